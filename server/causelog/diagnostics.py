@@ -1,0 +1,72 @@
+"""Findings as plain data. They stay structured until an interface draws them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from causelog.prose import Prose
+from causelog.source import Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFORMATION = "information"
+    HINT = "hint"
+
+
+class Label(NamedTuple):
+    span: Span
+    message: Prose
+
+
+class Edit(NamedTuple):
+    span: Span
+    replacement: str
+
+
+class Fix(NamedTuple):
+    title: Prose
+    edits: tuple[Edit, ...]
+
+
+class Diagnostic(NamedTuple):
+    code: str
+    severity: Severity
+    span: Span
+    message: Prose
+    labels: tuple[Label, ...] = ()
+    notes: tuple[Prose, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+
+
+class Check(NamedTuple):
+    """A kind of diagnostic, declared once beside its code. `manual/<code>.md` is its page."""
+
+    code: str
+    severity: Severity
+
+    def at(
+        self,
+        span: Span,
+        message: Prose,
+        *,
+        labels: Iterable[Label] = (),
+        notes: Iterable[Prose] = (),
+        fixes: Iterable[Fix] = (),
+        severity: Severity | None = None,
+    ) -> Diagnostic:
+        return Diagnostic(
+            self.code,
+            severity or self.severity,
+            span,
+            message,
+            tuple(labels),
+            tuple(notes),
+            tuple(fixes),
+        )
+
+
+# Several layers report these two.
+UNSUPPORTED = Check("unsupported", Severity.WARNING)
+LIMIT_EXCEEDED = Check("limit-exceeded", Severity.ERROR)

@@ -1,0 +1,64 @@
+"""Bounds on input and work, and the budget that enforces them while an analysis runs."""
+
+from collections.abc import Callable
+from time import process_time
+from typing import NamedTuple
+
+from causelog.prose import Prose
+
+# These guard Python's own stack and integer printing, so they are not settings.
+MAX_NESTING = 100
+MAX_DIGITS = 1000
+
+
+class Limits(NamedTuple):
+    file_megabytes: int = 64
+    ground_size: int = 4_000_000
+    """Derived facts, atoms and instances together, and also the number of edges."""
+    rounds: int = 200_000
+    """Steps of one recursion."""
+    seconds: int = 8
+    """Processor time for one stage of the analysis."""
+
+
+class OverBudget(Exception):
+    """Work stopped at a limit. Whoever catches this reports "unknown", never a partial result."""
+
+    def __init__(self, reason: Prose, setting: str | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.setting = setting
+
+
+class Cancelled(Exception):
+    """Nobody waits for the result any more."""
+
+
+class Watcher(NamedTuple):
+    """How the caller follows and stops an analysis."""
+
+    progress: Callable[[str], None] = lambda stage: None
+    is_cancelled: Callable[[], bool] = lambda: False
+
+
+class Budget:
+    """What one stage may still spend. Long loops call `check` every few milliseconds."""
+
+    def __init__(self, limits: Limits, watcher: Watcher) -> None:
+        self.limits = limits
+        self.size = 0
+        self._is_cancelled = watcher.is_cancelled
+        self._deadline = process_time() + limits.seconds
+
+    def check(self) -> None:
+        if self._is_cancelled():
+            raise Cancelled
+        if process_time() > self._deadline:
+            raise OverBudget(f"it takes more than {self.limits.seconds} s", "seconds")
+
+    def grow(self, count: int) -> None:
+        self.size += count
+        if self.size > self.limits.ground_size:
+            raise OverBudget(
+                f"its ground size is more than {self.limits.ground_size:,}", "ground_size"
+            )

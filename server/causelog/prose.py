@@ -1,0 +1,38 @@
+"""Sentences for users, with program text marked so that each medium can keep it inert."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+Prose: TypeAlias = str
+"""A string that may hold `code` marks. Draw it with `plain` or `pieces`."""
+
+_MARK = "\x02"
+_LAYOUT = re.compile(r"[ \t]*[\r\n]\s*")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def code(text: object) -> Prose:
+    """Mark program text. It cannot forge a mark, because control characters are dropped."""
+    return _MARK + _CONTROL.sub(" ", _LAYOUT.sub(" ", str(text))) + _MARK
+
+
+def pieces(prose: Prose) -> Iterator[tuple[str, bool]]:
+    """Each run of text, and whether it is code."""
+    return ((run, index % 2 == 1) for index, run in enumerate(prose.split(_MARK)) if run)
+
+
+def plain(prose: Prose) -> str:
+    return prose.replace(_MARK, "")
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> Prose:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(items: Iterable[Prose], conjunction: str = "and", most: int = 6) -> Prose:
+    """Join as "a, b and c", counting the items past `most`."""
+    words = list(items)
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

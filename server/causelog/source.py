@@ -1,0 +1,42 @@
+"""Source text and places in it. Offsets and columns count code points from 0."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+# Only these end a line in an editor; str.splitlines knows several more.
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+class Span(NamedTuple):
+    path: str
+    start: int
+    end: int
+
+
+class Position(NamedTuple):
+    line: int
+    column: int
+
+
+class Source:
+    """The text of one file, which never changes."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _LINE_BREAK.finditer(self.text))]
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self.line_starts, offset) - 1
+        return Position(line, offset - self.line_starts[line])
+
+    def line(self, number: int) -> str:
+        """The text of a line, without its line break."""
+        starts = self.line_starts
+        end = starts[number + 1] if number + 1 < len(starts) else len(self.text)
+        return self.text[starts[number] : end].rstrip("\r\n")

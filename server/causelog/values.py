@@ -1,0 +1,119 @@
+"""Ground terms as native Python values, so that joins hash and compare them at C speed.
+
+An atom is a `str`, an integer an `int`, and `f(a,1)` the tuple `("f", "a", 1)`. A proper list is
+flat, `(LIST, "a", "b")`, so a long list is not a deep one.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import Any, NamedTuple, TypeAlias
+
+Value: TypeAlias = Any
+"""`str | int | Real | tuple`. Joins are untyped, so a union would only add casts."""
+Row: TypeAlias = tuple[Value, ...]
+
+
+class Functor(Enum):
+    """Heads of tuples that no user's name can equal."""
+
+    LIST = "list"
+    STRING = "string"
+
+    __hash__ = object.__hash__  # Enum's own hash is written in Python.
+
+
+LIST = Functor.LIST
+STRING = Functor.STRING
+EMPTY_LIST = (LIST,)
+CONS = "[|]"
+
+
+class Real(float):
+    """A float that differs from the integer of the same size, as `1.0` does from `1` in Prolog."""
+
+    __slots__ = ()
+    __hash__ = float.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Real and float.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+class Predicate(NamedTuple):
+    name: str
+    arity: int
+
+    def __str__(self) -> str:
+        return f"{show(self.name)}/{self.arity}"
+
+
+def is_list(value: Value) -> bool:
+    return type(value) is tuple and value[0] is LIST
+
+
+def cons(items: Row, tail: Value) -> Value:
+    """The list `[Items|Tail]`."""
+    if is_list(tail):
+        return (LIST, *items, *tail[1:])
+    for item in reversed(items):
+        tail = (CONS, item, tail)
+    return tail
+
+
+def constants_in(value: Value) -> Iterator[str]:
+    """The atoms and strings inside a value, functors aside."""
+    if type(value) is str:
+        yield value
+    elif type(value) is tuple:
+        for argument in value[1:]:
+            yield from constants_in(argument)
+
+
+def standard_order(value: Value) -> tuple[Any, ...]:
+    """A sort key for Prolog's standard order of terms."""
+    if type(value) is str:
+        return (1, value)
+    if type(value) is not tuple:
+        return (0, value + 0, type(value) is int)
+    if value == EMPTY_LIST:
+        return (1, "[]")
+    if value[0] is STRING:
+        return (2, value[1])
+    if value[0] is LIST:
+        return (3, 2, CONS, [standard_order(item) for item in value[1:]])
+    return (3, len(value) - 1, value[0], [standard_order(item) for item in value[1:]])
+
+
+_BARE_NAME = re.compile(r"[^\W\d_]\w*")
+_NEEDS_ESCAPE = re.compile(r"[\\'\"\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_NAMED_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+
+
+def show(value: Value) -> str:
+    """Prolog text without spaces, which reads back as the same value."""
+    if type(value) is str:
+        bare = _BARE_NAME.fullmatch(value) and not value[0].isupper()
+        return value if bare else _quoted(value, "'")
+    if type(value) is not tuple:
+        return repr(value)
+    if value[0] is STRING:
+        return _quoted(value[1], '"')
+    arguments = ",".join(map(show, value[1:]))
+    return f"[{arguments}]" if value[0] is LIST else f"{show(value[0])}({arguments})"
+
+
+def show_atom(name: str, arguments: Row) -> str:
+    return show((name, *arguments) if arguments else name)
+
+
+def _quoted(text: str, quote: str) -> str:
+    def escape(match: re.Match[str]) -> str:
+        character = match[0]
+        if character in "'\"":
+            return "\\" + character if character == quote else character
+        return _NAMED_ESCAPES.get(character) or f"\\x{ord(character):x}\\"
+
+    return quote + _NEEDS_ESCAPE.sub(escape, text) + quote
