@@ -1,0 +1,119 @@
+"""Reads a whole file, one statement after another."""
+
+import gc
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import pairwise
+
+from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic
+from causelog.source import Source, Span
+from causelog.syntax.comments import PRAGMA_MARK, Comment, Pragma, comments_between, pragmas_in
+from causelog.syntax.facts import FactReader
+from causelog.syntax.mistakes import Mistake
+from causelog.syntax.operators import STANDARD, Operators
+from causelog.syntax.recovery import recover
+from causelog.syntax.reuse import Barrier, Reading, Reuse
+from causelog.syntax.statements import Statement, read_statement
+from causelog.syntax.tokens import skip_layout
+
+MAX_ERRORS = 1000
+
+
+class ParsedFile:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.starts: list[int] = []
+        self.statements: list[Statement] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.skipped: list[Span] = []
+        """For each diagnostic, the text that gave no statement."""
+        self._reading = Reading(source.text, self.starts, self.statements, [])
+
+    @cached_property
+    def pragmas(self) -> list[Pragma]:
+        # Searching for the mark is far quicker than finding every comment of a large file.
+        found: list[Pragma] = []
+        end = 0
+        while (mark := self.source.text.find(PRAGMA_MARK, end)) >= 0:
+            start, end = self._stretch_around(mark)
+            for comment in comments_between(self.source, start, end):
+                found += pragmas_in(comment)
+        return found
+
+    def comments(self) -> Iterator[Comment]:
+        edges = sorted([0, *self.starts, *self._skipped_edges, len(self.source.text)])
+        for start, end in pairwise(edges):
+            yield from comments_between(self.source, start, end)
+
+    @cached_property
+    def _skipped_edges(self) -> list[int]:
+        return [edge for span in self.skipped for edge in (span.start, span.end)]
+
+    def _stretch_around(self, offset: int) -> tuple[int, int]:
+        start, end = 0, len(self.source.text)
+        for edges in self.starts, self._skipped_edges:
+            index = bisect_right(edges, offset)
+            start = max([start, *edges[max(index - 1, 0) : index]])
+            end = min([end, *edges[index : index + 1]])
+        return start, end
+
+
+def parse(source: Source, previous: ParsedFile | None = None) -> ParsedFile:
+    """Never raises. With an earlier text of the file, it reads only what changed."""
+    parsed = ParsedFile(source)
+    if (null := source.text.find("\0")) >= 0:
+        message = "this file has NUL characters, so it looks like UTF-16: save it as UTF-8"
+        _skip(parsed, Mistake(message, null, null + 1), 0, len(source.text), STANDARD)
+    else:
+        earlier = previous or ParsedFile(Source(source.path, ""))
+        with _collector_paused():
+            _read(parsed, Reuse(earlier._reading, source.text))
+    return parsed
+
+
+def _read(parsed: ParsedFile, reuse: Reuse) -> None:
+    reading = parsed._reading
+    text, operators = reading.text, STANDARD
+    facts = FactReader(text, reading.starts, reading.statements)
+    end = 0
+    while (start := skip_layout(text, end)) < len(text):
+        if (end := reuse.copy(start, operators, reading)) > start:
+            continue
+        if (end := facts.read(start, reuse.next_chance(start))) > start:
+            continue
+        try:
+            statement = read_statement(text, start, operators)
+        except Mistake as mistake:
+            if len(parsed.diagnostics) < MAX_ERRORS:
+                cause, end = recover(text, start, operators, mistake)
+            else:
+                message = f"reading stops here, after {MAX_ERRORS:,} syntax errors"
+                cause, end = Mistake(message, 0, 1, check=LIMIT_EXCEEDED), len(text)
+            _skip(parsed, cause, start, end, operators)
+            continue
+        reading.starts.append(start)
+        reading.statements.append(statement)
+        end = start + len(statement.text)
+        if (changed := operators.after(statement.term)) is not operators:
+            operators = changed
+            reading.barriers.append(Barrier(start, operators))
+
+
+def _skip(parsed: ParsedFile, cause: Mistake, start: int, end: int, operators: Operators) -> None:
+    parsed.diagnostics.append(cause.diagnostic(parsed.source.path, start))
+    parsed.skipped.append(Span(parsed.source.path, start, end))
+    parsed._reading.barriers.append(Barrier(start, operators))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Statements hold no cycles, and searching them for some would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

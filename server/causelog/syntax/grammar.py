@@ -1,0 +1,128 @@
+"""Reads one clause with the lark grammar, and builds its term."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from causelog.limits import MAX_NESTING
+from causelog.syntax.mistakes import CLOSERS, second_neck, too_deep, unexpected
+from causelog.syntax.operators import Operators
+from causelog.syntax.priorities import Operand, Run, nest, with_neck
+from causelog.syntax.roles import Roles, Terminal, ends_term
+from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
+from causelog.syntax.tokens import Token
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+_GRAMMAR_FILE = "problog.lark"
+
+
+def read_clause(tokens: Iterator[Token], operators: Operators) -> tuple[Term, int]:
+    """The term up to the next full stop, and the offset after that. Raises `Mistake`."""
+    from lark import UnexpectedToken
+
+    parser: Any = _parser().parse_interactive()
+    brackets: list[Token] = []
+    previous: Terminal | None = None
+    has_neck = False
+    for terminal in Roles(tokens, operators):
+        token = terminal.token
+        try:
+            parser.feed_token(terminal)
+        except UnexpectedToken:
+            before = previous.token if previous else None
+            wants_term = not (previous and ends_term(previous))
+            raise unexpected(token, before, brackets, wants_term) from None
+        if terminal.type == "STOP":
+            break
+        if terminal.type in ("LPAR", "LSQB", "LBRACE"):
+            brackets.append(token)
+            if len(brackets) > MAX_NESTING:
+                raise too_deep(token.start, token.end)
+        elif token.text in CLOSERS.values():
+            brackets.pop()
+        elif token.text == ":-" and not brackets and terminal.type in ("INFIX", "PREFIX"):
+            if has_neck:
+                raise second_neck(token)
+            has_neck = True
+        previous = terminal
+    term = parser.feed_token(Terminal("$END", token))
+    if token.end > MAX_NESTING:
+        _check_depth(term)
+    return term, token.end
+
+
+def _check_depth(term: Term) -> None:
+    pending = [(term, 0)]
+    while pending:
+        part, depth = pending.pop()
+        if depth > MAX_NESTING:
+            raise too_deep(part.start, part.end)
+        match part:
+            case Compound("," | ";" as name, (left, Compound() as rest)) if rest.name == name:
+                # The rest of a chain is no deeper, unless it is some other term of that name.
+                pending += (left, depth + 1), (rest, depth + (len(rest.arguments) != 2))
+            case Compound(_, children) | ListTerm(children, None):
+                pending += ((child, depth + 1) for child in children)
+            case ListTerm(items, tail) if tail:
+                pending += ((child, depth + 1) for child in (*items, tail))
+
+
+@cache
+def _parser() -> "Lark":
+    # Imported late, because a file of plain facts never needs it.
+    from lark import Lark
+
+    packaged = Path(__file__).with_name(_GRAMMAR_FILE)
+    in_checkout = Path(__file__).parents[3] / "grammar" / _GRAMMAR_FILE
+    grammar = (packaged if packaged.exists() else in_checkout).read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", start="clause", transformer=_Builder())
+
+
+class _Builder:
+    """Lark calls the method named after each rule with the rule's children."""
+
+    def clause(self, children: list[Any]) -> Term:
+        return nest(with_neck(children[0]))
+
+    def term(self, run: Run) -> Run:
+        return run
+
+    def argument(self, run: Run) -> Term:
+        return nest(run)
+
+    element = argument
+
+    def constant(self, children: list[Terminal]) -> Operand:
+        _, token, value = children[0]
+        return _bare(Constant(value, token.start, token.end))
+
+    def variable(self, children: list[Terminal]) -> Operand:
+        token = children[0].token
+        return _bare(Variable(token.text, token.start, token.end))
+
+    def compound(self, children: list[Any]) -> Operand:
+        return _bare(Compound(children[0].value, tuple(children[2:-1:2]), *_extent(children)))
+
+    def list_term(self, children: list[Any]) -> Operand:
+        items = children[1:-1:2]
+        tail = items.pop() if items and children[-3].type == "BAR" else None
+        return _bare(ListTerm(tuple(items), tail, *_extent(children)))
+
+    def braces(self, children: list[Any]) -> Operand:
+        if len(children) == 2:
+            return _bare(Constant("{}", *_extent(children)))
+        return _bare(Compound("{}", (nest(children[1]),), *_extent(children)))
+
+    def group(self, children: list[Any]) -> Operand:
+        return Operand(nest(children[1]), *_extent(children))
+
+
+def _bare(term: Term) -> Operand:
+    return Operand(term, term.start, term.end)
+
+
+def _extent(children: list[Terminal]) -> tuple[int, int]:
+    return children[0].token.start, children[-1].token.end

@@ -1,0 +1,78 @@
+"""Decides which statements of an earlier text still stand after an edit."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from typing import NamedTuple
+
+from causelog.syntax.operators import STANDARD, Operators
+from causelog.syntax.statements import Statement
+
+# Whether a dot is a full stop depends on up to two characters after it.
+_LOOKAHEAD = 2
+_CHUNK = 1 << 16
+
+
+class Barrier(NamedTuple):
+    """A place that is read afresh every time: a broken clause, or a change of operators."""
+
+    start: int
+    operators_after: Operators
+
+
+class Reading(NamedTuple):
+    """What reading a text has found so far."""
+
+    text: str
+    starts: list[int]
+    statements: list[Statement]
+    barriers: list[Barrier]
+
+
+class Reuse:
+    def __init__(self, old: Reading, text: str) -> None:
+        self._old = old
+        self._shift = len(text) - len(old.text)
+        shorter = min(len(text), len(old.text))
+        self._edit_start = _agreement(
+            lambda low, high: text[low:high] == old.text[low:high], shorter
+        )
+        self._edit_end = len(text) - _agreement(
+            lambda low, high: text[-high : -low or None] == old.text[-high : -low or None],
+            shorter - self._edit_start,
+        )
+
+    def next_chance(self, offset: int) -> int:
+        """How far to read afresh before `copy` is worth another try."""
+        return self._edit_end - 1 if self._edit_start <= offset < self._edit_end else offset
+
+    def copy(self, offset: int, operators: Operators, into: Reading) -> int:
+        """Copy the statements from `offset` on that still stand, and return their end."""
+        _, starts, statements, barriers = self._old
+        if offset >= self._edit_end:
+            shift, last = self._shift, len(starts)
+        else:
+            shift, last = 0, bisect_right(starts, self._edit_start - _LOOKAHEAD) - 1
+        first = bisect_left(starts, offset - shift)
+        if first >= last or starts[first] != offset - shift:
+            return offset
+        passed = bisect_left(barriers, starts[first], key=lambda barrier: barrier.start)
+        if passed < len(barriers):
+            last = min(last, bisect_left(starts, barriers[passed].start))
+        old_operators = barriers[passed - 1].operators_after if passed else STANDARD
+        if first == last or operators != old_operators:
+            return offset
+        kept = starts[first:last]
+        into.starts.extend([start + shift for start in kept] if shift else kept)
+        into.statements.extend(statements[first:last])
+        return into.starts[-1] + len(into.statements[-1].text)
+
+
+def _agreement(agree: Callable[[int, int], bool], most: int) -> int:
+    """How many characters two texts share, found by comparing ever smaller slices."""
+    length, step = 0, _CHUNK
+    while step:
+        if length + step <= most and agree(length, length + step):
+            length += step
+        else:
+            step //= 2
+    return length
