@@ -1,0 +1,18 @@
+// Tells ProbLog and cplint from Perl and plain Prolog, by text alone.
+
+const PERL = /^#!.*perl|^[ \t]*(?:use (?:strict|warnings)\b|my [$@%(]|package [\w:]+;|sub \w+ \{)/m;
+
+const SIGNS = [
+  // 0.3::a, 1/6::a and t(_)::a
+  /^(?:[^%#\n]{0,200}\. +|[ \t]*)(?:\d[\d./e-]*|t\([^\n:]{0,80}\))[ \t]*::[ \t]*[a-z'\\]/m,
+  // P::a(X) :- ...
+  /^[A-Z]\w*[ \t]*::[ \t]*[a-z][^\n]{0,200}:-/m,
+  // a:0.3 and a(X):1/6
+  /^[a-z]\w*(?:\([^\n]{0,200}\))?[ \t]*:[ \t]*(?:[01]\.\d+|\d+\/\d+)\s*(?:[;.]|:-)/m,
+  /^:-\s*(?:begin_(?:lpad|plp|in)\b|use_module\(library\((?:pita|mcintyre|slipcover)\))/m,
+  /^[ \t]*%+[ \t]*causelog:/m,
+];
+
+export function isProbabilistic(text: string): boolean {
+  return !PERL.test(text) && SIGNS.some((sign) => sign.test(text));
+}

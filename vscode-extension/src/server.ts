@@ -1,0 +1,137 @@
+// The life of the server process, and the latest status that it gave for each program.
+
+import * as path from "node:path";
+import * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  State,
+} from "vscode-languageclient/node";
+import {
+  CANCEL,
+  EXPLANATION,
+  type ExplanationTarget,
+  LANGUAGE,
+  LENS_COMMAND,
+  type ProgramStatus,
+  STATUS,
+} from "./protocol";
+import { choosePython, findPython } from "./python";
+
+export class Server {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly statuses = new Map<string, ProgramStatus>();
+  private client: LanguageClient | undefined;
+  private lastRestart: Promise<void> | undefined;
+
+  readonly onDidChange = this.changed.event;
+  /** Why the server is not running, if it should be. */
+  problem: string | undefined;
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  startOnce(): void {
+    if (!this.lastRestart) void this.restart();
+  }
+
+  /** Restarts queue up, so that two servers never run at once. */
+  restart(): Promise<void> {
+    this.lastRestart = (this.lastRestart ?? Promise.resolve())
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch((error: unknown) => this.reset(`The server did not start: ${error}`));
+    return this.lastRestart;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    // The client kills a server that does not answer, and then rejects.
+    await client?.dispose().catch((error: unknown) => this.log.warn(String(error)));
+  }
+
+  /** The status of the document's present text, if the server has seen that text. */
+  status(document: vscode.TextDocument): ProgramStatus | undefined {
+    const status = this.statuses.get(document.uri.toString());
+    return status?.version === document.version ? status : undefined;
+  }
+
+  async explanation(target: ExplanationTarget): Promise<string | undefined> {
+    return (await this.running?.sendRequest(EXPLANATION, target)) ?? undefined;
+  }
+
+  async cancelAnalysis(): Promise<void> {
+    await this.running?.sendNotification(CANCEL, {});
+  }
+
+  async sendSettings(): Promise<void> {
+    await this.running?.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: { causelog: settings() },
+    });
+  }
+
+  private get running(): LanguageClient | undefined {
+    return this.client?.isRunning() ? this.client : undefined;
+  }
+
+  private async start(): Promise<void> {
+    this.reset();
+    const python = await findPython(this.extensionPath).catch((error: Error) => {
+      this.reset(error.message);
+      void offerToChoosePython(error.message);
+    });
+    if (!python) return;
+    this.log.info(`Starting the server with ${python}`);
+    const launcher = path.join(this.extensionPath, "server", "launch.py");
+    const client = new LanguageClient(
+      "causelog",
+      "Causelog",
+      // -I and -S keep the user's packages and the workspace's files off the import path.
+      { command: python, args: ["-I", "-S", launcher, "server"] },
+      {
+        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE })),
+        initializationOptions: settings,
+        outputChannel: this.log,
+        middleware: {
+          // The server would answer a click on a lens with a plain message. A page reads better.
+          executeCommand: (command, args, next) =>
+            command === LENS_COMMAND
+              ? vscode.commands.executeCommand("causelog.explain", ...args)
+              : next(command, args),
+          didClose: (document, next) => {
+            this.statuses.delete(document.uri.toString());
+            this.changed.fire();
+            return next(document);
+          },
+        },
+      },
+    );
+    client.onNotification(STATUS, (status) => {
+      this.statuses.set(status.uri, status);
+      this.changed.fire();
+    });
+    // The client restarts a crashed server by itself, a few times.
+    client.onDidChangeState(({ newState }) =>
+      this.reset(newState === State.Stopped ? "The server has stopped." : undefined),
+    );
+    this.client = client;
+    await client.start();
+  }
+
+  private reset(problem?: string): void {
+    this.problem = problem;
+    this.statuses.clear();
+    this.changed.fire();
+  }
+}
+
+function settings(): object {
+  return { ...vscode.workspace.getConfiguration().get<object>("causelog") };
+}
+
+async function offerToChoosePython(message: string): Promise<void> {
+  if (await vscode.window.showErrorMessage(message, "Choose Python")) await choosePython();
+}
