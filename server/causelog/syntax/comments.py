@@ -27,7 +27,7 @@ class Pragma(NamedTuple):
 def comments_between(source: Source, start: int, end: int) -> Iterator[Comment]:
     """The comments in a stretch of text that starts and ends outside any token."""
     text = source.text[start:end]
-    if "%" in text or "/*" in text:
+    if "%" in text or "/*" in text or "#!" in text:
         for token in scan(text, 0, comments=True):
             if token.kind == "comment":
                 yield Comment(token.text, Span(source.path, start + token.start, start + token.end))

@@ -5,11 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from causelog.limits import MAX_NESTING
-from causelog.syntax.mistakes import CLOSERS, second_neck, too_deep, unexpected
+from causelog.syntax.nesting import Progress, check_depth
 from causelog.syntax.operators import Operators
 from causelog.syntax.priorities import Operand, Run, nest, with_neck
-from causelog.syntax.roles import Roles, Terminal, ends_term
+from causelog.syntax.roles import Roles, Terminal
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.syntax.tokens import Token
 
@@ -24,50 +23,19 @@ def read_clause(tokens: Iterator[Token], operators: Operators) -> tuple[Term, in
     from lark import UnexpectedToken
 
     parser: Any = _parser().parse_interactive()
-    brackets: list[Token] = []
-    previous: Terminal | None = None
-    has_neck = False
+    progress = Progress()
     for terminal in Roles(tokens, operators):
-        token = terminal.token
         try:
             parser.feed_token(terminal)
         except UnexpectedToken:
-            before = previous.token if previous else None
-            wants_term = not (previous and ends_term(previous))
-            raise unexpected(token, before, brackets, wants_term) from None
+            raise progress.explain(terminal) from None
         if terminal.type == "STOP":
             break
-        if terminal.type in ("LPAR", "LSQB", "LBRACE"):
-            brackets.append(token)
-            if len(brackets) > MAX_NESTING:
-                raise too_deep(token.start, token.end)
-        elif token.text in CLOSERS.values():
-            brackets.pop()
-        elif token.text == ":-" and not brackets and terminal.type in ("INFIX", "PREFIX"):
-            if has_neck:
-                raise second_neck(token)
-            has_neck = True
-        previous = terminal
-    term = parser.feed_token(Terminal("$END", token))
-    if token.end > MAX_NESTING:
-        _check_depth(term)
-    return term, token.end
-
-
-def _check_depth(term: Term) -> None:
-    pending = [(term, 0)]
-    while pending:
-        part, depth = pending.pop()
-        if depth > MAX_NESTING:
-            raise too_deep(part.start, part.end)
-        match part:
-            case Compound("," | ";" as name, (left, Compound() as rest)) if rest.name == name:
-                # The rest of a chain is no deeper, unless it is some other term of that name.
-                pending += (left, depth + 1), (rest, depth + (len(rest.arguments) != 2))
-            case Compound(_, children) | ListTerm(children, None):
-                pending += ((child, depth + 1) for child in children)
-            case ListTerm(items, tail) if tail:
-                pending += ((child, depth + 1) for child in (*items, tail))
+        progress.note(terminal)
+    stop = terminal.token
+    term = parser.feed_token(Terminal("$END", stop))
+    check_depth(term)
+    return term, stop.end
 
 
 @cache

@@ -19,6 +19,7 @@ _PROLOG_SPELLINGS = {
     "\u2264": "=<",
     "\u2265": ">=",
     "<>": "\\=",
+    "!=": "\\=",
     "/=": "\\=",
     "\u2260": "\\=",
     "&&": ",",
@@ -80,6 +81,8 @@ def unexpected(
             return _at(found, f"{shown(found.text)} has no opening bracket")
         if found.text != (closer := CLOSERS[brackets[-1].text]):
             return _at(found, f"expected {code(closer)} before {shown(found.text)}")
+    if not previous and found.text.startswith("//"):
+        return _at(found, f"a comment starts with {code('%')}, not {code('//')}")
     if not previous:
         return _at(found, f"expected a clause, but found {shown(found.text)}")
     if wants_term:
@@ -107,9 +110,11 @@ def _after_term(found: Token, previous: Token, brackets: Sequence[Token]) -> Mis
     if found.text == "(" and previous.is_variable:
         message = f"{shown(previous.text)} is a variable, so it takes no arguments"
         return _at(previous, f"{message}: start a name with a small letter", noticed=found.start)
-    if found.text == "(" and previous.kind in ("word", "quoted"):
+    if found.text == "(" and previous.kind in ("word", "quoted") and previous.end < found.start:
         message = f"expected no space between {shown(previous.text)} and its {code('(')}"
         return Mistake(message, previous.end, found.start, noticed=found.start)
+    if found.text == "." and brackets:
+        return _at(found, f"expected quotes around a name that has a {code('.')} in it")
     if found.text == ".":
         return _at(found, "expected a space after the full stop", Repair("Add a space", ". "))
     if found.kind == "symbol" and found.text != "!":

@@ -102,6 +102,7 @@ STANDARD = Operators(
             (1000, "xfy", "&"),
             (975, "xfy", ":: ~"),
             (950, "yfx", "<-"),
+            (950, "fx", "<-"),
             (900, "fy", r"\+ not tnot ~"),
             (800, "xfx", ":="),
             (700, "yfx", "=>"),
@@ -131,7 +132,7 @@ _CONSTRAINTS = _table(
         (450, "xfx", ".."),
     ]
 )
-_R = _table([(950, "fx", "<-"), (400, "yfx", "$ @"), (100, "yfx", ".")])
+_R = _table([(400, "yfx", "$ @"), (100, "yfx", ".")])
 _LIBRARIES = {
     "clpfd": _CONSTRAINTS,
     "real": _R,

@@ -9,13 +9,14 @@ from itertools import takewhile
 
 from causelog.syntax.grammar import read_clause
 from causelog.syntax.mistakes import CLOSERS, Mistake, unclosed
-from causelog.syntax.operators import Operators
+from causelog.syntax.operators import NECKS, Operators
 from causelog.syntax.statements import read_statement
 from causelog.syntax.tokens import LINE_BREAK, Token, scan
 
 _INDENT = r"[ \t\xa0]"
 _CLAUSE_OPENING = r"(?::-|[\w./]++(?:\(|[ \t]*+:)|\w++\.)"
-_NECKS = (":-", "<-", "-->")
+_NECKS = (":-", "-->", *NECKS)
+_ENDINGS = (")", "]", "}", "!", ".")
 
 
 def recover(text: str, start: int, operators: Operators, mistake: Mistake) -> tuple[Mistake, int]:
@@ -39,13 +40,14 @@ class _BrokenClause:
         before = text[line_start:start].lstrip("\ufeff")
         indent = len(before) - len(before.lstrip())
         self._margin = rf"[\r\n]{_INDENT}{{0,{indent}}}+"
+        self._gap_to_margin = re.compile(self._margin + r"\Z")
 
     def runaway_token(self) -> tuple[Mistake, int] | None:
         """A quote or comment that was left open, and swallowed the lines after it."""
         for token in self._read:
             if token.kind == "unclosed" or (
                 _is_multiline_quote(token)
-                and (token in self._read[-2:] or LINE_BREAK.split(token.text)[0].endswith("."))
+                and (token in self._read[-2:] or LINE_BREAK.split(token.text, 1)[0].endswith("."))
             ):
                 return unclosed(token), self._line_after(token)
         return None
@@ -53,19 +55,18 @@ class _BrokenClause:
     def unfinished(self) -> tuple[Mistake, int] | None:
         """A clause that breaks off, so that the mistake was only noticed in the next one."""
         for index in range(len(self._read) - 1, 0, -1):
-            token = self._read[index]
-            if self._interrupts(index) or (
-                self._is_at_margin(self._read[index - 1], token) and self._parses_from(token)
-            ):
+            previous, token = self._read[index - 1 : index + 1]
+            is_at_margin = self._is_at_margin(previous, token)
+            if self._interrupts(index) or (is_at_margin and self._parses_from(token)):
                 return self._mistake_in(self._read[:index]), token.start
-            if self._is_at_margin(self._read[index - 1], token):
+            if is_at_margin:
                 break
         return None
 
     def length(self) -> int:
         """Up to the next full stop, or the next line that looks like a new clause."""
         previous = self._read[-1]
-        if previous.kind == "stop" or previous.text == ".":
+        if previous.kind == "stop" or (previous.text == "." and not _is_nested(self._read)):
             return previous.end
         origin = previous.end
         for kind, text, start, end in scan(self._text, self._start + origin):
@@ -87,9 +88,8 @@ class _BrokenClause:
         if self._is_at_margin(previous, token):
             return True
         # In a body or in brackets, an indented line more likely lacks a comma.
-        texts = [each.text for each in self._read[:index]]
-        is_nested = sum(map(texts.count, CLOSERS)) > sum(map(texts.count, CLOSERS.values()))
-        is_fact = not is_nested and not any(neck in texts for neck in _NECKS)
+        before = self._read[:index]
+        is_fact = not _is_nested(before) and not any(each.text in _NECKS for each in before)
         return is_fact and bool(LINE_BREAK.search(self._gap(previous, token)))
 
     def _parses_from(self, token: Token) -> bool:
@@ -108,16 +108,22 @@ class _BrokenClause:
         raise AssertionError("a clause without a full stop was accepted")
 
     def _is_at_margin(self, previous: Token, token: Token) -> bool:
-        return bool(re.search(self._margin + r"\Z", self._gap(previous, token)))
+        return bool(self._gap_to_margin.search(self._gap(previous, token)))
 
     def _gap(self, previous: Token, token: Token) -> str:
         return self._text[self._start + previous.end : self._start + token.start]
 
     def _line_after(self, token: Token) -> int:
         """The next line that opens like a clause, found without trusting any quote."""
-        opening = re.compile(rf"{self._margin}(?={_CLAUSE_OPENING}|%|/\*)")
+        # After an unclosed comment, every later one is unclosed too.
+        comment = "%" if token.text.startswith("/*") else r"%|/\*"
+        opening = re.compile(rf"{self._margin}(?={_CLAUSE_OPENING}|{comment})")
         match = opening.search(self._text, self._start + token.start)
         return (match.end() if match else len(self._text)) - self._start
+
+
+def _is_nested(tokens: list[Token]) -> bool:
+    return sum((each.text in CLOSERS) - (each.text in CLOSERS.values()) for each in tokens) > 0
 
 
 def _is_multiline_quote(token: Token) -> bool:
@@ -126,5 +132,5 @@ def _is_multiline_quote(token: Token) -> bool:
 
 def _can_part(previous: Token, token: Token) -> bool:
     """Whether one clause could end with the first token, and the next start with the second."""
-    can_end = previous.kind in ("word", "number", "quoted") or previous.text in (")", "]", "}", "!")
+    can_end = previous.kind in ("word", "number", "quoted") or previous.text.endswith(_ENDINGS)
     return can_end and (token.kind in ("word", "number", "quoted") or token.text == ":-")

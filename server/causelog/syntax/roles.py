@@ -86,7 +86,10 @@ class Roles:
         if token.start == previous.token.end and (attached := self._attached(token, previous)):
             return attached
         self._in_dict_access &= token.kind == "punctuation"
-        if token.kind == "symbol":
+        if token.text == "!" and self._peek().text == "=":
+            # Neither is allowed here. Joined, they get the message for `!=`.
+            token = Token("symbol", "!=", token.start, self._take().end)
+        elif token.kind == "symbol":
             token = self._first_operator(token)
         if token.kind in ("word", "symbol"):
             infix = self._operators.infix.get(token.text)

@@ -1,4 +1,4 @@
-"""Cuts text into tokens. Every repetition is possessive or lazy, so matching is linear."""
+"""Cuts text into tokens. Every repetition is possessive, so matching is linear."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ WORD_TAIL = r"[\w\u0300-\u036f]*+"
 FULL_STOP = rf"\.(?={BLANK}|%|/\*|\Z)"
 LINE_BREAK = re.compile(r"[\r\n]")
 
-_COMMENT = r"%[^\r\n]*+|/\*.*?\*/|\A\ufeff?\#![^\r\n]*+"
+_COMMENT = r"%[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/|\A\ufeff?\#![^\r\n]*+"
 _SYMBOL = r"(?:[-+*\\^<>=~:?@\#$&]|/(?!\*))"
 _NUMBER = r"""
     0'(?:\\(?:x[0-9a-fA-F]++\\?|[0-7]++\\?|u[0-9a-fA-F]{4}|[^\r\n])|''?|[^\r\n])
@@ -38,7 +38,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_LAYOUT = re.compile(rf"(?:{_COMMENT}|{BLANK}++)*+", re.DOTALL)
+_LAYOUT = re.compile(rf"(?:{_COMMENT}|{BLANK}++)*+")
 
 
 class Token(NamedTuple):
