@@ -1,0 +1,106 @@
+"""Seeded random inputs: the short cuts agree with the long way, and nothing raises."""
+
+import os
+from random import Random
+
+import pytest
+
+from causelog.syntax import Compound, Constant, Fact, TermError, parse_term, subterms
+from causelog.syntax.facts import FactReader
+from causelog.values import Predicate
+from syntax.trees import parsed
+
+SEEDS = range(int(os.environ.get("CAUSELOG_FUZZ_SEEDS", "5")))
+CLAUSES = [
+    *("a.\n", "e(a,1). ", "0.3::e('b, c',2.5).\n", "e(a):0.3.\r\n", "a likes b.\n"),
+    *("p(X) :-\n  q(X), % why\n  \\+ r([X|_]).\n", "s('one.\ntwo').\n", "/* a.\nb. */"),
+    *(":- op(700,xfx,likes).\n", ":- op(0,xfx,likes).\n", "% causelog: data d.pl\n"),
+]
+FRAGMENTS = [
+    *"()[]{},|.'\"`%;!\\-+*/:<>=?#~_aX019e \n\r\t\ufeff\ufffd\u2019\u2264é",
+    *(". ", ".\n", ":-", "::", "\\+", "/*", "*/", "0'", "0x", "<-", "#!", "<X>", "f("),
+    *("not ", " mod ", "dynamic ", "likes", "'\\", "\\x", "1e", ":- op(9,yf,a). "),
+]
+ATOMICS = [
+    *("a", "mod", "dynamic", "aB_1", "aé", "'a'", "'B c'", "','", "')'", "''", "'%'", "'. '"),
+    *("0", "007", "-3", "1.0", "-0.25", "1e5", "2.5E-105", "1e+2", "9" * 50),
+]
+NEAR_MISSES = ["X", "'a''b'", r"'\n'", "0x1", "0'a", "1_0", "1e999", "- 1", "1.", "f(a)", "", "a b"]
+
+
+def contents(result):
+    statements = [(each.text, each.fact, each.term) for each in result.statements]
+    notes = result.pragmas, list(result.comments())
+    return result.starts, statements, result.diagnostics, result.skipped, notes
+
+
+def edited(text, random):
+    start = random.randint(0, len(text))
+    end = start + random.choice([0, 0, 1, 2, 20])
+    return text[:start] + random.choice(random.choice([[""], CLAUSES, FRAGMENTS])) + text[end:]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_parsing_after_edits_equals_parsing_from_scratch(seed):
+    random = Random(seed)
+    for _ in range(15):
+        result = parsed("".join(random.choices(CLAUSES, k=12)))
+        for _ in range(12):
+            text = edited(result.source.text, random)
+            result = parsed(text, result)
+            assert contents(result) == contents(parsed(text)), text
+
+
+def test_an_edit_rereads_only_its_neighbours():
+    facts = "".join(f"e({number}).\n" for number in range(1000))
+    before = parsed(f"broken('.\n{facts}:- op(700,xfx,likes).\n{facts}")
+    after = parsed(before.source.text.replace("e(500)", "e(x, y)", 1), before)
+    assert len(after.statements) == 2001
+    assert len(set(after.statements) - set(before.statements)) <= 3
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_text_gives_statements_that_stand_alone_and_errors_inside_it(seed):
+    random = Random(seed)
+    for _ in range(600):
+        text = "".join(random.choices(FRAGMENTS, k=random.randint(1, 14)))
+        result = parsed(text)
+        for start, statement in zip(result.starts, result.statements, strict=True):
+            assert text.startswith(statement.text, start)
+            for part in subterms(statement.term):
+                assert 0 <= part.start < part.end < len(statement.text), text
+        for diagnostic, skipped in zip(result.diagnostics, result.skipped, strict=True):
+            assert skipped.start <= diagnostic.span.start < diagnostic.span.end <= skipped.end, text
+        try:
+            assert parse_term(text).end <= len(text)
+        except TermError as error:
+            assert str(error)
+
+
+def fact_of(term):
+    match term:
+        case Compound("::", (Constant(number), head)) | Compound(":", (head, Constant(number))):
+            return fact_of(head)._replace(probability=float(number))
+        case Compound(name, arguments):
+            row = tuple(argument.value for argument in arguments)
+            return Fact(Predicate(name, len(row)), row, None)
+    return Fact(Predicate(term.value, 0), (), None)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_fast_path_agrees_with_the_grammar(seed):
+    random = Random(seed)
+    for _ in range(500):
+        is_plain = random.random() < 0.6
+        choices = ATOMICS if is_plain else ATOMICS + NEAR_MISSES
+        gap = random.choice(["", " ", "\t"])
+        arguments = f"{gap},{gap}".join(random.choices(choices, k=random.randint(0, 3)))
+        head = random.choice(["e", "table", "is", "not", "e5"])
+        head += f"({gap}{arguments}{gap})" if arguments else ""
+        number = random.choice(["0.3", "1", "1e-105"] if is_plain else choices)
+        text = random.choice([head, f"{number}{gap}::{gap}{head}", f"{head}{gap}:{gap}{number}"])
+        statements = []
+        FactReader(f"{text}{gap}.", [], statements).read(0, 0)
+        assert statements or not is_plain, text
+        for statement in statements:
+            assert statement.fact == fact_of(parse_term(statement.text)), text
