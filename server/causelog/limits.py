@@ -9,6 +9,7 @@ from causelog.prose import Prose
 # These guard Python's own stack and integer printing, so they are not settings.
 MAX_NESTING = 100
 MAX_DIGITS = 1000
+MAX_TERM_SIZE = 1_000_000
 
 
 class Limits(NamedTuple):
@@ -58,7 +59,10 @@ class Budget:
 
     def grow(self, count: int) -> None:
         self.size += count
-        if self.size > self.limits.ground_size:
+        self.require(0)
+
+    def require(self, room: int) -> None:
+        if self.size + room > self.limits.ground_size:
             raise OverBudget(
                 f"its ground size is more than {self.limits.ground_size:,}", "ground_size"
             )

@@ -36,3 +36,16 @@ def listed(items: Iterable[Prose], conjunction: str = "and", most: int = 6) -> P
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that was most likely meant."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, list(known), n=1, cutoff=0.75)), None)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> Prose:
+    """The end of a sentence, or nothing."""
+    meant = closest(word, known)
+    return f"; did you mean {code(meant)}?" if meant else ""

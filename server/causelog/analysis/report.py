@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from causelog.diagnostics import Diagnostic
+from causelog.diagnostics import Diagnostic, Label
 from causelog.prose import Prose
 from causelog.source import Span
 from causelog.values import Predicate
@@ -40,6 +40,8 @@ class ClauseReport(NamedTuple):
     edges: int
     forced: int
     explanation: Explanation
+    focus: Label | None = None
+    """The literal that the explanation is about."""
 
 
 class PredicateReport(NamedTuple):

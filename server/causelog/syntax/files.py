@@ -1,13 +1,12 @@
 """Reads a whole file, one statement after another."""
 
-import gc
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from itertools import pairwise
 
 from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic
+from causelog.memory import collector_paused
 from causelog.source import Source, Span
 from causelog.syntax.comments import PRAGMA_MARK, Comment, Pragma, comments_between, pragmas_in
 from causelog.syntax.facts import FactReader
@@ -68,7 +67,7 @@ def parse(source: Source, previous: ParsedFile | None = None) -> ParsedFile:
         _skip(parsed, Mistake(message, null, null + 1), 0, len(source.text), STANDARD)
     else:
         earlier = previous or ParsedFile(Source(source.path, ""))
-        with _collector_paused():
+        with collector_paused():
             _read(parsed, Reuse(earlier._reading, source.text))
     return parsed
 
@@ -105,15 +104,3 @@ def _skip(parsed: ParsedFile, cause: Mistake, start: int, end: int, operators: O
     parsed.diagnostics.append(cause.diagnostic(parsed.source.path, start))
     parsed.skipped.append(Span(parsed.source.path, start, end))
     parsed._reading.barriers.append(Barrier(start, operators))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Statements hold no cycles, and searching them for some would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -1,0 +1,18 @@
+"""The one place where a user's file becomes text."""
+
+import os
+import stat
+
+MAX_FILE_BYTES = 1 << 30
+"""Refused unread. The limit that users set, `limits.file_megabytes`, is far below it."""
+
+
+def read_file(path: str) -> str:
+    """Bytes that are not UTF-8 become U+FFFD, which the parser allows in comments alone."""
+    details = os.stat(path)
+    if not stat.S_ISREG(details.st_mode):  # A pipe or a device might never end.
+        raise OSError("not a regular file")
+    if details.st_size > MAX_FILE_BYTES:
+        raise OSError("larger than 1 GB")
+    with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
+        return file.read()

@@ -1,0 +1,62 @@
+"""Grounds and verifies a program on each of its databases."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from causelog.grounding.bindings import Bindings
+from causelog.grounding.grounder import Grounding, ground
+from causelog.limits import Budget, Limits, OverBudget, Watcher
+from causelog.program.databases import Database
+from causelog.program.model import Program
+from causelog.values import Predicate
+from causelog.verification.findings import Findings
+from causelog.verification.independence import IndependenceTest, independence_tests
+
+
+class Examined(NamedTuple):
+    findings: Findings
+    databases: list[Database]
+    """Mega-examples that differ only in what was observed share one graph."""
+
+
+class Examination(NamedTuple):
+    examined: list[Examined]
+    tests: dict[tuple[Predicate, Predicate], IndependenceTest]
+
+
+def examine(program: Program, bindings: Bindings, limits: Limits, watcher: Watcher) -> Examination:
+    alike: dict[Hashable, list[Database]] = {}
+    for database in program.databases:
+        alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
+
+    watcher.progress("Grounding")
+    budget = Budget(limits, watcher)
+    grounded = [(ground(program, bindings, same[0], budget), same) for same in alike.values()]
+
+    watcher.progress("Checking directions")
+    budget = Budget(limits, watcher)
+    tests = _tests(program, grounded, budget)
+    doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
+    examined = [Examined(Findings(g, doubted, budget), same) for g, same in grounded]
+    return Examination(examined, tests)
+
+
+def _tests(
+    program: Program, grounded: list[tuple[Grounding, list[Database]]], budget: Budget
+) -> dict[tuple[Predicate, Predicate], IndependenceTest]:
+    """A pair that was not tested counts as one with too little data."""
+    observed = program.observed
+    tests = {(a, b): IndependenceTest(0, None) for a in observed for b in observed if a <= b}
+    try:
+        graphs = ((d, grounding.graph) for grounding, same in grounded for d in same)
+        return tests | independence_tests(graphs, budget) if observed else tests
+    except OverBudget:
+        return tests
+
+
+def _content(database: Database) -> Hashable:
+    """Observations count only for the individuals that they bring into the sorts."""
+    return (
+        frozenset((predicate, tuple(rows)) for predicate, rows in database.facts.items()),
+        frozenset((p, row) for p, rows in database.observations.items() for row in rows if row),
+    )

@@ -1,0 +1,29 @@
+"""The structural properties of a program on its own databases, each with three values."""
+
+from collections.abc import Callable
+
+from causelog.program.model import Program
+from causelog.verification.cycles import LoopKind
+from causelog.verification.findings import Findings
+
+
+def properties_of(program: Program, findings: list[Findings]) -> dict[str, str]:
+    def on_every_graph(has_fault: Callable[[Findings], bool | None]) -> str:
+        faults = list(map(has_fault, findings))
+        is_certain = None not in faults and all(found.is_whole for found in findings)
+        return "fails" if any(faults) else "holds" if is_certain else "unknown"
+
+    is_all_read = all(gap.predicates == () for gap in program.gaps)
+    return {
+        "stratified": "fails" if program.unstratified else "holds" if is_all_read else "unknown",
+        "acyclic": on_every_graph(
+            lambda found: any(loop.kind is not LoopKind.DEFINITIONS for loop in found.loops)
+        ),
+        "triangle_free": on_every_graph(
+            lambda found: None if found.triangles is None else bool(found.triangles)
+        ),
+        "acyclic_everywhere": "unknown",
+        "triangle_free_everywhere": "unknown",
+        "faithful": "assumed",
+        "positive": "unknown",
+    }

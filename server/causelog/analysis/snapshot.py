@@ -1,0 +1,122 @@
+"""A program as its files stood at one moment, with results that are computed on first use."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from causelog.analysis.examination import Examination, examine
+from causelog.analysis.levels import Levels
+from causelog.analysis.predicates import predicate_reports
+from causelog.analysis.properties import properties_of
+from causelog.analysis.report import Report
+from causelog.analysis.settings import Settings, find_settings
+from causelog.analysis.tallies import WHOLE_PROGRAM
+from causelog.analysis.verdicts import Verdicts
+from causelog.checks.ground import ground_diagnostics
+from causelog.checks.static import static_diagnostics
+from causelog.diagnostics import Diagnostic
+from causelog.grounding.bindings import Bindings
+from causelog.limits import Limits, Watcher
+from causelog.memory import collector_paused
+from causelog.program.loading import Files
+from causelog.program.model import Program
+from causelog.program.reader import read_program
+from causelog.prose import code
+from causelog.source import Source
+
+_DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
+
+
+class Snapshot:
+    def __init__(
+        self,
+        path: str,
+        read: Callable[[str], str],
+        *,
+        data: Sequence[str] = (),
+        limits: Limits = _DEFAULT_LIMITS,
+        watcher: Watcher = _UNWATCHED,
+        previous: "Snapshot | None" = None,
+    ) -> None:
+        """`read` gives a file's text or raises `OSError`. Project settings override `limits`."""
+        self.path, self.watcher = path, watcher
+        self._read, self._data, self._default_limits = read, data, limits
+        earlier = vars(previous).get("files") if previous else None
+        self._parsed = {f.parsed.source.path: f.parsed for f in earlier.loaded} if earlier else {}
+
+    @cached_property
+    def settings(self) -> Settings:
+        return find_settings(self.path, self._read, self._default_limits)
+
+    @cached_property
+    def files(self) -> Files:
+        """Raises `OSError` if the main file cannot be read."""
+        parsed, self._parsed = self._parsed, {}
+        return Files(self.path, self._read, self._data, self.settings.limits, parsed)
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        return self.files.sources
+
+    @property
+    def paths(self) -> list[str]:
+        """Every file whose change, creation or removal could change a result."""
+        return self.files.tried + self.settings.tried
+
+    @cached_property
+    def program(self) -> Program:
+        with collector_paused():
+            return read_program(self.files)
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        return Bindings(self.program)
+
+    @cached_property
+    def static_diagnostics(self) -> tuple[Diagnostic, ...]:
+        found = static_diagnostics(self.program)
+        return self._presented([*found, *self.settings.diagnostics, *self._levels.diagnostics])
+
+    @cached_property
+    def examination(self) -> Examination:
+        with collector_paused():
+            return examine(self.program, self.bindings, self.settings.limits, self.watcher)
+
+    def reports(self) -> Iterator[Report]:
+        """Ever more complete reports. Each is safe to show."""
+        yield self.report
+
+    @cached_property
+    def report(self) -> Report:
+        findings = [examined.findings for examined in self.examination.examined]
+        with collector_paused():
+            verdicts = Verdicts(self.program, self.examination, self.sources)
+            total = verdicts.tallies[WHOLE_PROGRAM]
+            return Report(
+                verdicts.verdict,
+                verdicts.explanation,
+                total.edges,
+                total.forced,
+                properties_of(self.program, findings),
+                tuple(verdicts.clauses.values()),
+                predicate_reports(self.program, findings[0]),
+                self.static_diagnostics + self._presented(self._ground_diagnostics()),
+            )
+
+    def _ground_diagnostics(self) -> Iterator[Diagnostic]:
+        """A fault that several mega-examples share is shown for the first."""
+        shown: set[object] = set()
+        for findings, (database, *_) in self.examination.examined:
+            found = [
+                d for d in ground_diagnostics(findings) if (d.code, d.severity, d.span) not in shown
+            ]
+            shown.update((d.code, d.severity, d.span) for d in found)
+            where = () if database.name is None else (f"In mega-example {code(database.name)}.",)
+            yield from (d._replace(notes=d.notes + where) for d in found)
+
+    @cached_property
+    def _levels(self) -> Levels:
+        return Levels(self.settings.levels, self.files)
+
+    def _presented(self, diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+        unique = dict.fromkeys(self._levels.apply(diagnostics))
+        return tuple(sorted(unique, key=lambda d: (d.span.path != self.path, d.span)))

@@ -1,0 +1,84 @@
+"""Counts each clause's edges over all databases, and keeps an example of each outcome."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
+
+from causelog.analysis.examination import Examined
+from causelog.grounding.graph import Edge
+from causelog.verification.blocks import Block
+from causelog.verification.findings import Findings
+
+
+class Example(NamedTuple):
+    findings: Findings
+    edge: Edge
+    database: str | None
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.edges = self.forced = 0
+        self.exercised_in = self.verified_in = 0
+        self.first_forced: Example | None = None
+        self.first_open: Example | None = None
+        self.first_assumed: Example | None = None
+        """An edge that only an untested independence would force."""
+        self.block: Block | None = None
+
+    def add(self, other: "Tally", times: int = 1) -> None:
+        self.edges += other.edges * times
+        self.forced += other.forced * times
+        self.first_forced = self.first_forced or other.first_forced
+        self.first_open = self.first_open or other.first_open
+        self.first_assumed = self.first_assumed or other.first_assumed
+        self.block = self.block or other.block
+
+
+WHOLE_PROGRAM = -1
+
+
+def tallies_of(examined: Iterable[Examined]) -> dict[int, Tally]:
+    """By clause index, and under `WHOLE_PROGRAM` for all edges together."""
+    tallies = {WHOLE_PROGRAM: Tally()}
+    for findings, databases in examined:
+        for index, own in _tallies_on(findings, databases[0].name).items():
+            total = tallies.setdefault(index, Tally())
+            total.add(own, len(databases))
+            total.exercised_in += len(databases)
+            total.verified_in += len(databases) * (own.forced == own.edges)
+    return tallies
+
+
+def _tallies_on(findings: Findings, name: str | None) -> dict[int, Tally]:
+    """Edges that the same clauses give are counted together first, since there are few kinds."""
+    parents, blocks = findings.graph.parents, findings.blocks
+    kinds: dict[tuple[int, ...], Tally] = {}
+    for clauses, count in Counter(chain.from_iterable(map(dict.values, parents.values()))).items():
+        kinds[clauses] = Tally()
+        kinds[clauses].edges = count
+    reversible = findings.orientation.open_into if findings.orientation else {}
+    is_any_blocked = blocks.everything or blocks.nodes
+    for effect, causes in parents.items():
+        block = blocks.of(effect) if is_any_blocked else None
+        open_causes = reversible.get(effect, ())
+        for cause, clauses in causes.items():
+            tally = kinds[clauses]
+            if block:
+                tally.block = tally.block or block
+            elif cause not in open_causes:
+                tally.forced += 1
+                if not tally.first_forced:
+                    tally.first_forced = Example(findings, (cause, effect), name)
+            elif findings.if_independent and findings.if_independent.is_forced((cause, effect)):
+                tally.first_assumed = tally.first_assumed or Example(
+                    findings, (cause, effect), name
+                )
+            elif not tally.first_open:
+                tally.first_open = Example(findings, (cause, effect), name)
+    tallies: dict[int, Tally] = {}
+    for clauses, kind in kinds.items():
+        for index in (*clauses, WHOLE_PROGRAM):
+            tallies.setdefault(index, Tally()).add(kind)
+    return tallies

@@ -1,0 +1,230 @@
+"""Gives each clause its status and the program its verdict, each with an explanation."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from causelog.analysis.edge_reasons import arrow, through_definitions, why_forced, why_open
+from causelog.analysis.examination import Examination
+from causelog.analysis.report import ClauseReport, Explanation, Status, Verdict
+from causelog.analysis.tallies import WHOLE_PROGRAM, Example, Tally, tallies_of
+from causelog.diagnostics import Label
+from causelog.program.clauses import Clause, Role, is_auxiliary
+from causelog.program.model import Program
+from causelog.prose import Prose, code, counted, listed
+from causelog.source import Source, Span
+from causelog.verification.blocks import Block
+from causelog.verification.independence import MIN_PAIRS, IndependenceTest
+
+ASSUMPTIONS = (
+    "The program has the true distribution.",
+    "The true causal model is acyclic and faithful: no two effects cancel out exactly.",
+    "Every random atom was observed, and there is no hidden common cause.",
+)
+_BASE_RATE = Explanation("This clause has no random causes, so it makes no causal claim.")
+_DEFINITION = Explanation(
+    "This is a definition: it has no coin, and is taken as given.",
+    ("Its atoms are not nodes. Edges pass through them, from causes to effects.",),
+)
+_UNEXERCISED = Explanation(
+    "This clause gives no edge on this database, so there is nothing to verify.",
+    (
+        "Either its condition never holds, or in each instance the causes or the effect are "
+        "impossible or certain.",
+    ),
+)
+
+
+class Verdicts:
+    def __init__(
+        self, program: Program, examination: Examination, sources: Mapping[str, Source]
+    ) -> None:
+        self._program, self._sources = program, sources
+        self._findings = [examined.findings for examined in examination.examined]
+        self._tests = examination.tests
+        self.tallies = tallies_of(examination.examined)
+        self._everything = next(filter(None, (f.blocks.everything for f in self._findings)), None)
+        self._unreliable = {p: b for f in self._findings for p, b in f.blocks.predicates.items()}
+        self._on_loops = {i: b for f in self._findings for i, b in f.blocks.definitions.items()}
+
+    @cached_property
+    def clauses(self) -> dict[int, ClauseReport]:
+        """By clause index: the user's random clauses and definitions."""
+        program = self._program
+        pragmas = set(program.observed.values())
+        return {
+            index: self._clause(index, clause)
+            for index, clause in enumerate(program.clauses)
+            if program.can_vary(head := clause.heads[0].predicate)
+            and not is_auxiliary(head)
+            and clause.span not in pragmas
+        }
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        total = self.tallies[WHOLE_PROGRAM]
+        if self._everything or any(c.status is Status.BLOCKED for c in self.clauses.values()):
+            return Verdict.BLOCKED
+        if not total.edges:
+            return Verdict.NO_CAUSAL_CLAIMS
+        return Verdict.UNDETERMINED if total.forced < total.edges else Verdict.DIRECTIONS_VERIFIED
+
+    @property
+    def explanation(self) -> Explanation:
+        total = self.tallies[WHOLE_PROGRAM]
+        edges = counted(total.edges, "edge")
+        match self.verdict:
+            case Verdict.BLOCKED:
+                blocked = (c for c in self.clauses.values() if c.status is Status.BLOCKED)
+                reasons = dict.fromkeys(reason for c in blocked for reason in c.explanation.reasons)
+                if self._everything:
+                    reasons = {self._why_blocked(self._everything): None}
+                return Explanation("There is no verdict for the program.", tuple(reasons)[:5])
+            case Verdict.NO_CAUSAL_CLAIMS:
+                return Explanation(
+                    "No random atom causes another on this database, so nothing was verified.",
+                    tuple(self._scope()),
+                )
+            case Verdict.UNDETERMINED:
+                assert total.first_open
+                headline = f"The data leaves {total.edges - total.forced:,} of {edges} open."
+                example = why_open(total.first_open.findings, total.first_open.edge)
+                return Explanation(headline, (example, *self._scope()), self._assumptions)
+        headline = f"The data pins down the direction of {_all(total.edges)}."
+        return Explanation(headline, tuple(self._scope()), self._assumptions)
+
+    def _clause(self, index: int, clause: Clause) -> ClauseReport:
+        program = self._program
+        is_definition = program.roles[clause.heads[0].predicate] is Role.DEFINITION
+        has_causes = any(
+            program.can_vary(literal.predicate) and literal.predicate not in program.noise
+            for literal in clause.body
+        )
+        tally = self.tallies.get(index)
+        block = self._block(index, clause, claims=has_causes and not is_definition)
+        if block or (tally and tally.first_assumed):
+            reasons = [self._why_blocked(block)] if block else self._why_assumed(tally)
+            status = Status.BLOCKED
+            explanation = Explanation("There is no verdict for this clause.", tuple(reasons))
+        elif tally:
+            return self._judged(index, clause, tally)
+        elif is_definition:
+            status, explanation = Status.DEFINITION, _DEFINITION
+        elif has_causes:
+            status, explanation = Status.UNEXERCISED, _UNEXERCISED
+            explanation = explanation._replace(reasons=(*explanation.reasons, *self._scope()))
+        else:
+            status, explanation = Status.BASE_RATE, _BASE_RATE
+        is_shown = has_causes or status is Status.BLOCKED
+        return ClauseReport(
+            clause.span, status, is_shown, tally.edges if tally else 0, 0, explanation
+        )
+
+    def _block(self, index: int, clause: Clause, claims: bool) -> Block | None:
+        """A clause that claims nothing is only blocked by what it might have claimed."""
+        if claims and self._everything:
+            return self._everything
+        involved = clause.heads + clause.body if claims or not clause.is_understood else clause.body
+        for literal in involved if self._unreliable else ():
+            if block := self._unreliable.get(literal.predicate):
+                return block
+        tally = self.tallies.get(index)
+        return tally.block if tally else self._on_loops.get(index)
+
+    def _judged(self, index: int, clause: Clause, tally: Tally) -> ClauseReport:
+        reasons = []
+        shown = tally.first_open or tally.first_forced
+        assert shown
+        graph = shown.findings.graph
+        if tally.first_open:
+            cause, effect = (code(graph.atoms.predicates[node].name) for node in shown.edge)
+            summary = f"{tally.edges - tally.forced:,} of {counted(tally.edges, 'edge')} left open"
+            status, headline = (
+                Status.UNDETERMINED,
+                f"The data cannot show that {cause} causes {effect}.",
+            )
+            reasons.append(_in_example(shown, why_open(shown.findings, shown.edge)))
+        else:
+            summary = f"{_all(tally.edges)} forced"
+            status = Status.VERIFIED
+            headline = f"The data pins down the direction of {_all(tally.edges)} of this clause."
+        if forced := tally.first_forced:
+            reasons.append(_in_example(forced, why_forced(forced.findings, forced.edge, index)))
+        if passage := through_definitions(graph, shown.edge):
+            reasons.append(passage)
+        if self._program.databases[0].name is not None:
+            exercising = counted(tally.exercised_in, "mega-example")
+            reasons.append(
+                f"It is verified in {tally.verified_in:,} of the {exercising} that exercise it."
+            )
+        explanation = Explanation(headline, (*reasons, *self._scope()), self._assumptions)
+        focus = Label(_cause_span(shown, index, clause), summary)
+        return ClauseReport(
+            clause.span, status, True, tally.edges, tally.forced, explanation, focus
+        )
+
+    def _why_blocked(self, block: Block) -> Prose:
+        reason = (
+            block.reason if block.span is None else f"{self._where(block.span)}: {block.reason}"
+        )
+        return f"{reason[0].upper()}{reason[1:]}."
+
+    def _why_assumed(self, tally: Tally | None) -> Iterator[Prose]:
+        assert tally and tally.first_assumed
+        findings, edge, _ = tally.first_assumed
+        yield (
+            f"{arrow(findings.graph, edge)} is only forced if the observed causes are independent "
+            "of each other, which no learner checks."
+        )
+        for (first, second), test in self._tests.items():
+            if not test.passed and (test.pairs or not any(t.pairs for t in self._tests.values())):
+                yield _test_result(code(first), code(second), test)
+
+    @cached_property
+    def _assumptions(self) -> tuple[Prose, ...]:
+        passed = [(pair, test) for pair, test in self._tests.items() if test.passed]
+        return (*ASSUMPTIONS, *(_test_result(code(a), code(b), test) for (a, b), test in passed))
+
+    def _scope(self) -> Iterator[Prose]:
+        if on_demand := self._on_demand:
+            yield (
+                f"{listed(on_demand)} cannot be grounded in full, so this covers only the atoms "
+                "that the file's queries and evidence need."
+            )
+
+    @cached_property
+    def _on_demand(self) -> list[Prose]:
+        predicates = self._findings[0].grounding.unpruned.on_demand
+        return [code(predicate) for predicate in predicates if not is_auxiliary(predicate)]
+
+    def _where(self, span: Span) -> Prose:
+        line = f"line {self._sources[span.path].position(span.start).line + 1}"
+        return line if span.path == next(iter(self._sources)) else f"{line} of {code(span.path)}"
+
+
+def _all(edges: int) -> Prose:
+    return {1: "the one edge", 2: "both edges"}.get(edges) or f"all {edges:,} edges"
+
+
+def _in_example(example: Example, sentence: Prose) -> Prose:
+    name = example.database
+    return sentence if name is None else f"Mega-example {code(name)}: {sentence}"
+
+
+def _cause_span(example: Example, index: int, clause: Clause) -> Span:
+    graph = example.findings.graph
+    links = graph.links(*graph.route(*example.edge)[-2:])
+    return next((link.literal.span for link in links if link.instance.clause == index), clause.span)
+
+
+def _test_result(first: Prose, second: Prose, test: IndependenceTest) -> Prose:
+    subject = f"The atoms of {first}" if first == second else f"{first} and {second}"
+    pairs = counted(test.pairs, "observed pair")
+    if test.p_value is None:
+        return (
+            f"{subject} cannot be tested on {pairs}: a chi-squared test needs {MIN_PAIRS}, with "
+            "both values common."
+        )
+    outcome = "passed" if test.passed else "failed"
+    return (
+        f"{subject} {outcome} a chi-squared independence test on {pairs} (p = {test.p_value:.2g})."
+    )

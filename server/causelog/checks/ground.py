@@ -1,0 +1,16 @@
+"""All checks of one database's graph."""
+
+from collections.abc import Iterator
+
+from causelog.checks.constraints import constraint_diagnostics
+from causelog.checks.cycles import cycle_diagnostics
+from causelog.checks.triangles import triangle_diagnostics
+from causelog.diagnostics import Diagnostic
+from causelog.verification.findings import Findings
+
+
+def ground_diagnostics(findings: Findings) -> Iterator[Diagnostic]:
+    yield from findings.diagnostics
+    yield from constraint_diagnostics(findings.grounding.violations)
+    yield from cycle_diagnostics(findings.graph, findings.loops)
+    yield from triangle_diagnostics(findings)

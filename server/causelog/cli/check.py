@@ -1,0 +1,72 @@
+"""`causelog check`"""
+
+import sys
+from argparse import Namespace
+
+from causelog.analysis import Snapshot
+from causelog.analysis.report import Report, Status, Verdict
+from causelog.cli.arguments import UsageError
+from causelog.cli.inputs import open_program, program_paths
+from causelog.cli.machine_output import print_json, report_as_json, sarif_log, sarif_results
+from causelog.cli.terminal import Terminal
+from causelog.diagnostics import Severity
+from causelog.prose import code, plain
+
+_MEETS = {
+    "verified": (Verdict.VERIFIED,),
+    "directions-verified": (Verdict.VERIFIED, Verdict.DIRECTIONS_VERIFIED),
+}
+_MOST_CLAUSES = 40
+
+
+def run(options: Namespace) -> int:
+    status = 0
+    collected: list[dict[str, object]] = []
+    for path in program_paths(options.paths):
+        try:
+            snapshot = open_program(path, options.data)
+        except UsageError as error:
+            print(f"causelog: {plain(str(error))}", file=sys.stderr)
+            status = 2
+            continue
+        report = snapshot.report
+        is_unmet = options.require and report.verdict not in _MEETS[options.require]
+        if is_unmet or any(d.severity is Severity.ERROR for d in report.diagnostics):
+            status = max(status, 1)
+        if options.format == "text":
+            _draw(snapshot, report, options.require if is_unmet else None)
+        elif options.format == "json":
+            collected.append(report_as_json(snapshot))
+        else:
+            collected += sarif_results(snapshot)
+    if options.format != "text" and (collected or status != 2):
+        print_json({"files": collected} if options.format == "json" else sarif_log(collected))
+    return status
+
+
+def _draw(snapshot: Snapshot, report: Report, unmet: str | None) -> None:
+    terminal = Terminal(sys.stdout, snapshot.sources)
+    for diagnostic in report.diagnostics:
+        terminal.diagnostic(diagnostic)
+    claims = [c for c in report.clauses if c.has_causes and c.status is not Status.DEFINITION]
+    if len(claims) > _MOST_CLAUSES:
+        claims.sort(key=lambda clause: clause.status not in (Status.UNDETERMINED, Status.BLOCKED))
+    for clause in claims[:_MOST_CLAUSES]:
+        headline, reasons, _ = clause.explanation
+        labels = [clause.focus] if clause.focus else []
+        terminal.message(clause.status, headline, clause.span, labels, reasons)
+    if hidden := len(claims[_MOST_CLAUSES:]):
+        terminal.write(f"{hidden:,} more clauses are listed by --format json.\n")
+
+    headline, reasons, assumptions = report.explanation
+    name = terminal.prose(code(snapshot.path))
+    terminal.write(f"{name}: {terminal.word(report.verdict)}. {terminal.prose(headline)}")
+    for reason in reasons:
+        terminal.write(f"  {terminal.prose(reason)}")
+    for value in dict.fromkeys(report.properties.values()):
+        names = (key.replace("_", " ") for key, own in report.properties.items() if own == value)
+        terminal.write(f"  {value}: {', '.join(names)}")
+    for assumption in assumptions:
+        terminal.write(f"  assumes: {terminal.prose(assumption)}")
+    if unmet:
+        terminal.write(f"  {terminal.word('error')}: the verdict {unmet} is required")

@@ -1,0 +1,47 @@
+"""Opens the programs that a command names."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from causelog.analysis import Snapshot, read_file
+from causelog.analysis.examination import Examined
+from causelog.cli.arguments import UsageError
+from causelog.prose import code, listed
+
+_EXTENSIONS = (".pl", ".plp", ".problog", ".pbl", ".cpl", ".lpad")
+
+
+def open_program(path: str, data: Sequence[str]) -> Snapshot:
+    texts = {}
+    for name in path, *data:
+        try:
+            texts[name] = read_file(name)
+        except OSError as error:
+            raise UsageError(f"cannot read {code(name)}: {error.strerror or error}") from None
+    return Snapshot(path, lambda name: texts[name] if name in texts else read_file(name), data=data)
+
+
+def program_paths(paths: Iterable[str]) -> Iterator[str]:
+    for path in paths:
+        if not os.path.isdir(path):
+            yield path
+        elif found := sorted(_programs_under(path)):
+            yield from found
+        else:
+            raise UsageError(f"{code(path)} holds no {listed(_EXTENSIONS, 'or')} file")
+
+
+def chosen_example(snapshot: Snapshot, name: str | None) -> Examined:
+    examined = snapshot.examination.examined
+    for one in examined:
+        if name is None or any(database.name == name for database in one.databases):
+            return one
+    names = [code(d.name) for d in snapshot.program.databases if d.name is not None]
+    known = f"there are {listed(names)}" if names else "the program has none"
+    raise UsageError(f"no mega-example is called {code(name)}; {known}")
+
+
+def _programs_under(folder: str) -> Iterator[str]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+        yield from (os.path.join(parent, name) for name in files if name.endswith(_EXTENSIONS))

@@ -1,0 +1,204 @@
+"""Works out which literal gives each variable its value, and so which predicates need a caller.
+
+A *closed* predicate binds all its own variables and is computed in full. An *open* one is computed
+for the values that it is called with, and a variable that nothing binds ranges over its sort.
+"""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from causelog.grounding.planning import known_positions
+from causelog.grounding.relations import Positions
+from causelog.program.builtins import BUILTINS, UNIFY
+from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.model import Program
+from causelog.program.patterns import Var, leaves, variables_in
+from causelog.program.sorts import Sort
+from causelog.values import Predicate
+
+_TERM_BUILDERS = {UNIFY, Predicate("append", 3), Predicate("=..", 2), Predicate("select", 3)}
+
+
+class Safety(IntEnum):
+    BOUND = 0
+    RANGED = 1
+    """Some variable takes the values of its sort."""
+    STUCK = 2
+    """Some variable could be any term at all."""
+
+
+class Call(NamedTuple):
+    literal: Literal
+    inputs: Positions
+    """The arguments that are passed in. A closed predicate takes none."""
+
+
+class Unbound(NamedTuple):
+    variable: Var
+    sort: Sort | None
+
+
+Step: TypeAlias = Call | Unbound
+Entry: TypeAlias = tuple[Predicate, Positions]
+
+
+class Bindings:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._safety: dict[Entry, Safety] = {}
+        self._askers: dict[Entry, dict[Entry, None]] = {}
+        self._unsettled: dict[Entry, None] = {}
+        self._judging: Entry | None = None
+        self._orders: dict[tuple[int, frozenset[Var]], tuple[Clause, list[Step]]] = {}
+
+    def is_open(self, predicate: Predicate) -> bool:
+        return predicate in self.endless or self.safety(predicate, ()) is not Safety.BOUND
+
+    def is_computed_in_full(self, predicate: Predicate) -> bool:
+        """For a random predicate: false if it only has the atoms that something asks for."""
+        return predicate not in self.endless and self.safety(predicate, ()) is not Safety.STUCK
+
+    @cached_property
+    def endless(self) -> set[Predicate]:
+        """Predicates that rest on a recursion which grows terms, and so may never finish."""
+        program = self._program
+        growing = [
+            p for stratum in program.recursive_strata if self._grows(stratum) for p in stratum
+        ]
+        logical = program.dependants(p for p in growing if not program.can_vary(p))
+        random = program.dependants(p for p in growing if program.can_vary(p) and program.calls)
+        return {p for p in logical if not program.can_vary(p)} | random.keys()
+
+    def safety(self, predicate: Predicate, inputs: Positions) -> Safety:
+        """The least fixpoint: an entry counts as bound until one of its clauses shows otherwise."""
+        entry = predicate, inputs
+        if predicate not in self._program.clauses_of:
+            return Safety.BOUND
+        if entry not in self._safety:
+            self._safety[entry] = Safety.BOUND
+            self._unsettled[entry] = None
+        if self._judging is None:
+            self._settle()
+        else:
+            self._askers.setdefault(entry, {})[self._judging] = None
+        return self._safety[entry]
+
+    def order(self, clause: Clause, known: Iterable[Var]) -> list[Step]:
+        """The body as written, except that a literal waits until its inputs have values."""
+        key = id(clause), frozenset(known)
+        if key not in self._orders:
+            self._orders[key] = clause, list(self._steps(clause, set(key[1])))
+        return self._orders[key][1]
+
+    def _settle(self) -> None:
+        while self._unsettled:
+            self._judging = entry = self._unsettled.popitem()[0]
+            found = max(self._judge(*entry), default=Safety.BOUND)
+            if found > self._safety[entry]:
+                self._safety[entry] = found
+                self._unsettled |= self._askers.get(entry, {})
+        self._judging = None
+
+    def _judge(self, predicate: Predicate, inputs: Positions) -> Iterator[Safety]:
+        for index in self._program.clauses_of[predicate]:
+            clause = self._program.clauses[index]
+            if clause.is_understood and not clause.is_ground_fact:
+                for head in clause.heads:
+                    if head.predicate == predicate:
+                        known = set(variables_in(head.arguments[i] for i in inputs))
+                        yield from map(self._safety_of_step, self._steps(clause, known))
+
+    def _safety_of_step(self, step: Step) -> Safety:
+        if isinstance(step, Unbound):
+            return Safety.RANGED if step.sort else Safety.STUCK
+        return self.safety(step.literal.predicate, step.inputs)
+
+    def _steps(self, clause: Clause, bound: set[Var]) -> Iterator[Step]:
+        pending = list(clause.body)
+        unbound = [variable for variable in clause.variables() if variable not in bound]
+        while pending or unbound:
+            step = self._next_step(clause, pending, unbound, bound)
+            yield step
+            if isinstance(step, Unbound):
+                bound.add(step.variable)
+            else:
+                pending.remove(step.literal)
+                bound.update(variables_in(step.literal.arguments))
+            unbound = [variable for variable in unbound if variable not in bound]
+
+    def _next_step(
+        self, clause: Clause, pending: list[Literal], unbound: list[Var], bound: set[Var]
+    ) -> Step:
+        risky: list[tuple[Safety, Call]] = []
+        for literal in pending:
+            if call := self._call(literal, bound):
+                safety = self.safety(literal.predicate, call.inputs)
+                if safety is Safety.BOUND or len(call.inputs) == len(literal.arguments):
+                    return call
+                risky.append((safety, call))
+        if hopeless := self._never_bound(pending, unbound, bound):
+            return self._unbound(clause, hopeless)
+        return min(risky, key=lambda option: option[0])[1]
+
+    def _call(self, literal: Literal, bound: set[Var]) -> Call | None:
+        known = known_positions(literal.arguments, bound)
+        arity = len(literal.arguments)
+        if literal.negated and len(known) < arity:
+            return None
+        if literal.collects:
+            inputs = tuple(range(arity - 1))
+            return Call(literal, inputs) if set(inputs) <= set(known) else None
+        if self._program.roles[literal.predicate] is Role.BUILTIN:
+            modes = (mode.inputs for mode in BUILTINS[literal.predicate].modes)
+            return next((Call(literal, mode) for mode in modes if set(mode) <= set(known)), None)
+        return Call(literal, known if self.is_open(literal.predicate) else ())
+
+    def _never_bound(
+        self, pending: list[Literal], unbound: list[Var], bound: set[Var]
+    ) -> list[Var]:
+        reached, before = set(bound), -1
+        while len(reached) > before:
+            before = len(reached)
+            for literal in pending:
+                if self._call(literal, reached):
+                    reached.update(variables_in(literal.arguments))
+        return [variable for variable in unbound if variable not in reached]
+
+    def _unbound(self, clause: Clause, candidates: list[Var]) -> Unbound:
+        """Prefer a variable that is no built-in's result, since the rest may follow from it."""
+        results = variables_in(
+            argument
+            for literal in clause.body
+            if self._program.roles[literal.predicate] is Role.BUILTIN and not literal.negated
+            for position, argument in enumerate(literal.arguments)
+            if position not in BUILTINS[literal.predicate].modes[0].inputs
+        )
+        variable = min(candidates, key=lambda candidate: candidate in results)
+        in_heads = leaves(argument for head in clause.heads for argument in head.arguments)
+        if any(leaf == variable and depth for leaf, depth in in_heads):
+            return Unbound(variable, None)
+        return Unbound(variable, self._program.sorts.of_variable(clause, variable))
+
+    def _grows(self, stratum: list[Predicate]) -> bool:
+        inside = set(stratum)
+        for index in {i for predicate in stratum for i in self._program.clauses_of[predicate]}:
+            clause = self._program.clauses[index]
+            recursive = [literal for literal in clause.body if literal.predicate in inside]
+            if not recursive:
+                continue
+            depths: dict[Var, int] = {}
+            for literal in (*clause.heads, *recursive):
+                for leaf, depth in leaves(literal.arguments):
+                    if type(leaf) is Var and depths.setdefault(leaf, depth) != depth:
+                        return True
+            if any(map(_builds_terms, clause.body)):
+                return True
+        return False
+
+
+def _builds_terms(literal: Literal) -> bool:
+    if literal.negated or literal.predicate not in _TERM_BUILDERS:
+        return False
+    return literal.predicate != UNIFY or any(depth for _, depth in leaves(literal.arguments))

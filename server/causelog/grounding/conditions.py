@@ -1,0 +1,244 @@
+"""The logical part of a program on one database: everything that is simply true or false."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import Any
+
+from causelog.diagnostics import UNSUPPORTED
+from causelog.grounding.bindings import Bindings, Call, Entry, Step, Unbound
+from causelog.grounding.demand import RuleSet
+from causelog.grounding.failures import EVALUATION_ERROR, FAILURES, Failures, GoalFailed
+from causelog.grounding.fixpoint import Fixpoint
+from causelog.grounding.proofs import Proofs
+from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
+from causelog.limits import Budget
+from causelog.program.arithmetic import EvaluationError
+from causelog.program.bodies import NO_VALUE
+from causelog.program.builtins import BUILTINS, Builtin
+from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.databases import Database
+from causelog.program.model import Program
+from causelog.program.patterns import leaves
+from causelog.program.sorts import Sort
+from causelog.prose import code
+from causelog.values import Predicate, Row, Value, constants_in
+
+
+class Conditions:
+    def __init__(
+        self, program: Program, bindings: Bindings, database: Database, budget: Budget
+    ) -> None:
+        self.program, self.bindings, self.database = program, bindings, database
+        self.budget = budget
+        self.failures = Failures()
+        self.pinned: set[str] = set()
+        """Constants whose spelling or order was consulted."""
+        self.collected: dict[Predicate, list[Row]] = {}
+        """Each `findall` with its result, which the order and repeats of facts can change."""
+        self.ranges: dict[Sort, Relation] = {}
+        """The sorts that some variable ranged over."""
+        self.relations: dict[Predicate, Relation] = {}
+        """The external and closed internal predicates that have been read."""
+        self._procedures: dict[Entry, _Procedure] = {}
+        self._proofs = Proofs(self)
+        self._stratum_of = {p: stratum for stratum in program.strata for p in stratum}
+        self._needs_sorts = program.dependants(
+            p for p in program.clauses_of if not program.can_vary(p) and bindings.is_open(p)
+        )
+        self.lose(predicate for stratum in program.unstratified for predicate in stratum)
+        closed = [s for s in program.strata if program.roles[s[0]] is Role.INTERNAL]
+        for stratum in sorted(closed, key=lambda stratum: stratum[0] in self._needs_sorts):
+            if not any(map(bindings.is_open, stratum)):
+                self.relation(stratum[0])
+
+    def lose(self, predicates: Iterable[Predicate]) -> None:
+        self.failures.lost.update(self.program.dependants(predicates))
+
+    def relation(self, predicate: Predicate) -> Relation:
+        if predicate not in self.relations:
+            stratum = self._stratum_of.get(predicate, [predicate])
+            relations = self._from_facts(stratum)
+            self.relations |= relations
+            if predicate in self._stratum_of and predicate not in self.failures.lost:
+                self._compute(relations)
+        return self.relations[predicate]
+
+    def solve(self, clause: Clause) -> list[Row] | None:
+        """The values of a constraint's variables that satisfy its body, or `None` if unknown."""
+        if any(literal.predicate in self.failures.lost for literal in clause.body):
+            return None
+        rules = self.rule_set({}, ())
+        solutions = rules.solve(clause)
+        try:
+            Fixpoint(rules.rules, set(), self.budget).run()
+        except FAILURES as error:
+            self.failures.record(error, clause, None)
+            return None
+        return list(solutions.rows)
+
+    def members(self, sort: Sort) -> Relation:
+        if sort not in self.ranges:
+            members = self.ranges[sort] = Relation(zip(sort.named_values))
+            for predicate, position in sort.slots:
+                is_plain = (
+                    not self.program.can_vary(predicate) and predicate not in self._needs_sorts
+                )
+                rows = self.relation(predicate).rows if is_plain else self._facts(predicate)
+                for found in rows, self.database.observations.get(predicate, ()):
+                    members.add(dict.fromkeys(zip(map(itemgetter(position), found))))
+            for unary in (Predicate(name, 1) for name in sort.declared_names):
+                if self.program.roles.get(unary) in (Role.EXTERNAL, Role.INTERNAL):
+                    members.add(dict.fromkeys(self.answers(unary, ())()))
+        return self.ranges[sort]
+
+    def answers(self, predicate: Predicate, inputs: Positions) -> Callable[..., Iterable[Row]]:
+        """A function from the inputs of a logical predicate to its whole rows."""
+        if not inputs and not self._is_procedure(predicate):
+            return lambda: self.relation(predicate).rows
+        if (predicate, inputs) not in self._procedures:
+            relations = self._from_facts(self._stratum_of[predicate])
+            self._procedures[predicate, inputs] = _Procedure(self, relations, predicate, inputs)
+        return self._procedures[predicate, inputs]
+
+    def rule_set(
+        self, relations: dict[Predicate, Relation], in_full: Iterable[Predicate]
+    ) -> RuleSet:
+        def outer_goals(clause: Clause, steps: Sequence[Step]) -> list[Goal | None]:
+            return [
+                None
+                if isinstance(step, Call) and step.literal.predicate in relations
+                else self.goal(clause, step, steps)
+                for step in steps
+            ]
+
+        return RuleSet(self.program, self.bindings, relations, set(in_full), outer_goals)
+
+    def goal(self, clause: Clause, step: Step, steps: Sequence[Step]) -> Goal:
+        if isinstance(step, Unbound):
+            return self._range(clause, step)
+        literal, inputs = step
+        predicate, arguments = literal.predicate, literal.arguments
+        passed = tuple(arguments[position] for position in inputs)
+        if literal.collects:
+            return Compute(self._proofs.collector(predicate), passed, arguments[-1:])
+        if self.program.roles[predicate] is Role.BUILTIN:
+            builtin = BUILTINS[predicate]
+            # A sort may hold values that the clause was never meant for, such as `end` among times.
+            is_lenient = any(isinstance(other, Unbound) for other in steps)
+            function = self._guarded(builtin, inputs, literal, is_lenient)
+            outputs = tuple(a for position, a in enumerate(arguments) if position not in inputs)
+            return Compute(function, passed, outputs, literal.negated, builtin.can_fail_loudly)
+        if self._is_procedure(predicate):
+            return Compute(self.answers(predicate, inputs), passed, arguments, literal.negated)
+        return Match(self.relation(predicate), arguments, literal.negated)
+
+    def _is_procedure(self, predicate: Predicate) -> bool:
+        return any(map(self.bindings.is_open, self._stratum_of.get(predicate, ())))
+
+    def _facts(self, predicate: Predicate) -> list[Row]:
+        own = (self.program.clauses[i] for i in self.program.clauses_of.get(predicate, ()))
+        written = [c.heads[0].arguments for c in own if c.is_ground_fact and c.is_understood]
+        given = self.database.facts.get(predicate, [])
+        return given + written if written and not self.program.can_vary(predicate) else given
+
+    def _from_facts(self, predicates: list[Predicate]) -> dict[Predicate, Relation]:
+        return {predicate: Relation(self._facts(predicate)) for predicate in predicates}
+
+    def _compute(self, relations: dict[Predicate, Relation]) -> None:
+        indexes = sorted({i for predicate in relations for i in self.program.clauses_of[predicate]})
+        rules = self.rule_set(relations, relations)
+        size_before = self.budget.size
+        fixpoint = None
+        try:
+            rules.compute_in_full(indexes)
+            fixpoint = Fixpoint(rules.rules, {rule.target for rule in rules.rules}, self.budget)
+            fixpoint.run()
+        except FAILURES as error:
+            at = fixpoint.running if fixpoint else None
+            clause = at.clause if at else self.program.clauses[indexes[0]]
+            self.failures.record(error, clause, relations)
+            self.lose(relations)
+            self.budget.size = size_before
+            for relation in relations.values():
+                relation.clear()
+
+    def _range(self, clause: Clause, step: Unbound) -> Goal:
+        variable, sort = step
+        if sort is not None:
+            members = self.members(sort)
+            uses = sum(leaf == variable for leaf, _ in leaves(clause.patterns()))
+            if not members.rows and uses == 1 and not clause.probabilities:
+                members = Relation([(NO_VALUE,)])  # `p(_) :- a.` holds even if nobody is named.
+            return Match(members, (variable,))
+
+        def give_up() -> Iterator[Row]:
+            message = f"nothing gives {code(variable)} a value, so it could be any term"
+            raise GoalFailed(UNSUPPORTED.at(clause.span, message))
+
+        return Compute(give_up, (), (variable,))
+
+    def _guarded(
+        self, builtin: Builtin, inputs: Positions, literal: Literal, is_lenient: bool
+    ) -> Callable[..., Any]:
+        solve = next(mode.solve for mode in builtin.modes if mode.inputs == inputs)
+
+        def recording(*values: Value) -> Any:
+            result = solve(*values)
+            rows = [] if isinstance(result, bool) else (result := list(result))
+            self.pinned.update(c for row in (values, *rows) for v in row for c in constants_in(v))
+            return result
+
+        def guarded(*values: Value) -> Any:
+            try:
+                return function(*values)
+            except EvaluationError as error:
+                if is_lenient:
+                    return ()
+                raise GoalFailed(EVALUATION_ERROR.at(literal.span, str(error))) from None
+
+        function = recording if builtin.reads_names else solve
+        return guarded if builtin.can_fail_loudly else function
+
+
+class _Procedure:
+    """An open predicate with chosen inputs, computed for each new call and remembered."""
+
+    def __init__(
+        self,
+        conditions: Conditions,
+        relations: dict[Predicate, Relation],
+        predicate: Predicate,
+        inputs: Positions,
+    ) -> None:
+        self._conditions, self._relations, self._entry = conditions, relations, (predicate, inputs)
+        self._engine: tuple[Fixpoint, Relation] | None = None
+        self._answers: dict[Row, list[Row]] = {}
+        self._error: Exception | None = None
+
+    def __call__(self, *values: Value) -> list[Row]:
+        if values not in self._answers:
+            if self._error:  # The relations are half filled, so no later answer can be trusted.
+                raise self._error
+            try:
+                self._answers[values] = self._compute(values)
+            except FAILURES as error:
+                self._error = error
+                raise
+        return self._answers[values]
+
+    def _compute(self, values: Row) -> list[Row]:
+        predicate, inputs = self._entry
+        if self._engine is None:
+            rules = self._conditions.rule_set(self._relations, ())
+            demand = rules.ask(predicate, inputs)
+            growing = {demand, *(relation for rule in rules.rules for relation in rule.targets)}
+            self._engine = Fixpoint(rules.rules, growing, self._conditions.budget), demand
+        fixpoint, demand = self._engine
+        fixpoint.seed(demand, values)
+        fixpoint.run()
+        relation = self._relations[predicate]
+        if len(inputs) == predicate.arity:
+            return [values] if values in relation.rows else []
+        if not inputs:
+            return list(relation.rows)
+        return list(relation.index(inputs).get(values if values[1:] else values[0], ()))

@@ -1,0 +1,141 @@
+"""Rewrites clauses into rules that pass each call's values to the predicate it calls.
+
+This is the supplementary magic-sets transformation. It leaves closed predicates as they are.
+"""
+
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from causelog.grounding.bindings import Bindings, Call, Entry, Step
+from causelog.grounding.fixpoint import Rule
+from causelog.grounding.planning import patterns_of
+from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
+from causelog.program.clauses import Clause, Literal
+from causelog.program.model import Program
+from causelog.program.patterns import Pattern, Var, variables_in
+from causelog.values import Predicate
+
+OuterGoals: TypeAlias = Callable[[Clause, Sequence[Step]], list[Goal | None]]
+"""For each step its goal, or `None` if it calls a predicate of the group."""
+
+
+class RuleSet:
+    """The rules for a group of predicates that are computed together."""
+
+    def __init__(
+        self,
+        program: Program,
+        bindings: Bindings,
+        relations: Mapping[Predicate, Relation],
+        in_full: Container[Predicate],
+        outer_goals: OuterGoals,
+    ) -> None:
+        self.rules: list[Rule] = []
+        self.instances: dict[int, Relation] = {}
+        """For each clause about random atoms, the values of its variables in each instance."""
+        self._program, self._bindings, self._outer_goals = program, bindings, outer_goals
+        self._relations, self._in_full = relations, in_full
+        self._demands: dict[Entry, Relation] = {}
+        self._unwritten: list[Entry] = []
+
+    def compute_in_full(self, indexes: Iterable[int]) -> None:
+        for index in indexes:
+            self._add_clause(index, [])
+        self._write_demanded()
+
+    def ask(self, predicate: Predicate, inputs: Positions) -> Relation:
+        """The relation whose rows make the rules compute the predicate for those inputs."""
+        demand = self._demand(predicate, inputs)
+        self._write_demanded()
+        return demand
+
+    def solve(self, clause: Clause) -> Relation:
+        """The values of the variables of a headless clause."""
+        solutions = Relation()
+        self._add_rules(clause, [], solutions, clause.variables(), [])
+        self._write_demanded()
+        return solutions
+
+    def _demand(self, predicate: Predicate, inputs: Positions) -> Relation:
+        if (predicate, inputs) not in self._demands:
+            self._demands[predicate, inputs] = Relation()
+            self._unwritten.append((predicate, inputs))
+        return self._demands[predicate, inputs]
+
+    def _write_demanded(self) -> None:
+        while self._unwritten:
+            predicate, inputs = entry = self._unwritten.pop()
+            for index in self._program.clauses_of[predicate]:
+                for head in self._program.clauses[index].heads:
+                    if head.predicate == predicate:
+                        passed = tuple(head.arguments[position] for position in inputs)
+                        self._add_clause(index, [Match(self._demands[entry], passed)])
+
+    def _add_clause(self, index: int, guard: list[Goal]) -> None:
+        clause = self._program.clauses[index]
+        if not clause.is_understood or clause.is_ground_fact:
+            return
+        heads = [(self._relations[h.predicate], h.arguments) for h in clause.heads if not h.negated]
+        if not self._program.can_vary(clause.heads[0].predicate):
+            self._add_rules(clause, guard, *heads[0], [])
+            return
+        # An atom found through one clause needs the instances that its other clauses give it.
+        for head in clause.heads:
+            if len(self._program.clauses_of[head.predicate]) > 1:
+                heads += self._calls(head, tuple(range(head.predicate.arity)))
+        instances = self.instances.setdefault(index, Relation())
+        self._add_rules(clause, guard, instances, clause.variables(), heads)
+
+    def _add_rules(
+        self,
+        clause: Clause,
+        guard: list[Goal],
+        target: Relation,
+        output: tuple[Pattern, ...],
+        followers: list[tuple[Relation, tuple[Pattern, ...]]],
+    ) -> None:
+        steps = self._bindings.order(clause, _variables_of(guard))
+        body = list(guard)
+        for step, goal in zip(steps, self._outer_goals(clause, steps), strict=True):
+            calls = []
+            if goal is None:
+                assert isinstance(step, Call)
+                calls = self._calls(*step)
+                if step.literal.negated:  # A random atom can be false, so it restricts nothing.
+                    followers = followers + calls
+                    continue
+                goal = Match(self._relations[step.literal.predicate], step.literal.arguments)
+            if calls or _takes_computed_value(goal, body):
+                body = [self._materialise(clause, body, calls)]
+            body.append(goal)
+        self.rules.append(Rule(clause, body, target, output, followers))
+
+    def _calls(
+        self, literal: Literal, inputs: Positions
+    ) -> list[tuple[Relation, tuple[Pattern, ...]]]:
+        """The demand that a literal makes, if it makes one."""
+        predicate = literal.predicate
+        if predicate in self._in_full and not (inputs and self._bindings.is_open(predicate)):
+            return []
+        passed = tuple(literal.arguments[position] for position in inputs)
+        return [(self._demand(predicate, inputs), passed)]
+
+    def _materialise(
+        self, clause: Clause, body: list[Goal], calls: list[tuple[Relation, tuple[Pattern, ...]]]
+    ) -> Match:
+        """Store the join so far, so that the rest can look it up by any of its variables."""
+        prefix = Match(Relation(), tuple(_variables_of(body)))
+        self.rules.append(Rule(clause, body, prefix.relation, prefix.arguments, calls))
+        return prefix
+
+
+def _variables_of(goals: Iterable[Goal]) -> dict[Var, None]:
+    return variables_in(pattern for goal in goals for pattern in patterns_of(goal))
+
+
+def _takes_computed_value(goal: Goal, earlier: list[Goal]) -> bool:
+    """Such a join cannot start from the goal without a cross product: functions run one way."""
+    if not isinstance(goal, Match) or goal.negated:
+        return False
+    computed = variables_in(p for g in earlier if isinstance(g, Compute) for p in g.outputs)
+    return not computed.keys().isdisjoint(variables_in(goal.arguments))

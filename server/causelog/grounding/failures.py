@@ -1,0 +1,51 @@
+"""The ways in which grounding stops short, and how each is reported."""
+
+from collections.abc import Iterable
+
+from causelog.diagnostics import LIMIT_EXCEEDED, Check, Diagnostic, Severity
+from causelog.limits import OverBudget
+from causelog.program.clauses import Clause
+from causelog.program.model import Gap
+from causelog.prose import code
+from causelog.source import Span
+from causelog.values import Predicate
+
+EVALUATION_ERROR = Check("evaluation-error", Severity.ERROR)
+
+
+class GoalFailed(Exception):
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic.message)
+        self.diagnostic = diagnostic
+
+
+FAILURES = (GoalFailed, OverBudget, RecursionError)
+
+
+def over_budget(error: OverBudget, span: Span, work: str) -> Diagnostic:
+    setting = error.setting and code(f"limits.{error.setting}")
+    notes = [f"If the program is meant to be this large, raise {setting}."] if setting else []
+    return LIMIT_EXCEEDED.at(span, f"{work} stopped here: {error.reason}", notes=notes)
+
+
+class Failures:
+    """`lost` holds the predicates whose rows are unknown, and all that call them."""
+
+    def __init__(self) -> None:
+        self.diagnostics: dict[Diagnostic, None] = {}
+        self.gaps: list[Gap] = []
+        self.lost: set[Predicate] = set()
+        self._time_out: Diagnostic | None = None
+
+    def record(self, error: Exception, at: Clause, predicates: Iterable[Predicate] | None) -> None:
+        if isinstance(error, GoalFailed):
+            diagnostic = error.diagnostic
+        elif not isinstance(error, OverBudget):
+            diagnostic = over_budget(OverBudget("its calls nest too deeply"), at.span, "grounding")
+        elif error.setting == "seconds":  # Everything after the first time-out only inherits it.
+            diagnostic = self._time_out = self._time_out or over_budget(error, at.span, "grounding")
+        else:
+            diagnostic = over_budget(error, at.span, "grounding")
+        self.diagnostics[diagnostic] = None
+        affected = None if predicates is None else tuple(predicates)
+        self.gaps.append(Gap(diagnostic.message, diagnostic.span, affected))

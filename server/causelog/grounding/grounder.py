@@ -1,0 +1,48 @@
+"""Runs the stages of grounding for one database."""
+
+from typing import NamedTuple
+
+from causelog.grounding.bindings import Bindings
+from causelog.grounding.conditions import Conditions
+from causelog.grounding.graph import GroundGraph
+from causelog.grounding.instances import Atoms, GroundProgram
+from causelog.grounding.pruning import Pruned, prune
+from causelog.limits import Budget, OverBudget
+from causelog.program.clauses import Clause
+from causelog.program.databases import Database
+from causelog.program.model import Program
+from causelog.values import Row
+
+
+class Violation(NamedTuple):
+    constraint: Clause
+    witnesses: list[Row]
+    """Values for the constraint's variables."""
+
+
+class Grounding(NamedTuple):
+    conditions: Conditions
+    """Its `failures` say what could not be grounded."""
+    violations: list[Violation]
+    unpruned: GroundProgram
+    graph: GroundGraph
+
+
+def ground(program: Program, bindings: Bindings, database: Database, budget: Budget) -> Grounding:
+    conditions = Conditions(program, bindings, database, budget)
+    in_doubt = program.dependants(p for gap in program.gaps for p in gap.predicates or ())
+    violations = [
+        Violation(constraint, witnesses)
+        for constraint in program.constraints
+        if not any(literal.predicate in in_doubt for literal in constraint.body)
+        and (witnesses := conditions.solve(constraint))
+    ]
+    unpruned = GroundProgram(conditions)
+    budget.size = 0  # The edges have a limit of their own.
+    try:
+        pruned = prune(unpruned.instances, len(unpruned.atoms), program.may_contradict, budget)
+        graph = GroundGraph(program, unpruned.atoms, pruned, budget)
+    except OverBudget as error:
+        conditions.failures.record(error, program.clauses[-1], None)
+        graph = GroundGraph(program, Atoms({}), Pruned([], {}), budget)
+    return Grounding(conditions, violations, unpruned, graph)

@@ -1,0 +1,108 @@
+"""Solutions in Prolog's own order and number, which `findall` can see and sets forget."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import Protocol
+
+from causelog.grounding.bindings import Bindings, Call, Entry, Step
+from causelog.grounding.joins import Join, compile_join
+from causelog.grounding.planning import known_positions, patterns_of
+from causelog.grounding.relations import Compute, Goal, Index, Positions, extend_index
+from causelog.limits import Budget
+from causelog.program.clauses import Clause, Role
+from causelog.program.databases import Database
+from causelog.program.model import Program
+from causelog.program.patterns import variables_in
+from causelog.values import LIST, Predicate, Row, Value, constants_in
+
+
+class Solver(Protocol):
+    """What proofs need from `Conditions`, which in turn needs them."""
+
+    program: Program
+    bindings: Bindings
+    database: Database
+    budget: Budget
+    pinned: set[str]
+    collected: dict[Predicate, list[Row]]
+
+    def goal(self, clause: Clause, step: Step, steps: Sequence[Step]) -> Goal: ...
+
+    def answers(self, predicate: Predicate, inputs: Positions) -> Callable[..., Iterable[Row]]: ...
+
+
+class Proofs:
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
+        self._joins: dict[Entry, list[Join]] = {}
+        self._indexes: dict[Entry, Index] = {}
+        self._known: dict[tuple[Entry, Row], list[Row] | None] = {}
+
+    def collector(self, predicate: Predicate) -> Callable[..., list[Row]]:
+        """From all arguments but the last to the list of the last one's values."""
+        entry = predicate, tuple(range(predicate.arity - 1))
+
+        @cache
+        def collect(*values: Value) -> list[Row]:
+            found = (LIST, *(row[-1] for row in self._solutions(entry, *values)))
+            self._solver.pinned.update(constants_in(found))
+            self._solver.collected.setdefault(predicate, []).append((*values, found))
+            return [(found,)]
+
+        return collect
+
+    def _solutions(self, entry: Entry, *values: Value) -> list[Row]:
+        key = entry, values
+        if key not in self._known:
+            self._known[key] = None
+            try:
+                self._known[key] = list(self._prove(entry, values))
+            finally:
+                if self._known[key] is None:
+                    del self._known[key]
+        rows = self._known[key]
+        if rows is None:  # Prolog would loop here, so take each tabled answer once.
+            predicate, inputs = entry
+            passed = inputs if self._solver.bindings.is_open(predicate) else ()
+            tabled = self._solver.answers(predicate, passed)(*values[: len(passed)])
+            return [row for row in tabled if tuple(row[i] for i in inputs) == values]
+        return rows
+
+    def _prove(self, entry: Entry, values: Row) -> Iterator[Row]:
+        predicate, inputs = entry
+        facts = self._solver.database.facts.get(predicate, [])
+        if inputs and facts:
+            if entry not in self._indexes:
+                self._indexes[entry] = extend_index({}, inputs, facts)
+            facts = self._indexes[entry].get(values if values[1:] else values[0], [])
+        yield from facts
+        if entry not in self._joins:
+            program = self._solver.program
+            clauses = (program.clauses[i] for i in program.clauses_of.get(predicate, ()))
+            self._joins[entry] = [self._compile(c, inputs) for c in clauses if c.is_understood]
+        for join in self._joins[entry]:
+            for row in join([values]):
+                self._solver.budget.grow(1)
+                yield row
+
+    def _compile(self, clause: Clause, inputs: Positions) -> Join:
+        (head,) = clause.heads
+        seed = [head.arguments[position] for position in inputs]
+        bound = set(variables_in(seed))
+        steps = self._solver.bindings.order(clause, bound)
+        goals: list[Goal] = []
+        for step in steps:
+            if isinstance(step, Call) and self._has_proofs(step):
+                arguments = step.literal.arguments
+                known = known_positions(arguments, bound)
+                solutions = partial(self._solutions, (step.literal.predicate, known))
+                goals.append(Compute(solutions, tuple(arguments[i] for i in known), arguments))
+            else:
+                goals.append(self._solver.goal(clause, step, steps))
+            bound.update(variables_in(patterns_of(goals[-1])))
+        return compile_join(seed, goals, head.arguments, self._solver.budget)
+
+    def _has_proofs(self, call: Call) -> bool:
+        literal = call.literal
+        is_builtin = self._solver.program.roles[literal.predicate] is Role.BUILTIN
+        return not (is_builtin or literal.negated or literal.collects)

@@ -1,0 +1,84 @@
+"""Sets of rows with hash indexes, and the goals that read them."""
+
+from collections.abc import Callable, Iterable
+from itertools import filterfalse
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
+
+from causelog.program.patterns import Pattern
+from causelog.values import Row
+
+Positions: TypeAlias = tuple[int, ...]
+Index: TypeAlias = dict[Any, list[Row]]
+"""Keyed by one value, or by a tuple of several."""
+
+
+class Relation:
+    """Rows keep the order in which they were added, so every result is reproducible."""
+
+    __slots__ = ("_distinct", "_indexes", "rows")
+
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self.rows: dict[Row, None] = dict.fromkeys(rows)
+        self._indexes: dict[Positions, Index] = {}
+        self._distinct: dict[Positions, int] = {}
+
+    def add(self, candidates: dict[Row, None]) -> list[Row]:
+        """Return the rows that are new."""
+        new = list(filterfalse(self.rows.__contains__, candidates))
+        self.rows.update(candidates)
+        for positions, index in self._indexes.items():
+            extend_index(index, positions, new)
+        return new
+
+    def clear(self) -> None:
+        self.rows.clear()
+        for index in self._indexes.values():
+            index.clear()
+
+    def index(self, positions: Positions) -> Index:
+        """It stays up to date as rows are added."""
+        if positions not in self._indexes:
+            self._indexes[positions] = extend_index({}, positions, self.rows)
+        return self._indexes[positions]
+
+    def rows_per_key(self, positions: Positions) -> float:
+        """Only for a relation that has stopped growing."""
+        if not positions or not self.rows:
+            return len(self.rows)
+        if positions not in self._distinct:
+            self._distinct[positions] = len(set(map(itemgetter(*positions), self.rows)))
+        return len(self.rows) / self._distinct[positions]
+
+
+def extend_index(index: Index, positions: Positions, rows: Iterable[Row]) -> Index:
+    key_of = itemgetter(*positions)
+    for row in rows:
+        key = key_of(row)
+        if key in index:
+            index[key].append(row)
+        else:
+            index[key] = [row]
+    return index
+
+
+class Match(NamedTuple):
+    """Looks rows up. A negated one has all its variables bound."""
+
+    relation: Relation
+    arguments: tuple[Pattern, ...]
+    negated: bool = False
+
+
+class Compute(NamedTuple):
+    """Calls a function, which gives rows of outputs, or a truth value if there are no outputs."""
+
+    function: Callable[..., Any]
+    inputs: tuple[Pattern, ...]
+    outputs: tuple[Pattern, ...]
+    negated: bool = False
+    keeps_its_place: bool = True
+    """It may raise or run on without the goals before it, so none of them may be put after it."""
+
+
+Goal: TypeAlias = Match | Compute

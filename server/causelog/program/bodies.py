@@ -1,0 +1,264 @@
+"""Lowers the body of one statement to a conjunction of literals, plus auxiliary clauses."""
+
+from collections.abc import Iterable, Iterator
+
+from causelog.program.builtins import ARITHMETIC_COMPARISONS, FAIL, IS, UNIFY
+from causelog.program.clauses import AUXILIARY, Clause, Literal
+from causelog.program.patterns import (
+    ListPattern,
+    Pattern,
+    Structure,
+    Var,
+    parts,
+    pattern_of,
+    variables_in,
+)
+from causelog.program.sections import Written
+from causelog.prose import Prose, code
+from causelog.source import Span
+from causelog.syntax.terms import Compound, Constant, Term, Variable, operands, subterms
+from causelog.values import EMPTY_LIST, Predicate
+
+Variables = dict[Var, None]
+
+NO_VALUE = "_"
+"""What a variable of one branch of a disjunction holds in the other branches."""
+
+_NEGATED_TESTS = {"\\=": "=", "dif": "=", "\\==": "=="}
+_OUTPUT_ONLY = {"write", "writeln", "writenl", "writeq", "print", "debugprint"}
+_AGGREGATES = {"sum": "sum_list", "max": "max_list", "min": "min_list", "set": "sort"}
+_TESTS = {*ARITHMETIC_COMPARISONS, *_NEGATED_TESTS, "==", "@<", "@>", "@=<", "@>=", "\\+"}
+
+
+class NotUnderstood(Exception):
+    def __init__(self, term: Term, reason: Prose) -> None:
+        super().__init__(reason)
+        self.term = term
+        self.reason = reason
+
+
+def variables_of(*terms: Term) -> Variables:
+    return {
+        pattern_of(part): None
+        for term in terms
+        for part in subterms(term)
+        if isinstance(part, Variable)
+    }
+
+
+def without_negation(term: Term) -> tuple[Term, bool]:
+    """The term under `\\+` or `not`, and whether there was one."""
+    match term:
+        case Compound("\\+" | "not", (inner,)):
+            return inner, True
+    return term, False
+
+
+class Lowering:
+    """Lowers the terms of one statement. Auxiliary clauses collect in `auxiliaries`."""
+
+    def __init__(self, written: Written, names: Iterator[int]) -> None:
+        self.span = written.span
+        self.place = written.place
+        self.auxiliaries: list[Clause] = []
+        self.problems: list[NotUnderstood] = []
+        self._names = names
+
+    def literal(self, term: Term) -> Literal:
+        """An atom or a negated one."""
+        atom, negated = without_negation(term)
+        match atom:
+            case Constant(str(name)):
+                return Literal(Predicate(name, 0), (), self.place(term), negated)
+            case Compound(":", (scope, inner)) if not variables_of(scope):
+                scoped = self.literal(inner)
+                name = f"{self.literal(scope).show({})}:{scoped.predicate.name}"
+                predicate = Predicate(name, scoped.predicate.arity)
+                return Literal(predicate, scoped.arguments, self.place(term), negated)
+            case Compound(name, arguments) if name not in (",", ";", ":", ":-", "::"):
+                patterns = tuple(map(pattern_of, arguments))
+                return Literal(Predicate(name, len(patterns)), patterns, self.place(term), negated)
+            case Variable(name):
+                raise NotUnderstood(term, f"the goal {code(name)} is only known at run time")
+        raise NotUnderstood(term, "this is not an atom")
+
+    def body(self, term: Term, outer: Variables, *, has_coin: bool = False) -> tuple[Literal, ...]:
+        """`outer` are the variables of the head. With a coin, each solution is an instance."""
+        goals = operands(term, ",")
+        shown = [_shown_variables(goal) for goal in goals]
+        occurrences: dict[Var, int] = dict.fromkeys(outer, 1)
+        for variables in shown:
+            for variable in variables:
+                occurrences[variable] = occurrences.get(variable, 0) + 1
+        literals: list[Literal] = []
+        for index, (goal, own) in enumerate(zip(goals, shown, strict=True)):
+            shared = {v: None for v in variables_of(goal) if occurrences.get(v, 0) > (v in own)}
+            try:
+                literals += self._goal(goal, shared, goals[:index], has_coin)
+            except NotUnderstood as problem:
+                self.problems.append(problem)
+        return tuple(literals)
+
+    def _goal(
+        self, goal: Term, shared: Variables, earlier: list[Term], has_coin: bool
+    ) -> Iterable[Literal]:
+        """`shared` are the goal's variables that have a meaning outside it."""
+        match goal:
+            case Constant("true" | "otherwise" | "nl") | Compound("format", (_,) | (_, _)):
+                return ()
+            case Compound(name, (_,)) if name in _OUTPUT_ONLY:
+                return ()
+            case Constant("false"):
+                return [Literal(FAIL, (), self.place(goal))]
+            case Compound("\\+" | "not", (inner,)):
+                return [self._negation(goal, inner, shared)]
+            case Compound(name, (_, _)) if name in _NEGATED_TESTS:
+                return [self._negation(goal, goal._replace(name=_NEGATED_TESTS[name]), shared)]
+            case Compound("forall", (condition, action)):
+                counterexample = _both(condition, _negated(action))
+                return [self._negation(goal, counterexample, shared)]
+            case Compound(";" | "->", (_, _)):
+                branches = _branches(goal, variables_of(*earlier))
+                return [self._disjunction(goal, branches, shared, has_coin)]
+            case Compound("=", (left, right)):
+                return self._equations(pattern_of(left), pattern_of(right), self.place(goal))
+            case Compound("call" | "db", (Constant(str(name)) | Compound(name) as called, *extra)):
+                arguments = (*called.arguments, *extra) if isinstance(called, Compound) else extra
+                if arguments:
+                    called = Compound(name, tuple(arguments), goal.start, goal.end)
+                return self.body(called, shared, has_coin=has_coin)
+            case Compound("findall" | "bagof" | "setof" | "aggregate_all", (_, _, _)):
+                return self._aggregate(goal, shared)
+        return [self.literal(goal)]
+
+    def _define(
+        self, origin: Term, branches: Iterable[tuple[tuple[Pattern, ...], tuple[Literal, ...]]]
+    ) -> Predicate:
+        """A new predicate with one clause for each pair of head arguments and body."""
+        name = f"{AUXILIARY}{next(self._names)}"
+        for arguments, body in branches:
+            head = Literal(Predicate(name, len(arguments)), arguments, self.place(origin))
+            self.auxiliaries.append(Clause((head,), body, self.span))
+        return head.predicate
+
+    def _projection(self, origin: Term, body: tuple[Literal, ...], kept: Variables) -> Literal:
+        predicate = self._define(origin, [(tuple(kept), body)])
+        return Literal(predicate, tuple(kept), self.place(origin))
+
+    def _negation(self, origin: Term, inner: Term, shared: Variables) -> Literal:
+        match self.body(inner, shared):
+            case (only,) if not (only.negated or only.collects) and (
+                variables_in(only.arguments).keys() <= shared.keys()
+            ):
+                positive = only
+            case body:
+                positive = self._projection(origin, body, shared)
+        return positive._replace(negated=True, span=self.place(origin))
+
+    def _disjunction(
+        self, origin: Term, branches: list[Term], shared: Variables, has_coin: bool
+    ) -> Literal:
+        bodies = [self.body(branch, shared, has_coin=has_coin) for branch in branches]
+        own = [shared | variables_in(a for lit in body for a in lit.arguments) for body in bodies]
+        kept = tuple({v: None for found in own for v in found} if has_coin else shared)
+        heads = [tuple(v if v in found else NO_VALUE for v in kept) for found in own]
+        predicate = self._define(origin, zip(heads, bodies, strict=True))
+        return Literal(predicate, kept, self.place(origin))
+
+    def _equations(self, left: Pattern, right: Pattern, span: Span) -> list[Literal]:
+        """Take like terms apart, since each side may bind some variables of the other."""
+        alike = (
+            type(left) is type(right)
+            and len(parts(left)) == len(parts(right))
+            and (type(left) is ListPattern or (type(left) is Structure and left[0] == right[0]))
+        )
+        if not alike:
+            return [Literal(UNIFY, (left, right), span)]
+        pairs = zip(parts(left), parts(right), strict=True)
+        return [literal for pair in pairs for literal in self._equations(*pair, span)]
+
+    def _aggregate(self, goal: Compound, shared: Variables) -> list[Literal]:
+        template, inner, result = goal.arguments
+        span, found = self.place(goal), Var(f"_#found{goal.start}")
+        item, outcome = pattern_of(template), pattern_of(result)
+        local = variables_of(template)
+        while isinstance(inner, Compound) and inner.name == "^" and len(inner.arguments) == 2:
+            local |= variables_of(inner.arguments[0])
+            inner = inner.arguments[1]
+
+        def finish(name: str) -> Literal:
+            return Literal(Predicate(name, 2), (found, outcome), span)
+
+        inputs = {v: None for v in variables_of(inner, template) if v in shared}
+        before = []
+        match goal.name, template:
+            case "findall", _:
+                after = [finish("=")]
+            case "bagof" | "setof", _:
+                # These give one answer for each value of the free variables, and none is empty.
+                free = {v: None for v in variables_of(inner) if v not in local}
+                inputs |= free
+                before.append(self._projection(goal, self.body(inner, inputs), inputs))
+                is_empty = Literal(UNIFY, (found, EMPTY_LIST), span, negated=True)
+                after = [is_empty, finish("sort" if goal.name == "setof" else "=")]
+            case _, Constant("count"):
+                item, after = 1, [finish("length")]
+            case _, Compound("bag", (argument,)):
+                item, after = pattern_of(argument), [finish("=")]
+            case _, Compound(name, (argument,)) if name in _AGGREGATES:
+                item, after = pattern_of(argument), [finish(_AGGREGATES[name])]
+            case _:
+                raise NotUnderstood(template, "Causelog does not know this aggregate")
+        body = self.body(inner, inputs | variables_in([item]))
+        if isinstance(template, Compound) and template.name in ("max", "min") and not before:
+            value = Var(f"_#value{goal.start}")
+            item, body = value, (*body, Literal(IS, (value, item), span))
+        solutions = self._define(goal, [((*inputs, item), body)])
+        return [*before, Literal(solutions, (*inputs, found), span, collects=True), *after]
+
+
+def _shown_variables(goal: Term) -> Variables:
+    """The variables that a goal shares with its neighbours. Negation and `findall` hide theirs."""
+    match goal:
+        case Compound("\\+" | "not" | "forall" | "\\=", _):
+            return {}
+        case Compound("findall" | "aggregate_all", (_, _, result)):
+            return variables_of(result)
+        case Compound("bagof" | "setof", (template, inner, result)):
+            local = variables_of(template)
+            return {v: None for v in variables_of(inner, result) if v not in local}
+        case Compound("," | ";" | "->" as name, (_, _)):
+            return {v: None for part in operands(goal, name) for v in _shown_variables(part)}
+    return variables_of(goal)
+
+
+def _branches(disjunction: Term, bound: Variables) -> list[Term]:
+    """The alternatives, with each if-then-else condition negated in the later ones."""
+    branches: list[Term] = []
+    refused: list[Term] = []
+    for branch in operands(disjunction, ";"):
+        guards = list(refused)
+        if isinstance(branch, Compound) and branch.name == "->" and len(branch.arguments) == 2:
+            condition, branch = branch.arguments
+            _require_one_outcome(condition, bound)
+            guards.append(condition)
+            refused.append(_negated(condition))
+        for guard in reversed(guards):
+            branch = _both(guard, branch)
+        branches.append(branch)
+    return branches
+
+
+def _require_one_outcome(condition: Term, bound: Variables) -> None:
+    for goal in operands(condition, ","):
+        is_test = isinstance(goal, Compound) and goal.name in _TESTS
+        if not is_test and not variables_of(goal).keys() <= bound.keys():
+            raise NotUnderstood(goal, "only the first proof of this condition would count")
+
+
+def _both(left: Term, right: Term) -> Term:
+    return Compound(",", (left, right), left.start, right.end)
+
+
+def _negated(term: Term) -> Term:
+    return Compound("\\+", (term,), term.start, term.end)

@@ -1,0 +1,99 @@
+"""Clauses in normal form: every body is a conjunction of literals.
+
+Disjunctions, `findall`, and negations of anything but a bound atom become auxiliary predicates,
+whose clauses point back to the user's clause.
+"""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from causelog.program.patterns import (
+    Pattern,
+    Var,
+    is_ground,
+    show_pattern,
+    structure,
+    substitute,
+    variables_in,
+)
+from causelog.source import Span
+from causelog.values import Predicate, Value, show
+
+AUXILIARY = "\0"
+"""Starts the name of each predicate that lowering introduces."""
+
+
+def is_auxiliary(predicate: Predicate) -> bool:
+    return predicate.name.startswith(AUXILIARY)
+
+
+class Literal(NamedTuple):
+    predicate: Predicate
+    arguments: tuple[Pattern, ...]
+    span: Span
+    negated: bool = False
+    collects: bool = False
+    """A `findall`: the last argument is the list of all values that the predicate has there."""
+
+    def show(self, bindings: Mapping[Var, Value]) -> str:
+        name = self.predicate.name
+        values = tuple(substitute(argument, bindings) for argument in self.arguments)
+        atom = show_pattern(structure(name, values)) if values else show(name)
+        return "\\+" + atom if self.negated else atom
+
+
+class Clause(NamedTuple):
+    """A rule, a fact outside the database, or, without heads, a constraint."""
+
+    heads: tuple[Literal, ...]
+    body: tuple[Literal, ...]
+    span: Span
+    probabilities: tuple[Pattern | None, ...] = ()
+    """For each annotated head: a float, an expression to compute, or `None` if unknown."""
+    is_understood: bool = True
+    """If not, the body holds only the goals that could be read, and is never grounded."""
+
+    @property
+    def is_ground_fact(self) -> bool:
+        return not self.body and all(map(is_ground, self.patterns()))
+
+    def patterns(self) -> Iterator[Pattern]:
+        for literal in self.heads + self.body:
+            yield from literal.arguments
+        yield from self.probabilities
+
+    def variables(self) -> tuple[Var, ...]:
+        return tuple(variables_in(self.patterns()))
+
+
+class RequestKind(StrEnum):
+    QUERY = "query"
+    EVIDENCE = "evidence"
+    DO = "do"
+
+
+class Request(NamedTuple):
+    """A query, an observation or an intervention, once for each solution of its body."""
+
+    kind: RequestKind
+    literal: Literal
+    body: tuple[Literal, ...]
+    span: Span
+
+    @property
+    def call(self) -> Clause:
+        """The headless clause that asks for the request's atoms."""
+        return Clause((), (*self.body, self.literal._replace(negated=False)), self.span)
+
+
+class Role(StrEnum):
+    RANDOM = "random"
+    DEFINITION = "definition"
+    INTERNAL = "internal"
+    EXTERNAL = "external"
+    BUILTIN = "builtin"
+
+    @property
+    def can_vary(self) -> bool:
+        return self in (Role.RANDOM, Role.DEFINITION)

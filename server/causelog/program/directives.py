@@ -1,0 +1,26 @@
+"""Directives that only set an engine up, and so mean nothing for the analysis."""
+
+from causelog.program.loading import consulted_files
+from causelog.syntax.terms import Compound, Constant, Term
+
+_SET_UP = {
+    *("dynamic", "discontiguous", "table", "multifile", "module", "op", "style_check", "unknown"),
+    *("set_prolog_flag", "initialization", "use_rendering", "encoding", "meta_predicate"),
+    *("pita", "pitaind", "mc", "kbest", "viterbi", "action", "mcaction", "end_cplint"),
+    *("set_pita", "set_pitaind", "set_mc", "set_sc", "set_lift", "set_lm"),
+}
+# Each predicate of these is built in or listed in `engine_predicates`.
+_KNOWN_LIBRARIES = {
+    *("lists", "apply", "aggregate", "assert", "cut", "between", "ordsets", "pairs", "random"),
+    *("pita", "pitaind", "mcintyre", "kbest", "viterbi", "cplint_util", "slipcover", "liftcover"),
+    "lemur",
+}
+
+
+def is_set_up(goal: Term) -> bool:
+    match goal:
+        case Compound("use_module", (Compound("library", (Constant(library),)), *_)):
+            return library in _KNOWN_LIBRARIES
+        case Constant(name) | Compound(name) if name in _SET_UP:
+            return True
+    return consulted_files(goal) is not None

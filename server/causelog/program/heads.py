@@ -1,0 +1,159 @@
+"""Reads the head of a clause: its atoms and their probabilities, in either dialect."""
+
+from collections.abc import Iterator
+
+from causelog.program.arithmetic import EvaluationError, evaluate, is_function
+from causelog.program.bodies import Lowering, NotUnderstood
+from causelog.program.clauses import Literal
+from causelog.program.patterns import Pattern, is_ground, pattern_of, substitute
+from causelog.prose import Prose, code
+from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable, operands
+from causelog.values import Predicate
+
+# Engines allow this much rounding in weights that should add up to 1.
+SUM_TOLERANCE = 1e-5
+
+_DISTRIBUTIONS = {
+    *("gaussian", "normal", "uniform", "uniform_dens", "beta", "gamma", "exponential", "poisson"),
+    *("discrete", "finite", "dirichlet", "binomial", "geometric", "negative_binomial", "pascal"),
+    *("multinomial", "triangular", "user", "constant", "val"),
+}
+_OTHER_LANGUAGES = {
+    "~": "distributional clauses",
+    ":=": "distributional clauses",
+    "-->": "grammar rules",
+    "=>": "utilities and single-sided rules",
+}
+
+
+class InvalidProbability(NotUnderstood):
+    pass
+
+
+def split_clause(term: Term) -> tuple[Term, Term | None]:
+    match _without_map_query(term):
+        case Compound(":-" | "<-", (head, body)):
+            return head, body
+        case head:
+            return head, None
+
+
+def alternatives(head: Term) -> list[tuple[Term, Term | None]]:
+    """Each atom of a head with its annotation, cplint's empty head included."""
+    return [
+        _annotated(_without_map_query(part)) for part in operands(_without_map_query(head), ";")
+    ]
+
+
+def is_annotated(clause: Term) -> bool:
+    return any(annotation for _, annotation in alternatives(split_clause(clause)[0]))
+
+
+def head_literal(lowering: Lowering, atom: Term) -> Literal:
+    match atom:
+        case Compound("<>", _):
+            raise NotUnderstood(atom, "Causelog does not read aggregates in a head")
+        case Compound(name, (_, _)) if name in _OTHER_LANGUAGES:
+            raise NotUnderstood(atom, f"Causelog does not read {_OTHER_LANGUAGES[name]}")
+        case Compound("abducible", (inner,)):
+            return lowering.literal(split_clause(inner)[0])
+    return lowering.literal(atom)
+
+
+def is_empty_head(atom: Term) -> bool:
+    return isinstance(atom, Constant) and atom.value == ""
+
+
+def weighted_heads(
+    written: list[tuple[Literal, Term, Term | None]], unused: list[Term]
+) -> tuple[tuple[Literal, ...], tuple[Pattern | None, ...]]:
+    """The heads and probabilities of a clause. `unused` are the annotations of empty heads."""
+    for _, atom, annotation in written:
+        if isinstance(atom, Compound) and atom.name == "abducible":
+            raise NotUnderstood(atom, "an abducible has no probability")
+        if annotation is None and len(written) > 1:
+            raise NotUnderstood(atom, "each head of a disjunction needs a probability")
+    pairs = [pair for head, _, weight in written if weight for pair in _outcomes(head, weight)]
+    if not pairs:
+        return (written[0][0],), ()
+    heads, probabilities = zip(*pairs, strict=True)
+    stated = [*probabilities, *map(_probability, unused)]
+    total = sum(p for p in stated if type(p) is float)
+    if total > 1 + SUM_TOLERANCE:
+        last = written[-1][2] or written[-1][1]
+        raise InvalidProbability(last, f"these probabilities add up to {total:g}, more than 1")
+    return heads, probabilities
+
+
+def why_invalid(probability: float) -> Prose | None:
+    return None if 0 <= probability <= 1 else f"{probability:g} is not between 0 and 1"
+
+
+def _without_map_query(term: Term) -> Term:
+    match term:
+        case Compound("map_query", (inner,)):
+            return inner
+    return term
+
+
+def _annotated(part: Term) -> tuple[Term, Term | None]:
+    match part:
+        case Compound("::", (annotation, atom)):
+            return atom, _without_map_query(annotation)
+        case Compound(":", (atom, annotation)) if _is_annotation(annotation):
+            return _without_map_query(atom), annotation
+        case Compound("\\+" | "not", (inner,)):
+            atom, weight = _annotated(inner)
+            return part._replace(arguments=(atom,), end=atom.end), weight
+    return part, None
+
+
+def _is_annotation(term: Term) -> bool:
+    """After a colon, anything else is a goal in one of ProbLog's scopes."""
+    if isinstance(term, Compound):
+        is_arithmetic = is_function(Predicate(term.name, len(term.arguments)))
+        return is_arithmetic or term.name == "t" or term.name in _DISTRIBUTIONS
+    return not (isinstance(term, Constant) and isinstance(term.value, str))
+
+
+def _outcomes(head: Literal, annotation: Term) -> Iterator[tuple[Literal, Pattern | None]]:
+    """A distribution over a written list is a disjunction with one head for each value."""
+    match annotation:
+        case Compound("uniform", (Variable() as variable, ListTerm(values, None))) if values:
+            choices: list[tuple[Term, Pattern | None]] = [(v, 1 / len(values)) for v in values]
+        case Compound("discrete" | "finite", (Variable() as variable, ListTerm(pairs, None))):
+            choices = [_weighted_value(pair) for pair in pairs]
+        case _:
+            yield head, _probability(annotation)
+            return
+    for value, probability in choices:
+        binding = {pattern_of(variable): pattern_of(value)}
+        arguments = tuple(substitute(argument, binding) for argument in head.arguments)
+        yield head._replace(arguments=arguments), probability
+
+
+def _weighted_value(pair: Term) -> tuple[Term, Pattern | None]:
+    match pair:
+        case Compound(":", (value, weight)):
+            return value, _probability(weight)
+    raise NotUnderstood(pair, f"expected {code('Value:Probability')}")
+
+
+def _probability(annotation: Term) -> Pattern | None:
+    match annotation:
+        case Compound("t", _):
+            return None
+        case Constant("?"):
+            raise NotUnderstood(annotation, "a decision has no probability")
+        case Compound(name, _) if name in _DISTRIBUTIONS:
+            raise NotUnderstood(annotation, f"Causelog does not read {code(name)} distributions")
+    expression = pattern_of(annotation)
+    if not is_ground(expression):
+        return expression
+    try:
+        probability = float(evaluate(expression))
+    except (EvaluationError, OverflowError) as error:
+        raise InvalidProbability(annotation, f"this is no probability: {error}") from None
+    if problem := why_invalid(probability):
+        raise InvalidProbability(annotation, f"the probability {problem}")
+    return probability

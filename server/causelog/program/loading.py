@@ -1,0 +1,127 @@
+"""Finds the files of a program: the main one, those it consults, and its data."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from causelog.diagnostics import LIMIT_EXCEEDED, Check, Diagnostic, Severity
+from causelog.limits import Limits
+from causelog.program.probfoil import theory_lines
+from causelog.prose import code
+from causelog.source import Source, Span
+from causelog.syntax import ParsedFile, parse
+from causelog.syntax.terms import Compound, Constant, ListTerm, Term
+from causelog.values import STRING
+
+MISSING_FILE = Check("missing-file", Severity.ERROR)
+
+_LOADERS = {"consult", "ensure_loaded", "include", "use_module"}
+_DIRECTIVE = re.compile(r"[:?]-")
+
+
+class LoadedFile(NamedTuple):
+    parsed: ParsedFile
+    is_data: bool
+    """Given as data, so a learner's starting theory in it is not part of the program."""
+    has_implicit_weights: bool = False
+    """A clause without a probability has the weight 1, as ProbFOIL prints it."""
+
+
+class Files:
+    """Reads each file once, however often it is named. Only the main file's errors are raised."""
+
+    def __init__(
+        self,
+        path: str,
+        read: Callable[[str], str],
+        data: Sequence[str],
+        limits: Limits,
+        previous: Mapping[str, ParsedFile],
+    ) -> None:
+        self.loaded: list[LoadedFile] = []
+        self.sources: dict[str, Source] = {}
+        self.tried: list[str] = [path]
+        self.diagnostics: list[Diagnostic] = []
+        self._read, self._limits, self._previous = read, limits, previous
+        self._seen = {os.path.abspath(path)}
+        self._add(Source(path, read(path)), is_data=False)
+        for name in data:
+            self._load([name], Span(path, 0, 0), is_data=True)
+        for file in self.loaded:  # It grows as files name further ones.
+            folder = os.path.dirname(file.parsed.source.path)
+            for name, span, is_data in _references(file.parsed):
+                target = os.path.normpath(os.path.join(folder, name))
+                self._load([target, target + ".pl"], span, is_data or file.is_data)
+
+    def _load(self, candidates: list[str], named_at: Span, is_data: bool) -> None:
+        errors = []
+        for path in candidates:
+            if os.path.abspath(path) in self._seen:
+                return
+            self.tried.append(path)
+            try:
+                text = self._read(path)
+            except (OSError, ValueError) as error:
+                errors.append(getattr(error, "strerror", None) or str(error))
+            else:
+                self._seen.add(os.path.abspath(path))
+                self._add(Source(path, text), is_data)
+                return
+        message = f"cannot read {code(candidates[0])}: {code(errors[0])}"
+        self.diagnostics.append(MISSING_FILE.at(named_at, message))
+
+    def _add(self, source: Source, is_data: bool) -> None:
+        most = self._limits.file_megabytes
+        if len(source.text) > most * 1_000_000:
+            self.sources[source.path] = Source(source.path, "")
+            note = f"The setting {code('limits.file_megabytes')} raises this limit."
+            message = f"this file is larger than {most} MB"
+            span = Span(source.path, 0, 0)
+            self.diagnostics.append(LIMIT_EXCEEDED.at(span, message, notes=[note]))
+            return
+        self.sources[source.path] = source
+        theory = theory_lines(source)
+        parsed = parse(theory or source, self._previous.get(source.path))
+        self.loaded.append(LoadedFile(parsed, is_data, theory is not None))
+        self.diagnostics += parsed.diagnostics
+
+
+def consulted_files(goal: Term) -> list[str] | None:
+    """The Prolog files that a directive loads, or `None` if it is no such directive."""
+    match goal:
+        case Compound(name, (target,)) if name in _LOADERS:
+            goal = target
+        case Constant():
+            return None
+    names = []
+    for item in goal.items if isinstance(goal, ListTerm) else [goal]:
+        name_or_none = _file_name(item)
+        if name_or_none is None or name_or_none.endswith(".py"):
+            return None
+        names.append(name_or_none)
+    return names
+
+
+def _file_name(term: Term) -> str | None:
+    match term:
+        case Constant(str(name)):
+            return name
+        case Constant((kind, str(name))) if kind is STRING:
+            return name
+        case Compound("/", (folder, Constant(str(name)))) if start := _file_name(folder):
+            return f"{start}/{name}"
+    return None
+
+
+def _references(parsed: ParsedFile) -> Iterator[tuple[str, Span, bool]]:
+    """Each file that this one names, where it does so, and whether as data."""
+    for start, statement in zip(parsed.starts, parsed.statements, strict=True):
+        if statement.fact is None and _DIRECTIVE.match(statement.text):
+            match statement.term:
+                case Compound(":-" | "?-", (goal,)):
+                    span = Span(parsed.source.path, start, start + len(statement.text))
+                    yield from ((name, span, False) for name in consulted_files(goal) or ())
+    for pragma in parsed.pragmas:
+        if pragma.name == "data":
+            yield pragma.argument.strip("'\""), pragma.span, True

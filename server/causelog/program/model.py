@@ -1,0 +1,141 @@
+"""A program, and what follows from its rules alone."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from causelog.diagnostics import Diagnostic
+from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
+from causelog.program.clauses import Clause, Request, Role
+from causelog.program.databases import Database
+from causelog.program.declarations import Signature
+from causelog.program.patterns import named_constants
+from causelog.program.questions import Question
+from causelog.program.sections import Written
+from causelog.program.sorts import Sorts
+from causelog.prose import Prose
+from causelog.source import Span
+from causelog.values import Predicate
+
+
+class Gap(NamedTuple):
+    """Something that was not read or not computed, and so could be anything."""
+
+    reason: Prose
+    """Completes "There is no verdict, because ..."."""
+    span: Span
+    predicates: tuple[Predicate, ...] | None
+    """Those that it could change directly, or `None` for all."""
+
+
+class Program:
+    """Filled in by `reader.read_program`, and never changed afterwards."""
+
+    def __init__(self) -> None:
+        self.clauses: list[Clause] = []
+        """In file order. An auxiliary clause has the span of the clause that it came from."""
+        self.constraints: list[Clause] = []
+        self.requests: list[Request] = []
+        self.unread_requests: list[Span] = []
+        self.questions: list[Question] = []
+        self.signatures: list[Signature] = []
+        self.databases: list[Database] = []
+        self.roles: dict[Predicate, Role] = {}
+        self.noise: dict[Predicate, Span] = {}
+        """Unobserved coins, each with its pragma."""
+        self.observed: dict[Predicate, Span] = {}
+        """Predicates that a pragma makes random. The pragma is the span of their base rate."""
+        self.written: list[Written] = []
+        """The rules, constraints and directives as they were typed, for lints."""
+        self.has_learner_data = False
+        self.gaps: list[Gap] = []
+        self.diagnostics: list[Diagnostic] = []
+
+    @cached_property
+    def clauses_of(self) -> dict[Predicate, list[int]]:
+        """For each predicate with a clause, the indexes of those clauses."""
+        indexes: dict[Predicate, list[int]] = {}
+        for index, clause in enumerate(self.clauses):
+            for predicate in {head.predicate: None for head in clause.heads}:
+                indexes.setdefault(predicate, []).append(index)
+        return indexes
+
+    @cached_property
+    def dependencies(self) -> dict[Predicate, dict[Predicate, None]]:
+        return dependencies_of(self.clauses)
+
+    @cached_property
+    def strata(self) -> list[list[Predicate]]:
+        """Groups of mutually recursive predicates, each after those that it calls."""
+        return strongly_connected(self.dependencies)
+
+    @cached_property
+    def recursive_strata(self) -> list[list[Predicate]]:
+        return [stratum for stratum in self.strata if is_cyclic(stratum, self.dependencies)]
+
+    @cached_property
+    def unstratified(self) -> list[list[Predicate]]:
+        """The groups of internal predicates that recurse through negation or `findall`."""
+        return [
+            stratum
+            for stratum in self.recursive_strata
+            if self.roles[stratum[0]] is Role.INTERNAL and self.negative_calls(stratum)
+        ]
+
+    @cached_property
+    def may_contradict(self) -> bool:
+        """Whether some body has a predicate both with and without negation."""
+        return any(
+            {literal.predicate for literal in clause.body if literal.negated}
+            & {literal.predicate for literal in clause.body if not literal.negated}
+            for clause in self.clauses
+            if clause.body
+        )
+
+    @cached_property
+    def named_constants(self) -> set[str]:
+        """Those that a rule, a constraint or a probabilistic fact names."""
+        clauses = self.clauses + self.constraints
+        return {name for clause in clauses for name in named_constants(clause.patterns())}
+
+    @cached_property
+    def calls(self) -> list[Clause]:
+        """A headless clause for each query, observation and intervention of the file."""
+        asked = [call for question in self.questions for call in question.calls]
+        return [request.call for request in self.requests] + asked
+
+    @cached_property
+    def sorts(self) -> Sorts:
+        return Sorts(self.clauses + self.constraints + self.calls, self.signatures, self.roles)
+
+    @cached_property
+    def _callers(self) -> dict[Predicate, list[Predicate]]:
+        return reverse(self.dependencies)
+
+    def dependants(self, predicates: Iterable[Predicate]) -> dict[Predicate, Predicate]:
+        """These predicates and all that call them, each with the nearest one that it calls."""
+        return reachable(self._callers, predicates)
+
+    def negative_calls(self, stratum: list[Predicate]) -> dict[Predicate, list[Predicate]]:
+        inside = set(stratum)
+        calls: dict[Predicate, list[Predicate]] = {}
+        for caller in stratum:
+            for index in self.clauses_of[caller]:
+                for literal in self.clauses[index].body:
+                    if (literal.negated or literal.collects) and literal.predicate in inside:
+                        calls.setdefault(caller, []).append(literal.predicate)
+        return calls
+
+    def can_vary(self, predicate: Predicate) -> bool:
+        return self.roles[predicate].can_vary
+
+
+def dependencies_of(clauses: Iterable[Clause]) -> dict[Predicate, dict[Predicate, None]]:
+    """For each predicate with a clause, those that its bodies call."""
+    graph: dict[Predicate, dict[Predicate, None]] = {}
+    for clause in clauses:
+        for head in clause.heads:
+            called = graph.setdefault(head.predicate, {})
+            for literal in clause.body:
+                called[literal.predicate] = None
+    return graph

@@ -1,0 +1,137 @@
+"""Arguments of literals: ground values, variables, and terms that hold variables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple, TypeAlias
+
+from causelog.syntax.terms import Compound, Constant, Term, Variable
+from causelog.values import CONS, EMPTY_LIST, LIST, Row, Value, cons, constants_in, is_list, show
+
+
+class Var(NamedTuple):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name.partition("#")[0]
+
+
+class Structure(NamedTuple):
+    functor: str
+    arguments: tuple["Pattern", ...]
+
+
+class ListPattern(NamedTuple):
+    items: tuple["Pattern", ...]
+    tail: "Pattern"
+
+
+Pattern: TypeAlias = Any
+"""A `Value`, `Var`, `Structure` or `ListPattern`. The last two always hold a variable."""
+
+_OPEN_KINDS = (Var, Structure, ListPattern)
+
+
+def pattern_of(term: Term) -> Pattern:
+    if isinstance(term, Constant):
+        return term.value
+    if isinstance(term, Variable):
+        return Var(f"_#{term.start}" if term.name == "_" else term.name)
+    if isinstance(term, Compound):
+        return structure(term.name, tuple(map(pattern_of, term.arguments)))
+    tail = EMPTY_LIST if term.tail is None else pattern_of(term.tail)
+    return list_pattern(tuple(map(pattern_of, term.items)), tail)
+
+
+def structure(functor: str, arguments: tuple[Pattern, ...]) -> Pattern:
+    if functor == CONS and len(arguments) == 2:
+        return list_pattern(arguments[:1], arguments[1])
+    if all(map(is_ground, arguments)):
+        return (functor, *arguments)
+    return Structure(functor, arguments)
+
+
+def list_pattern(items: tuple[Pattern, ...], tail: Pattern) -> Pattern:
+    if is_ground(tail) and all(map(is_ground, items)):
+        return cons(items, tail)
+    if type(tail) is ListPattern:
+        return ListPattern(items + tail.items, tail.tail)
+    return ListPattern(items, tail)
+
+
+def is_ground(pattern: Pattern) -> bool:
+    return type(pattern) not in _OPEN_KINDS
+
+
+def parts(pattern: Pattern) -> tuple[Pattern, ...]:
+    """The patterns directly inside a structure or list pattern."""
+    if type(pattern) is Structure:
+        return pattern.arguments
+    return (*pattern.items, pattern.tail) if type(pattern) is ListPattern else ()
+
+
+def leaves(patterns: Iterable[Pattern], depth: int = 0) -> Iterator[tuple[Pattern, int]]:
+    """Each variable and ground value, with the number of terms around it."""
+    for pattern in patterns:
+        if inner := parts(pattern):
+            yield from leaves(inner, depth + 1)
+        else:
+            yield pattern, depth
+
+
+def variables_in(patterns: Iterable[Pattern]) -> dict[Var, None]:
+    """The variables in order of appearance."""
+    found: dict[Var, None] = {}
+    for pattern in patterns:
+        if type(pattern) is Var:
+            found[pattern] = None
+        elif type(pattern) in _OPEN_KINDS:
+            found |= variables_in(parts(pattern))
+    return found
+
+
+def named_constants(patterns: Iterable[Pattern]) -> Iterator[str]:
+    for leaf, _ in leaves(patterns):
+        yield from constants_in(leaf)
+
+
+def substitute(pattern: Pattern, bindings: Mapping[Var, Value]) -> Pattern:
+    if type(pattern) is Var:
+        return bindings.get(pattern, pattern)
+    if is_ground(pattern):
+        return pattern
+    inner = tuple(substitute(part, bindings) for part in parts(pattern))
+    if type(pattern) is Structure:
+        return structure(pattern.functor, inner)
+    return list_pattern(inner[:-1], inner[-1])
+
+
+def match(pattern: Pattern, value: Value, bindings: dict[Var, Value]) -> bool:
+    """Whether a ground value fits the pattern. It adds to `bindings`, even if it fails."""
+    if type(pattern) is Var:
+        return bool(bindings.setdefault(pattern, value) == value)
+    if is_ground(pattern):
+        return bool(pattern == value)
+    if type(pattern) is Structure:
+        fits = type(value) is tuple and value[0] == pattern.functor
+        return fits and match_all(pattern.arguments, value[1:], bindings)
+    size = len(pattern.items) + 1
+    return is_list(value) and match_all(
+        parts(pattern), (*value[1:size], (LIST, *value[size:])), bindings
+    )
+
+
+def match_all(patterns: Sequence[Pattern], row: Row, bindings: dict[Var, Value]) -> bool:
+    return len(patterns) == len(row) and all(map(match, patterns, row, repeat(bindings)))
+
+
+def show_pattern(pattern: Pattern) -> str:
+    if is_ground(pattern):
+        return show(pattern)
+    if type(pattern) is Var:
+        return str(pattern)
+    if type(pattern) is Structure:
+        return f"{show(pattern.functor)}({','.join(map(show_pattern, pattern.arguments))})"
+    items = list(map(show_pattern, pattern.items))
+    if is_list(pattern.tail):
+        return f"[{','.join([*items, *map(show, pattern.tail[1:])])}]"
+    return f"[{','.join(items)}|{show_pattern(pattern.tail)}]"

@@ -1,0 +1,26 @@
+"""Finds the learned clauses in a ProbFOIL log, which prints them without full stops."""
+
+import re
+
+from causelog.source import Source
+
+_BANNER = re.compile(r"^=+ (?:FINAL|INTERMEDIATE) THEORY =+\r?\n", re.MULTILINE)
+_NEXT_BANNER = re.compile(r"^==", re.MULTILINE)
+
+
+def theory_lines(log: Source) -> Source | None:
+    """The log as Prolog text with every clause at its old offset, or `None` for any other file."""
+    banner = " THEORY =" in log.text and _BANNER.search(log.text)
+    if not banner:
+        return None
+    after = _NEXT_BANNER.search(log.text, banner.end())
+    theory = log.text[banner.end() : after.start() if after else None]
+    return Source(log.path, " " * banner.end() + "".join(map(_closed, theory.splitlines(True))))
+
+
+def _closed(line: str) -> str:
+    """The clause with a full stop. `:-` gives up its spaces, so the next line stays in place."""
+    clause = line.rstrip()
+    if not clause or clause.endswith("."):
+        return line
+    return (clause.replace(" :-", ":-", 1) + ".").ljust(len(clause)) + line[len(clause) :]

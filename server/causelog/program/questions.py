@@ -1,0 +1,58 @@
+"""cplint's way to write a query: `?- prob(Goal, Evidence, P).`, usually inside a comment."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from causelog.program.bodies import Lowering, NotUnderstood
+from causelog.program.clauses import Clause, Literal
+from causelog.program.sections import Written
+from causelog.source import Source, Span
+from causelog.syntax import TermError, parse_term
+from causelog.syntax.terms import Compound, Term, operands
+
+_ASKERS = ["prob", "prob_bar", "mc_prob", "mc_sample", "kbest", "viterbi", "map", "mpe", "abd_prob"]
+_PROMPT = re.compile(rf"\?-[ \t]*((?:{'|'.join(_ASKERS)})\([^%?]{{0,2000}}?\))[ \t]*\.(?!\S)")
+
+
+class Question(NamedTuple):
+    """Unlike a file's `evidence` and `do`, those of a question hold for it alone."""
+
+    goals: tuple[Literal, ...]
+    given: tuple[Literal, ...]
+    interventions: tuple[Literal, ...]
+    span: Span
+
+    @property
+    def calls(self) -> Iterator[Clause]:
+        """Headless clauses that ask for the question's atoms."""
+        yield Clause((), self.goals, self.span)
+        for literal in self.given + self.interventions:
+            yield Clause((), (literal._replace(negated=False),), self.span)
+
+
+def questions_in(source: Source) -> Iterator[Question]:
+    """Those that consist of plain literals. The rest are only examples, so they pass in silence."""
+    for match in _PROMPT.finditer(source.text):
+        span = Span(source.path, *match.span(1))
+        try:
+            yield _question(Written(parse_term(match[1]), span, span.start))
+        except (TermError, NotUnderstood):
+            continue
+
+
+def _question(written: Written) -> Question:
+    assert isinstance(written.term, Compound)
+    lowering = Lowering(written, iter(()))
+    goal, *rest = written.term.arguments
+    has_evidence = written.term.name in ("prob", "prob_bar") and len(rest) == 2
+    given: list[Term] = []
+    interventions: list[Term] = []
+    for part in operands(rest[0], ",") if has_evidence else ():
+        if isinstance(part, Compound) and part.name == "do":
+            interventions += part.arguments
+        else:
+            given.append(part)
+    groups = operands(goal, ","), given, interventions
+    goals, evidence, actions = (tuple(map(lowering.literal, group)) for group in groups)
+    return Question(goals, evidence, actions, written.span)

@@ -1,0 +1,250 @@
+"""Assembles a program from its files, in the order that its parts depend on each other."""
+
+from collections.abc import Iterable
+
+from causelog.diagnostics import UNSUPPORTED, Check, Severity
+from causelog.program.builtins import BUILTINS
+from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.databases import NEGATIVE, databases_of, split_by_key
+from causelog.program.declarations import declared_name
+from causelog.program.directives import is_set_up
+from causelog.program.engine_predicates import why_unsupported
+from causelog.program.heads import is_annotated
+from causelog.program.host import HostRules
+from causelog.program.loading import Files
+from causelog.program.model import Gap, Program
+from causelog.program.patterns import Var
+from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas
+from causelog.program.questions import questions_in
+from causelog.program.roles import roles_of
+from causelog.program.sections import Section, Sections, Written
+from causelog.program.statements import StatementReader, changed_predicates
+from causelog.prose import Prose, code
+from causelog.source import Span
+from causelog.syntax.terms import Compound, Term, operands
+from causelog.values import Predicate, Row
+
+RANDOM_CONSTRAINT = Check("random-constraint", Severity.WARNING)
+
+
+def read_program(files: Files) -> Program:
+    return _Reader(files).read()
+
+
+class _Reader:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._program = Program()
+        self._sections = Sections(files.loaded)
+        weighted = {f.parsed.source.path for f in files.loaded if f.has_implicit_weights}
+        self._statements = StatementReader(self._program, weighted)
+        self._directives: list[tuple[Written, Term, bool]] = []
+        self._opaque_directive: Span | None = None
+
+    def read(self) -> Program:
+        program, sections = self._program, self._sections
+        program.has_learner_data = sections.has_learner_data
+        self._read_pragmas()
+        self._read_clauses()
+        self._read_examples()
+        self._read_directives()
+        program.questions = [q for s in self._files.sources.values() for q in questions_in(s)]
+        self._assign_roles()
+        self._drop_random_constraints()
+        self._mark_unsupported_calls()
+        self._place_facts()
+        order = {path: rank for rank, path in enumerate(self._files.sources)}
+        program.clauses.sort(key=lambda clause: (order[clause.span.path], clause.span.start))
+        return program
+
+    def _read_pragmas(self) -> None:
+        program = self._program
+        pragmas = read_pragmas(p for file in self._files.loaded for p in file.parsed.pragmas)
+        program.observed, program.noise = pragmas.random, pragmas.noise
+        for predicate, span in program.observed.items():
+            anyone = tuple(Var(f"X{position}") for position in range(predicate.arity))
+            program.clauses.append(Clause((Literal(predicate, anyone, span),), (), span, (None,)))
+        for diagnostic in self._files.diagnostics + pragmas.diagnostics:
+            program.diagnostics.append(diagnostic)
+            program.gaps.append(Gap(diagnostic.message, diagnostic.span, None))
+
+    def _read_clauses(self) -> None:
+        sections, statements = self._sections, self._statements
+        for fact, span in sections.program.weighted_facts + sections.host.weighted_facts:
+            statements.weighted_fact(fact, span)
+        rules, declarations = self._set_aside(sections.program, is_host=False)
+        host_rules, host_declarations = self._set_aside(sections.host, is_host=True)
+        for written in rules + [written for written in host_rules if is_annotated(written.term)]:
+            statements.clause(written, sections.program)
+        called = {literal.predicate for c in self._program.clauses for literal in c.body}
+        for predicate, written in declarations + host_declarations:
+            if predicate in called:
+                statements.clause(written, sections.program)
+            else:
+                statements.declaration(written)
+        host_rules = [written for written in host_rules if not is_annotated(written.term)]
+        if sections.has_learner_data:
+            host_rules = self._without_negative_examples(host_rules)
+        self._read_called(HostRules(host_rules, sections.has_learner_data))
+
+    def _set_aside(
+        self, section: Section, is_host: bool
+    ) -> tuple[list[Written], list[tuple[Predicate, Written]]]:
+        """The clauses and the declarations. Directives wait until the predicates are known."""
+        rules, declarations = [], []
+        for written in section.others:
+            term = written.term
+            if isinstance(term, Compound) and term.name in (":-", "?-") and not term.arguments[1:]:
+                if term.name == ":-":
+                    self._directives.append((written, term.arguments[0], is_host))
+            elif predicate := declared_name(term, self._sections.has_learner_data):
+                declarations.append((predicate, written))
+            else:
+                rules.append(written)
+        return rules, declarations
+
+    def _without_negative_examples(self, host_rules: list[Written]) -> list[Written]:
+        others = []
+        for written in host_rules:
+            if isinstance(written.term, Compound) and written.term.name == NEGATIVE.name:
+                self._statements.clause(written, self._sections.host)
+            else:
+                others.append(written)
+        return others
+
+    def _read_called(self, host: HostRules) -> None:
+        clauses = self._program.clauses
+        own = {head.predicate for clause in clauses for head in clause.heads}
+        for clause in clauses:  # It grows as host rules call further ones.
+            for literal in clause.body:
+                if literal.predicate not in own:
+                    for written in host.take(literal.predicate):
+                        self._statements.clause(written, self._sections.host)
+
+    def _read_examples(self) -> None:
+        program, sections = self._program, self._sections
+        for example in sections.examples.values():
+            spans = [span for _, span in example.weighted_facts]
+            for written in example.others:
+                known = len(program.clauses)
+                self._statements.clause(written, example)
+                spans += [clause.span for clause in program.clauses[known:]]
+                del program.clauses[known:]
+            for span in spans:
+                diagnostic = UNSUPPORTED.at(span, "a mega-example can only hold plain facts")
+                self._statements.give_up(diagnostic, span, None)
+        if program.signatures and sections.has_learner_data and not sections.examples:
+            declared = {signature.predicate for signature in program.signatures}
+            sections.examples = split_by_key(sections.host, declared | self._in_clauses())
+
+    def _read_directives(self) -> None:
+        own = self._in_clauses() | self._with_facts().keys() | BUILTINS.keys()
+        for written, goal, is_host in self._directives:
+            self._program.written.append(written)
+            if all(map(is_set_up, operands(goal, ","))):
+                continue
+            if found := self._statements.constraint(written, goal):
+                constraint, auxiliaries = found
+                calls = {lit.predicate for c in (constraint, *auxiliaries) for lit in c.body}
+                if calls <= own | {clause.heads[0].predicate for clause in auxiliaries}:
+                    self._program.clauses += auxiliaries
+                    self._program.constraints.append(constraint)
+                    continue
+            changed = changed_predicates(written.term)
+            if not is_host or changed is None or own.intersection(changed):
+                message = "Causelog does not run this directive"
+                self._statements.give_up(
+                    UNSUPPORTED.at(written.span, message), written.span, changed
+                )
+                self._opaque_directive = written.span
+
+    def _assign_roles(self) -> None:
+        program = self._program
+        mentioned = [lit.predicate for c in program.constraints + program.calls for lit in c.body]
+        program.roles = roles_of(program.clauses, self._with_facts(), mentioned, program.noise)
+        for predicate, span in program.noise.items():
+            own = [c for c in program.clauses if any(h.predicate == predicate for h in c.heads)]
+            has_causes = any(program.can_vary(lit.predicate) for c in own for lit in c.body)
+            if has_causes or not any(clause.probabilities for clause in own):
+                message = f"{code(predicate)} is no probabilistic fact, so it cannot be noise"
+                self._statements.give_up(INVALID_PRAGMA.at(span, message), span, None)
+
+    def _drop_random_constraints(self) -> None:
+        program = self._program
+        kept = []
+        for constraint in program.constraints:
+            if random := [lit for lit in constraint.body if program.can_vary(lit.predicate)]:
+                message = "this constraint names a random atom, so it constrains nothing"
+                note = (
+                    "A constraint says which databases are legal. To rule worlds out, define an "
+                    f"atom for them and give it as {code('evidence(..., false)')}."
+                )
+                program.diagnostics.append(
+                    RANDOM_CONSTRAINT.at(random[0].span, message, notes=[note])
+                )
+            else:
+                kept.append(constraint)
+        program.constraints = kept
+
+    def _mark_unsupported_calls(self) -> None:
+        program = self._program
+        with_facts = self._with_facts()
+        undefined = {p for p, r in program.roles.items() if r is Role.EXTERNAL} - with_facts.keys()
+        for index, clause in enumerate(program.clauses):
+            for literal in clause.body:
+                if reason := self._why_unreadable(literal, literal.predicate in undefined):
+                    program.clauses[index] = clause._replace(is_understood=False)
+                    heads = [head.predicate for head in clause.heads]
+                    self._statements.give_up(
+                        UNSUPPORTED.at(literal.span, reason), clause.span, heads
+                    )
+        if span := self._opaque_directive:
+            reason = "a directive that Causelog does not run may define a predicate"
+            program.gaps.append(Gap(reason, span, tuple(sorted(undefined))))
+        unread = {clause.span for clause in program.clauses if not clause.is_understood}
+        for written in program.written:
+            if written.span in unread and (changed := changed_predicates(written.term)) != []:
+                reason = "a clause changes the program while it runs"
+                program.gaps.append(Gap(reason, written.span, tuple(changed) if changed else None))
+
+    def _why_unreadable(self, literal: Literal, is_undefined: bool) -> Prose | None:
+        if literal.collects and self._program.can_vary(literal.predicate):
+            return "this collects the solutions of a random goal"
+        return why_unsupported(literal.predicate) if is_undefined else None
+
+    def _place_facts(self) -> None:
+        """A fact is a clause of probability 1, an observation, or part of the database."""
+        program, sections = self._program, self._sections
+        random = {predicate for predicate, role in program.roles.items() if role.can_vary}
+        # findall sees the order of facts among rules, which only a list of clauses keeps.
+        collects = any(literal.collects for clause in program.clauses for literal in clause.body)
+        shared: dict[Predicate, list[Row]] = {}
+        for section in sections.program, sections.host:
+            for predicate, table in section.facts.items():
+                role = program.roles.get(predicate, Role.EXTERNAL)
+                is_clause = role.can_vary or (collects and role is Role.INTERNAL)
+                is_observation = predicate in program.observed or (
+                    section is sections.host and role.can_vary
+                )
+                if is_clause and not is_observation:
+                    program.clauses += _fact_clauses(
+                        predicate, zip(table.rows, table.spans(), strict=True)
+                    )
+                else:
+                    shared[predicate] = shared.get(predicate, []) + table.rows
+        has_examples = sections.has_learner_data or program.observed
+        is_called = any(lit.predicate == NEGATIVE for c in program.clauses for lit in c.body)
+        observed = random | ({NEGATIVE} if has_examples and not is_called else set())
+        program.databases = databases_of(shared, sections.examples, observed)
+
+    def _in_clauses(self) -> set[Predicate]:
+        return {lit.predicate for c in self._program.clauses for lit in c.heads + c.body}
+
+    def _with_facts(self) -> dict[Predicate, None]:
+        sections = self._sections
+        parts = sections.program, sections.host, *sections.examples.values()
+        return {predicate: None for section in parts for predicate in section.facts}
+
+
+def _fact_clauses(predicate: Predicate, facts: Iterable[tuple[Row, Span]]) -> list[Clause]:
+    return [Clause((Literal(predicate, row, span),), (), span) for row, span in facts]

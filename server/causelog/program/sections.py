@@ -1,0 +1,172 @@
+"""Sorts statements by the part of the file they stand in: program, host Prolog or mega-example."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from causelog.program.loading import LoadedFile
+from causelog.program.patterns import pattern_of, show_pattern
+from causelog.source import Span
+from causelog.syntax import Fact, ParsedFile
+from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
+from causelog.values import Predicate, Row
+
+_DECLARING_NAMES = {"query", "evidence", "do", "neg", "modeh", "modeb", "fold", "true"}
+_LEARNER_DIRECTIVES = {"sc", "lift", "lemur", "phil", "pascal"}
+_BLOCKS = {"lpad", "plp", "in", "bg"}
+
+
+class Written(NamedTuple):
+    """A statement, or one clause of a learner's list."""
+
+    term: Term
+    span: Span
+    origin: int
+    """The offset that the term's own offsets count from."""
+    is_conditional: bool = False
+    """It stands under a `:- if` that cannot be decided."""
+
+    def place(self, term: Term) -> Span:
+        return Span(self.span.path, self.origin + term.start, self.origin + term.end)
+
+
+class FactTable:
+    """The facts of one predicate in file order. A span is only made for the few that need one."""
+
+    __slots__ = ("places", "rows")
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self.places: list[Span | tuple[ParsedFile, int]] = []
+
+    def spans(self) -> list[Span]:
+        return [p if isinstance(p, Span) else _span_of(*p) for p in self.places]
+
+
+class Section:
+    def __init__(self) -> None:
+        self.facts: dict[Predicate, FactTable] = {}
+        self.weighted_facts: list[tuple[Fact, Span]] = []
+        self.others: list[Written] = []
+
+    def table(self, predicate: Predicate) -> FactTable:
+        if (table := self.facts.get(predicate)) is None:
+            table = self.facts[predicate] = FactTable()
+        return table
+
+    def absorb(self, other: "Section") -> None:
+        for predicate, theirs in other.facts.items():
+            ours = self.table(predicate)
+            ours.rows += theirs.rows
+            ours.places += theirs.places
+        self.weighted_facts += other.weighted_facts
+        self.others += other.others
+
+
+class Sections:
+    def __init__(self, files: Iterable[LoadedFile]) -> None:
+        self.program = Section()
+        self.host = Section()
+        """What stands outside the blocks of a cplint file, or outside a learner's mega-examples."""
+        self.examples: dict[str, Section] = {}
+        self.has_learner_data = False
+        for file in files:
+            _FileSplitter(self, file).run()
+
+
+class _FileSplitter:
+    def __init__(self, sections: Sections, file: LoadedFile) -> None:
+        self._sections, self._file = sections, file
+        self._outside = self._current = Section()
+        self._has_host = False
+        self._conditions: list[bool | None] = []
+
+    def run(self) -> None:
+        parsed = self._file.parsed
+        for index, statement in enumerate(parsed.statements):
+            fact = statement.fact
+            if fact is None or self._conditions or fact.predicate.name in _DECLARING_NAMES:
+                span = _span_of(parsed, index)
+                self._place(Written(statement.term, span, span.start, None in self._conditions))
+            elif fact.probability is None:
+                table = self._current.facts.get(fact.predicate) or self._current.table(
+                    fact.predicate
+                )
+                table.rows.append(fact.row)
+                table.places.append((parsed, index))
+            else:
+                self._current.weighted_facts.append((fact, _span_of(parsed, index)))
+        (self._sections.host if self._has_host else self._sections.program).absorb(self._outside)
+
+    def _place(self, written: Written) -> None:
+        match written.term:
+            case Compound(":-", (goal,)) if self._follow_condition(goal):
+                pass
+            case _ if False in self._conditions:
+                pass
+            case Compound(":-", (Constant(str(name)),)) if self._follow_block(name):
+                pass
+            case Compound("begin", (Compound("model", (key,)),)):
+                self._sections.has_learner_data = True
+                name = show_pattern(pattern_of(key))
+                self._current = self._sections.examples.setdefault(name, Section())
+            case Compound("end", (Compound("model", (_,)),)):
+                self._current = self._outside
+            case Compound("in" | "bg" as block, (ListTerm() as clauses,)) if (
+                self._has_host or self._file.is_data
+            ):
+                self._block(block).others += _listed_clauses(written, clauses)
+            case (ListTerm() as clauses) | Compound("=", (Variable(), ListTerm() as clauses)):
+                self._current.others += _listed_clauses(written, clauses)
+            case Constant("true"):  # The toplevel prints this between its answers.
+                pass
+            case _:
+                self._current.others.append(written)
+
+    def _follow_condition(self, goal: Term) -> bool:
+        match goal:
+            case Compound("if", (test,)):
+                self._conditions.append(_decide(test))
+            case Compound("elif", (_,)) if self._conditions:
+                self._conditions[-1] = None
+            case Constant("else") if self._conditions:
+                taken = self._conditions[-1]
+                self._conditions[-1] = None if taken is None else not taken
+            case Constant("endif") if self._conditions:
+                self._conditions.pop()
+            case _:
+                return False
+        return True
+
+    def _follow_block(self, directive: str) -> bool:
+        edge, _, block = directive.partition("_")
+        if directive in _LEARNER_DIRECTIVES:
+            self._sections.has_learner_data = self._has_host = True
+        elif edge == "begin" and block in _BLOCKS:
+            self._has_host = True
+            self._current = self._block(block)
+        elif edge == "end" and block in _BLOCKS:
+            self._current = self._outside
+        else:
+            return False
+        return True
+
+    def _block(self, name: str) -> Section:
+        is_starting_theory = name == "in" and self._file.is_data
+        return Section() if is_starting_theory else self._sections.program
+
+
+def _decide(test: Term) -> bool | None:
+    match test:
+        case Constant("true" | "false" | "fail" as value):
+            return bool(value == "true")
+    return None
+
+
+def _span_of(parsed: ParsedFile, index: int) -> Span:
+    start = parsed.starts[index]
+    return Span(parsed.source.path, start, start + len(parsed.statements[index].text))
+
+
+def _listed_clauses(written: Written, clauses: ListTerm) -> list[Written]:
+    items = clauses.items if clauses.tail is None else (*clauses.items, clauses.tail)
+    return [written._replace(term=item, span=written.place(item)) for item in items]

@@ -1,0 +1,86 @@
+"""Which argument positions hold the same kind of individual."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from causelog.graphs import Partition
+from causelog.program.builtins import UNIFY
+from causelog.program.clauses import Clause, Role
+from causelog.program.declarations import Signature
+from causelog.program.patterns import Var, is_ground
+from causelog.values import Predicate, Value
+
+
+class Slot(NamedTuple):
+    predicate: Predicate
+    position: int
+
+
+class Sort:
+    def __init__(self) -> None:
+        self.slots: list[Slot] = []
+        self.declared_names: list[str] = []
+        self.named_values: dict[Value, None] = {}
+        """What clauses and queries write in its positions. The database adds more."""
+
+
+class Sorts:
+    def __init__(
+        self, clauses: list[Clause], signatures: Iterable[Signature], roles: dict[Predicate, Role]
+    ) -> None:
+        self._roles = roles
+        self._partition: Partition[Hashable] = Partition()
+        self._sorts: dict[Hashable, Sort] = {}
+        names: dict[str, None] = {}
+        for predicate, sorts in signatures:
+            for position, name in enumerate(sorts):
+                if name is not None and roles.get(predicate) is not Role.BUILTIN:
+                    names[name] = None
+                    self._partition.join(name, Slot(predicate, position))
+        for clause in clauses:
+            if not clause.is_ground_fact:
+                for slots in self._slots_by_variable(clause).values():
+                    for slot in slots[1:]:
+                        self._partition.join(slots[0], slot)
+        for name in names:
+            self.of(name).declared_names.append(name)
+        for predicate, role in roles.items():
+            for position in range(predicate.arity if role is not Role.BUILTIN else 0):
+                self.of(Slot(predicate, position)).slots.append(Slot(predicate, position))
+        for clause in clauses:
+            for literal in clause.heads + clause.body:
+                for position, argument in enumerate(literal.arguments):
+                    if is_ground(argument):
+                        self.of((literal.predicate, position)).named_values[argument] = None
+
+    def of(self, member: tuple[Predicate, int] | str) -> Sort:
+        """The sort of an argument position, or the one with a declared name."""
+        leader = self._partition.find(member)
+        return self._sorts.get(leader) or self._sorts.setdefault(leader, Sort())
+
+    def of_variable(self, clause: Clause, variable: Var) -> Sort | None:
+        slots = self._slots_by_variable(clause).get(variable)
+        return self.of(slots[0]) if slots else None
+
+    def name(self, sort: Sort) -> str | None:
+        """The declared name, or else that of a unary predicate which lists its members."""
+        unary = (
+            predicate.name
+            for predicate, _ in sort.slots
+            if predicate.arity == 1 and self._roles[predicate] is Role.EXTERNAL
+        )
+        return next(iter(sort.declared_names), None) or next(unary, None)
+
+    def _slots_by_variable(self, clause: Clause) -> dict[Var, list[Slot]]:
+        slots: dict[Var, list[Slot]] = {}
+        for literal in clause.heads + clause.body:
+            if self._roles[literal.predicate] is not Role.BUILTIN:
+                for position, argument in enumerate(literal.arguments):
+                    if type(argument) is Var:
+                        slots.setdefault(argument, []).append(Slot(literal.predicate, position))
+        for literal in clause.body:
+            is_equation = literal.predicate == UNIFY and not literal.negated
+            if is_equation and all(type(side) is Var for side in literal.arguments):
+                both = [slot for side in literal.arguments for slot in slots.get(side, ())]
+                slots |= dict.fromkeys(literal.arguments, both)
+        return slots

@@ -1,0 +1,166 @@
+"""Turns one statement at a time into clauses, facts and requests, or into a gap."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from causelog.diagnostics import LIMIT_EXCEEDED, UNSUPPORTED, Check, Diagnostic, Severity
+from causelog.limits import OverBudget
+from causelog.program.bodies import Lowering, NotUnderstood, variables_of
+from causelog.program.clauses import Clause, Literal
+from causelog.program.declarations import request_of, signatures_of
+from causelog.program.heads import (
+    InvalidProbability,
+    alternatives,
+    head_literal,
+    is_empty_head,
+    split_clause,
+    weighted_heads,
+    why_invalid,
+)
+from causelog.program.model import Gap, Program
+from causelog.program.sections import Section, Written
+from causelog.prose import code
+from causelog.source import Span
+from causelog.syntax import Fact
+from causelog.syntax.terms import Compound, Constant, Term, subterms
+from causelog.values import Predicate
+
+INVALID_PROBABILITY = Check("invalid-probability", Severity.ERROR)
+TRUNCATED_LIST = Check("truncated-list", Severity.ERROR)
+
+_DATABASE_CHANGERS = {"assert", "asserta", "assertz", "retract", "retractall"}
+
+
+class StatementReader:
+    def __init__(self, program: Program, implicitly_weighted: set[str]) -> None:
+        self._program = program
+        self._implicitly_weighted = implicitly_weighted
+        self._names = count()
+        self._reported: set[Span] = set()
+
+    def weighted_fact(self, fact: Fact, span: Span) -> None:
+        assert fact.probability is not None
+        head, probability = Literal(fact.predicate, fact.row, span), float(fact.probability)
+        problem = why_invalid(probability)
+        self._program.clauses.append(Clause((head,), (), span, (probability,), not problem))
+        if problem:
+            diagnostic = INVALID_PROBABILITY.at(span, f"the probability {problem}")
+            self.give_up(diagnostic, span, [fact.predicate])
+
+    def clause(self, written: Written, facts: Section) -> None:
+        """A ground fact goes to `facts`."""
+        if _is_cut_short(written.term):
+            self._report_truncation(written)
+            return
+        lowering = Lowering(written, self._names)
+        try:
+            clause = self._lowered(written, lowering)
+        except (RecursionError, OverBudget) as error:
+            reason = error.reason if isinstance(error, OverBudget) else "it is nested too deeply"
+            message = f"this clause cannot be read, because {reason}"
+            self.give_up(LIMIT_EXCEEDED.at(written.span, message), written.span, None)
+            return
+        if lowering.problems:
+            self._give_up_on(written, lowering.problems[0], clause)
+        if clause is None:
+            return
+        if clause.is_ground_fact and not (clause.probabilities or lowering.problems):
+            (head,) = clause.heads
+            if not head.negated:
+                facts.table(head.predicate).rows.append(head.arguments)
+                facts.table(head.predicate).places.append(written.span)
+                return
+        self._program.written.append(written)
+        self._program.clauses += lowering.auxiliaries
+        self._program.clauses.append(clause._replace(is_understood=not lowering.problems))
+
+    def declaration(self, written: Written) -> None:
+        self._program.signatures += signatures_of(written.term)
+        lowering = Lowering(written, self._names)
+        try:
+            request = request_of(lowering, written.term)
+            if lowering.problems:
+                raise lowering.problems[0]
+        except NotUnderstood as problem:
+            diagnostic = UNSUPPORTED.at(written.place(problem.term), problem.reason)
+            self._program.diagnostics.append(diagnostic)
+            self._program.unread_requests.append(written.span)
+            return
+        if request:
+            self._program.written.append(written)
+            self._program.clauses += lowering.auxiliaries
+            self._program.requests.append(request)
+
+    def constraint(self, written: Written, goal: Term) -> tuple[Clause, list[Clause]] | None:
+        """The directive as a constraint and its auxiliary clauses, if it has that form."""
+        lowering = Lowering(written, self._names)
+        clause = Clause((), lowering.body(goal, {}), written.span)
+        is_readable = clause.body and not (lowering.problems or written.is_conditional)
+        return (clause, lowering.auxiliaries) if is_readable else None
+
+    def give_up(
+        self, diagnostic: Diagnostic, clause: Span, predicates: Iterable[Predicate] | None
+    ) -> None:
+        """Record the gap. Each clause is reported once, however many reasons it gives."""
+        if clause not in self._reported:
+            self._reported.add(clause)
+            self._program.diagnostics.append(diagnostic)
+        affected = None if predicates is None else tuple(predicates)
+        self._program.gaps.append(Gap(diagnostic.message, diagnostic.span, affected))
+
+    def _lowered(self, written: Written, lowering: Lowering) -> Clause | None:
+        """The clause, as far as it can be read. It is `None` if not even its heads can."""
+        head_term, body_term = split_clause(written.term)
+        options = alternatives(head_term)
+        try:
+            parts = [(head_literal(lowering, a), a, p) for a, p in options if not is_empty_head(a)]
+            if not parts:
+                raise NotUnderstood(head_term, "this clause has no head")
+        except NotUnderstood as problem:
+            lowering.problems.append(problem)
+            return None
+        try:
+            unused = [p for atom, p in options if p and is_empty_head(atom)]
+            heads, probabilities = weighted_heads(parts, unused)
+        except NotUnderstood as problem:
+            lowering.problems.append(problem)
+            heads, probabilities = tuple(head for head, _, _ in parts), (None,) * len(parts)
+        if written.span.path in self._implicitly_weighted:
+            probabilities = probabilities or (1.0,)
+        if written.is_conditional:
+            reason = f"Causelog cannot decide the {code(':- if')} around this clause"
+            lowering.problems.append(NotUnderstood(head_term, reason))
+        outer, has_coin = variables_of(head_term), bool(probabilities)
+        body = () if body_term is None else lowering.body(body_term, outer, has_coin=has_coin)
+        return Clause(heads, body, written.span, probabilities)
+
+    def _give_up_on(self, written: Written, problem: NotUnderstood, clause: Clause | None) -> None:
+        check = INVALID_PROBABILITY if isinstance(problem, InvalidProbability) else UNSUPPORTED
+        heads = clause and [head.predicate for head in clause.heads]
+        self.give_up(check.at(written.place(problem.term), problem.reason), written.span, heads)
+
+    def _report_truncation(self, written: Written) -> None:
+        message = f"the Prolog toplevel cut this list short with {code('...')}, so clauses are lost"
+        note = f"Print the whole program with {code('maplist(portray_clause, P)')}."
+        whole_list = written.span._replace(start=written.origin, end=written.origin)
+        self.give_up(TRUNCATED_LIST.at(written.span, message, notes=[note]), whole_list, None)
+
+
+def _is_cut_short(term: Term) -> bool:
+    return any(isinstance(part, Constant) and part.value == "..." for part in subterms(term))
+
+
+def changed_predicates(term: Term) -> list[Predicate] | None:
+    """The predicates that a statement asserts or retracts, or `None` if they could be any."""
+    changed = []
+    for part in subterms(term):
+        if isinstance(part, Compound) and part.name in _DATABASE_CHANGERS:
+            for atom, _ in alternatives(split_clause(part.arguments[0])[0]):
+                match atom:
+                    case Constant(str(name)):
+                        changed.append(Predicate(name, 0))
+                    case Compound(name, arguments) if name != ":":
+                        changed.append(Predicate(name, len(arguments)))
+                    case _:
+                        return None
+    return changed

@@ -1,0 +1,190 @@
+"""Searches for a permutation of the constants that maps a set of facts onto itself."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TypeAlias
+
+from causelog.limits import Budget
+
+Fact: TypeAlias = tuple[Hashable, tuple[str, ...]]
+"""Everything about a fact that cannot move, and the constants in it that can."""
+Permutation: TypeAlias = dict[str, str]
+"""Only the constants that it moves."""
+
+_BASE_EFFORT = 1_000_000
+_EFFORT_PER_FACT = 50
+
+
+class SearchCutShort(Exception):
+    pass
+
+
+class Structure:
+    def __init__(self, facts: Iterable[Fact], budget: Budget) -> None:
+        self.facts = {fact: None for fact in facts if fact[1]}
+        self.facts_of: dict[str, list[Fact]] = {}
+        for fact in self.facts:
+            for constant in dict.fromkeys(fact[1]):
+                self.facts_of.setdefault(constant, []).append(fact)
+        self._budget = budget
+        self._effort = _BASE_EFFORT + _EFFORT_PER_FACT * len(self.facts)
+        self.colours = self._refined_colours()
+        """No automorphism maps a constant to one of another colour."""
+        self.classes: dict[int, list[str]] = {}
+        for constant, colour in self.colours.items():
+            self.classes.setdefault(colour, []).append(constant)
+
+    def automorphism(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
+        """One that maps the first of each pair to the second, or `None` if there is none.
+
+        One search may spend half of the remaining effort, so that a hard one spares the rest.
+        """
+        search = _Search(self, self._effort // 2, self._budget)
+        try:
+            return search.run(pairs)
+        finally:
+            self._effort -= search.steps
+
+    def _refined_colours(self) -> dict[str, int]:
+        """Split colours until like constants have like facts. Each round redoes only changes."""
+        colours = dict.fromkeys(self.facts_of, 0)
+        sizes = [len(colours)]
+        # A constant's facts add up to its signature. A hash collision only merges two colours.
+        signatures = dict.fromkeys(colours, 0)
+        marks: dict[Fact, int] = {}
+        changed = self.facts
+        while changed:
+            self._budget.check()
+            touched: dict[str, None] = {}
+            for fact in changed:
+                old, new = marks.get(fact), hash((fact[0], *map(colours.__getitem__, fact[1])))
+                marks[fact] = new
+                for position, constant in enumerate(fact[1]):
+                    was = 0 if old is None else _mixed(old, position)
+                    signatures[constant] += _mixed(new, position) - was
+                    touched[constant] = None
+            groups: dict[tuple[int, int], list[str]] = {}
+            for constant in touched:
+                groups.setdefault((colours[constant], signatures[constant]), []).append(constant)
+            changed = {}
+            for (colour, _), group in sorted(groups.items(), key=lambda item: len(item[1])):
+                if len(group) < sizes[colour]:
+                    sizes[colour] -= len(group)
+                    colours |= dict.fromkeys(group, len(sizes))
+                    sizes.append(len(group))
+                    changed |= {fact: None for member in group for fact in self.facts_of[member]}
+        return colours
+
+
+def _mixed(mark: int, position: int) -> int:
+    """Tuple hashes are nearly linear, so their plain sums would often collide."""
+    return hash((mark, position)) ** 2
+
+
+class _Search:
+    """Backtracking that spreads from the moved constants and leaves all it can in place.
+
+    It looks at every fact of every constant that it moves, so what it returns is checked.
+    """
+
+    def __init__(self, structure: Structure, effort: int, budget: Budget) -> None:
+        self.steps = 0
+        self._structure, self._effort, self._budget = structure, effort, budget
+        self._image: dict[str, str] = {}
+        self._preimage: dict[str, str] = {}
+        self._trail: list[str] = []
+
+    def run(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
+        if not self._assign(pairs):
+            return None
+        choices: list[tuple[int, int, int, Iterator[Iterable[tuple[str, str]]]]] = []
+        place = duty = 0  # The constant on the trail, and which of its facts.
+        while place < len(self._trail):
+            constant = self._trail[place]
+            facts = self._structure.facts_of.get(constant, [])
+            if self._image[constant] == constant or duty > len(facts):
+                place, duty = place + 1, 0
+                continue
+            target = self._image[constant]
+            options = (
+                self._images(facts[duty], target) if duty < len(facts) else self._onward(target)
+            )
+            choices.append((place, duty, len(self._trail), options))
+            while not self._take_next(*choices[-1][2:]):
+                choices.pop()
+                if not choices:
+                    return None
+            place, duty = choices[-1][0], choices[-1][1] + 1
+        return {source: target for source, target in self._image.items() if source != target}
+
+    def _take_next(self, trail_length: int, options: Iterator[Iterable[tuple[str, str]]]) -> bool:
+        while True:
+            while len(self._trail) > trail_length:
+                del self._preimage[self._image.pop(self._trail.pop())]
+            if (option := next(options, None)) is None:
+                return False
+            if self._assign(option):
+                return True
+
+    def _assign(self, pairs: Iterable[tuple[str, str]]) -> bool:
+        self.steps += 1
+        if self.steps > self._effort:
+            raise SearchCutShort
+        if self.steps % 4096 == 0:
+            self._budget.check()
+        colours = self._structure.colours
+        for source, target in pairs:
+            if source in self._image:
+                if self._image[source] != target:
+                    return False
+            elif target in self._preimage or colours.get(source) != colours.get(target):
+                return False
+            else:
+                self._image[source], self._preimage[target] = target, source
+                self._trail.append(source)
+        return True
+
+    def _images(self, fact: Fact, near: str) -> Iterator[Iterable[tuple[str, str]]]:
+        shape, constants = fact
+        simplest = tuple(map(self._simplest_image, constants))
+        if (shape, simplest) in self._structure.facts:
+            yield zip(constants, simplest, strict=True)
+        if not all(constant in self._image for constant in constants):
+            for other_shape, others in self._structure.facts_of[near]:
+                self.steps += 1
+                if other_shape == shape and others != simplest:
+                    yield zip(constants, others, strict=True)
+
+    def _onward(self, target: str) -> Iterator[Iterable[tuple[str, str]]]:
+        """A constant that another one moves onto must go somewhere itself."""
+        simplest = self._simplest_image(target)
+        yield [(target, simplest)]
+        if target not in self._image and target in self._structure.colours:
+            for other in self._structure.classes[self._structure.colours[target]]:
+                if other != simplest:
+                    yield [(target, other)]
+
+    def _simplest_image(self, constant: str) -> str:
+        """Itself, or else the start of its chain, which closes a cycle of the permutation."""
+        if constant in self._image:
+            return self._image[constant]
+        while constant in self._preimage:
+            self.steps += 1
+            constant = self._preimage[constant]
+        return constant
+
+
+def multiset(facts: Iterable[Fact]) -> Iterator[Fact]:
+    """Facts whose number of repeats must be preserved too."""
+    return (((shape, n), constants) for (shape, constants), n in Counter(facts).items())
+
+
+def cycle_notation(permutation: Mapping[str, str]) -> list[list[str]]:
+    cycles, seen = [], set()
+    for start in permutation:
+        if start not in seen:
+            cycles.append([start])
+            while (following := permutation[cycles[-1][-1]]) != start:
+                cycles[-1].append(following)
+            seen.update(cycles[-1])
+    return cycles

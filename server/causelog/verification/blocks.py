@@ -1,0 +1,98 @@
+"""The parts of a ground graph that get no verdict, and why."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from causelog.graphs import reachable, reverse
+from causelog.grounding.graph import GroundGraph, Node
+from causelog.grounding.grounder import Grounding
+from causelog.program.model import Gap
+from causelog.prose import Prose, code, listed
+from causelog.source import Span
+from causelog.values import Predicate
+from causelog.verification.cycles import Loop, LoopKind
+
+
+class Block(NamedTuple):
+    reason: Prose
+    """Completes "There is no verdict: ..."."""
+    span: Span | None = None
+
+
+class Blocks:
+    def __init__(self, grounding: Grounding, loops: list[Loop]) -> None:
+        self._graph = graph = grounding.graph
+        program = graph.program
+        self.gaps = [*program.gaps, *grounding.conditions.failures.gaps, *_unstratified(graph)]
+        self.everything = next((_block(gap) for gap in self.gaps if gap.predicates is None), None)
+        self.nodes: dict[Node, Block] = {}
+        self.definitions: dict[int, Block] = {}
+        """The defining clauses that lie on a negative cycle."""
+
+        direct = {p: _block(gap) for gap in reversed(self.gaps) for p in gap.predicates or ()}
+        self.predicates: dict[Predicate, Block] = {
+            predicate: direct[cause] for predicate, cause in program.dependants(direct).items()
+        }
+        for violation in grounding.violations[:1]:
+            broken = Block("the database violates a constraint", violation.constraint.span)
+            self.everything = self.everything or broken
+        for constraint in program.constraints:
+            if any(literal.predicate in self.predicates for literal in constraint.body):
+                unchecked = Block("a constraint cannot be checked", constraint.span)
+                self.everything = self.everything or unchecked
+        for predicate, block in self.predicates.items():
+            self.spread(map(graph.node_of, graph.atoms.of([predicate])), block)
+        for loop in loops:
+            self._block_loop(loop)
+        for coin, effects in graph.fed_by_noise.items():
+            if len(effects) > 1:
+                shared = listed((code(graph.show(effect)) for effect in effects), most=3)
+                reason = f"the noise {code(graph.show(coin))} is a hidden common cause of {shared}"
+                self.spread(effects, Block(reason, program.noise[graph.atoms.predicates[coin]]))
+
+    def of(self, node: Node) -> Block | None:
+        return self.everything or self.nodes.get(node)
+
+    def spread(self, nodes: Iterable[Node], block: Block) -> None:
+        """Block the connected components of these nodes. An earlier reason stays."""
+        queue = [node for node in nodes if node not in self.nodes]
+        self.nodes |= dict.fromkeys(queue, block)
+        for node in queue:
+            for other in (*self._graph.parents.get(node, ()), *self._graph.children.get(node, ())):
+                if other not in self.nodes:
+                    self.nodes[other] = block
+                    queue.append(other)
+
+    def _block_loop(self, loop: Loop) -> None:
+        graph = self._graph
+        if loop.kind is LoopKind.DEFINITIONS:
+            return
+        span = graph.program.clauses[min(loop.clauses)].span
+        block = Block(f"its part of the graph has {loop.kind.value}, so no causal order", span)
+        if loop.kind is LoopKind.NEGATIVE:
+            self.definitions |= dict.fromkeys(loop.clauses, block)
+        vertices = reachable(self._users_of_definitions, loop.vertices)
+        self.spread((vertex for vertex in vertices if vertex not in graph.definitions), block)
+
+    @cached_property
+    def _users_of_definitions(self) -> dict[Node, list[Node]]:
+        definitions = self._graph.definitions
+        users = reverse(self._graph.wiring) if definitions else {}
+        return {vertex: using for vertex, using in users.items() if vertex in definitions}
+
+
+def _block(gap: Gap) -> Block:
+    return Block(gap.reason, gap.span)
+
+
+def _unstratified(graph: GroundGraph) -> list[Gap]:
+    program = graph.program
+    return [
+        Gap(
+            "it depends on rules that recurse through negation",
+            program.clauses[program.clauses_of[stratum[0]][0]].span,
+            tuple(stratum),
+        )
+        for stratum in program.unstratified
+    ]

@@ -1,0 +1,106 @@
+"""The directed cycles of a ground program, with a shortest witness for each."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from causelog.graphs import is_cyclic, restrict, shortest_cycle, strongly_connected
+from causelog.grounding.graph import GroundGraph, Link, Node
+from causelog.grounding.instances import Atom, atom_of
+
+_EFFORT = 2_000_000
+
+
+class LoopKind(Enum):
+    POSITIVE = "a cycle"
+    NEGATIVE = "a cycle through negation"
+    DEFINITIONS = "a recursive definition"
+
+
+class Loop(NamedTuple):
+    """A strongly connected part of the wiring."""
+
+    kind: LoopKind
+    vertices: list[Node]
+    clauses: frozenset[int]
+
+
+class Witness(NamedTuple):
+    links: list[Link]
+    """In causal order: each one's effect is the next one's cause."""
+    is_shortest: bool
+
+
+def find_loops(graph: GroundGraph) -> list[Loop]:
+    # Without recursion, only a disjunction can close a loop, by joining its heads.
+    if not graph.program.recursive_strata and not graph.members:
+        return []
+    wiring = graph.wiring
+    return [_loop(graph, part) for part in strongly_connected(wiring) if is_cyclic(part, wiring)]
+
+
+def shortest_witness(graph: GroundGraph, loops: list[Loop]) -> Witness:
+    effort = _EFFORT / len(loops)
+    found = [witness for loop in loops for witness in _witnesses(graph, loop, effort)]
+    best = min(found, key=lambda witness: len(witness.links))
+    return Witness(best.links, all(witness.is_shortest for witness in found))
+
+
+def _loop(graph: GroundGraph, vertices: list[Node]) -> Loop:
+    inside = set(vertices)
+    clauses = frozenset(
+        clause
+        for vertex in vertices
+        for cause, given_by in graph.wiring[vertex].items()
+        if cause in inside
+        for clause in given_by
+    )
+    written = (graph.program.clauses[index] for index in clauses)
+    has_negation = any(lit.negated for clause in written for lit in clause.heads + clause.body)
+    if has_negation and any(_negative_parts(graph, vertices)):
+        return Loop(LoopKind.NEGATIVE, vertices, clauses)
+    kind = LoopKind.DEFINITIONS if inside <= graph.definitions else LoopKind.POSITIVE
+    return Loop(kind, vertices, clauses)
+
+
+def _negative_parts(
+    graph: GroundGraph, vertices: list[Node]
+) -> Iterator[tuple[dict[Atom, list[Atom]], dict[Atom, list[Atom]]]]:
+    """Strongly connected sets of single atoms with a negation inside: all edges, and those."""
+    needs: dict[Atom, list[Atom]] = {}
+    denies: dict[Atom, list[Atom]] = {}
+    for atom in (atom for vertex in vertices for atom in graph.atoms_of(vertex)):
+        pairs = [(i.head, cause) for i in graph.instances_of[atom] for cause in i.causes]
+        needs[atom] = [atom_of(cause) for _, cause in pairs]
+        denies[atom] = [atom_of(cause) for head, cause in pairs if head < 0 or cause < 0]
+    for part in strongly_connected(needs):
+        if any((negative := restrict(denies, part)).values()):
+            yield restrict(needs, part), negative
+
+
+def _witnesses(graph: GroundGraph, loop: Loop, effort: float) -> Iterator[Witness]:
+    if loop.kind is LoopKind.NEGATIVE:
+        for needs, negative in _negative_parts(graph, loop.vertices):
+            atoms, is_shortest = shortest_cycle(needs, negative, effort)
+            links = [_atom_link(graph, cause, effect) for cause, effect in _steps(atoms)]
+            yield Witness(links, is_shortest)
+        return
+    needs = restrict(graph.wiring, sorted(loop.vertices))
+    nodes = {vertex: causes for vertex, causes in needs.items() if vertex not in graph.definitions}
+    vertices, is_shortest = shortest_cycle(needs, nodes or needs, effort)
+    yield Witness([next(graph.links(*step)) for step in _steps(vertices)], is_shortest)
+
+
+def _steps(effects_first: list[int]) -> list[tuple[int, int]]:
+    """Turn a cycle that was found against the arrows into pairs of cause and effect."""
+    order = [effects_first[0], *reversed(effects_first[1:])]
+    return list(zip(order, order[1:] + order[:1], strict=True))
+
+
+def _atom_link(graph: GroundGraph, cause: Atom, effect: Atom) -> Link:
+    links = (
+        link
+        for link in graph.links(graph.node_of(cause), graph.node_of(effect))
+        if atom_of(link.cause) == cause and atom_of(link.instance.head) == effect
+    )
+    return min(links, key=lambda link: link.cause >= 0 and link.instance.head >= 0)

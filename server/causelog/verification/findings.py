@@ -1,0 +1,62 @@
+"""Everything that is known about the graph of one database."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from causelog.grounding.failures import over_budget
+from causelog.grounding.graph import Edge
+from causelog.grounding.grounder import Grounding
+from causelog.limits import Budget, OverBudget
+from causelog.values import Predicate
+from causelog.verification.blocks import Block, Blocks
+from causelog.verification.cycles import find_loops
+from causelog.verification.orientation import Orientation
+from causelog.verification.symmetry import Symmetries
+from causelog.verification.triangles import Triangle, find_triangles
+
+
+class Findings:
+    def __init__(
+        self,
+        grounding: Grounding,
+        maybe_dependent: Collection[tuple[Predicate, Predicate]],
+        budget: Budget,
+    ) -> None:
+        self.grounding, self.graph = grounding, grounding.graph
+        self.diagnostics = list(grounding.conditions.failures.diagnostics)
+        self.loops = find_loops(self.graph)
+        self.blocks = Blocks(grounding, self.loops)
+        # What was not read could tell two individuals apart.
+        self.symmetries = None if self.blocks.gaps else Symmetries(grounding, budget)
+        self.orientation: Orientation | None = None
+        self.triangles: list[Triangle] | None = None
+        self.if_independent: Orientation | None = None
+        """The orientation if observed atoms were independent, where that is in doubt."""
+        try:
+            self.orientation = Orientation(self.graph, self.symmetries, budget, maybe_dependent)
+            if maybe_dependent:
+                self.if_independent = Orientation(self.graph, self.symmetries, budget)
+            self.triangles = list(find_triangles(self.graph, self.loops, self.is_forced, budget))
+        except OverBudget as error:
+            self.give_up(error, "verification")
+
+    def is_forced(self, edge: Edge) -> bool:
+        orientation = self.orientation
+        return bool(orientation and orientation.is_forced(edge) and not self.blocks.of(edge[1]))
+
+    def give_up(self, error: OverBudget, work: str) -> None:
+        clauses = self.graph.program.clauses
+        clause = clauses[self.graph.instances[-1].clause if self.graph.instances else 0]
+        diagnostic = over_budget(error, clause.span, work)
+        self.diagnostics.append(diagnostic)
+        self.blocks.everything = self.blocks.everything or Block(diagnostic.message)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether the graph is all there is, so that finding no fault shows there is none."""
+        is_unread = any(gap.predicates is None for gap in self.blocks.gaps)
+        return not is_unread and not any(map(self.graph.program.can_vary, self._doubtful))
+
+    @property
+    def _doubtful(self) -> list[Predicate]:
+        return [p for p in self.blocks.predicates if p in self.graph.program.roles]

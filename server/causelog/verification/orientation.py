@@ -1,0 +1,168 @@
+"""Which edges every rival program shares: colliders, symmetry and Meek's four rules."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from enum import Enum
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+from causelog.grounding.graph import NO_PARENTS, Edge, GroundGraph, Node
+from causelog.grounding.instances import Atom
+from causelog.limits import Budget
+from causelog.values import Predicate
+from causelog.verification.symmetry import Symmetries, Symmetry
+
+
+class Collider(NamedTuple):
+    other_cause: Node
+
+
+class MeekRule(Enum):
+    NO_NEW_COLLIDER = 1
+    NO_CYCLE = 2
+    BETWEEN_COLLIDER = 3
+    ALONG_CHAIN = 4
+
+
+class Propagation(NamedTuple):
+    rule: MeekRule
+    premises: tuple[Edge, ...]
+    """The forced edges that it follows from."""
+
+
+Reason: TypeAlias = Collider | Symmetry | Propagation
+
+
+class Orientation:
+    """Only meaningful in acyclic components. The caller masks the others."""
+
+    def __init__(
+        self,
+        graph: GroundGraph,
+        symmetries: Symmetries | None,
+        budget: Budget,
+        maybe_dependent: Collection[tuple[Predicate, Predicate]] = (),
+    ) -> None:
+        """Atoms of a `maybe_dependent` pair, listed both ways, never count as non-adjacent."""
+        self._graph, self._parents, self._budget = graph, graph.parents, budget
+        self._maybe_dependent = maybe_dependent
+        self._reasons: dict[Edge, Symmetry | Propagation] = {}
+        self.open_into: dict[Node, tuple[Node, ...]] = {}
+        """For each effect with a reversible edge, the causes of those edges."""
+        self._open_colliders()
+        self._downstream: dict[Node, list[Node]] = {}
+        for effect in self.open_into:
+            for cause in self._parents[effect]:
+                self._downstream.setdefault(cause, []).append(effect)
+        self._propagate(self.open_into)
+        if symmetries:
+            self._apply(symmetries)
+
+    def is_forced(self, edge: Edge) -> bool:
+        return edge[0] not in self.open_into.get(edge[1], ())
+
+    def open_edges(self) -> Iterator[Edge]:
+        return ((cause, effect) for effect, causes in self.open_into.items() for cause in causes)
+
+    def reason(self, edge: Edge) -> Reason:
+        """Why a forced edge is forced."""
+        if edge in self._reasons:
+            return self._reasons[edge]
+        cause, effect = edge
+        return Collider(next(o for o in self._parents[effect] if self._are_apart(cause, o)))
+
+    def _are_apart(self, first: Node, second: Node) -> bool:
+        if first == second or self._graph.are_adjacent(first, second):
+            return False
+        predicates = self._graph.atoms.predicates
+        return (predicates[first], predicates[second]) not in self._maybe_dependent
+
+    def _open_colliders(self) -> None:
+        """Leave open each edge that is in no unshielded collider."""
+        parents, work = self._parents, 0
+        for effect, causes in parents.items():
+            if len(causes) == 1:
+                self.open_into[effect] = tuple(causes)
+                continue
+            if (work := work + len(causes)) > 1000:
+                work = 0
+                self._budget.check()
+            may_be_shielded = self._maybe_dependent or self._has_adjacent_pair(causes)
+            if may_be_shielded and (
+                alone := [a for a in causes if self._partner(a, effect) is None]
+            ):
+                self.open_into[effect] = tuple(alone)
+
+    def _partner(self, cause: Node, effect: Node) -> Node | None:
+        """Another cause that forms a collider with this one."""
+        self._budget.check()
+        return next((o for o in self._parents[effect] if self._are_apart(cause, o)), None)
+
+    def _has_adjacent_pair(self, causes: dict[Node, tuple[int, ...]]) -> bool:
+        parents, among = self._parents, causes.keys()
+        return any(not among.isdisjoint(parents[c].keys()) for c in causes if c in parents)
+
+    def _force(self, edge: Edge, reason: Symmetry | Propagation) -> list[Node]:
+        """Return the effects whose open edges this may help to force."""
+        cause, effect = edge
+        self._reasons[edge] = reason
+        if remaining := tuple(other for other in self.open_into[effect] if other != cause):
+            self.open_into[effect] = remaining
+        else:
+            del self.open_into[effect]
+        return [effect, *self._downstream.get(effect, ())]
+
+    def _propagate(self, effects: Iterable[Node]) -> None:
+        pending = dict.fromkeys(effects)
+        work = 0
+        while pending:
+            effect = pending.popitem()[0]
+            if (work := work + 1) % 256 == 0:
+                self._budget.check()
+            has_siblings = len(self._parents[effect]) > 1
+            for cause in self.open_into.get(effect, ()):
+                can_follow = has_siblings or cause in self._parents
+                if can_follow and (reason := next(self._meek(cause, effect), None)):
+                    pending |= dict.fromkeys(self._force((cause, effect), reason))
+
+    def _meek(self, cause: Node, effect: Node) -> Iterator[Propagation]:
+        """The program's own graph is one of the rivals, so only its direction can be forced."""
+        for earlier in self._forced_causes(cause):
+            if self._are_apart(earlier, effect):
+                yield Propagation(MeekRule.NO_NEW_COLLIDER, ((earlier, cause),))
+        others = [o for o in self._forced_causes(effect) if self._graph.are_adjacent(o, cause)]
+        for other in others:
+            for earlier in self._forced_causes(other):
+                premises = (earlier, other), (other, effect)
+                if earlier == cause:
+                    yield Propagation(MeekRule.NO_CYCLE, premises)
+                elif self._graph.are_adjacent(earlier, cause) and self._are_apart(earlier, effect):
+                    yield Propagation(MeekRule.ALONG_CHAIN, premises)
+        into_cause = self._parents.get(cause, NO_PARENTS)
+        for first, second in combinations(others, 2):
+            if self._are_apart(first, second) and not (
+                first in into_cause and second in into_cause
+            ):
+                yield Propagation(MeekRule.BETWEEN_COLLIDER, ((first, effect), (second, effect)))
+
+    def _forced_causes(self, effect: Node) -> list[Node]:
+        causes, reversible = self._parents.get(effect, NO_PARENTS), self.open_into.get(effect, ())
+        return [] if len(causes) == len(reversible) else [c for c in causes if c not in reversible]
+
+    def _apply(self, symmetries: Symmetries) -> None:
+        """A symmetry maps an open edge to another open edge from the same cause."""
+        forks = [
+            (cause, open_effects)
+            for cause, effects in self._downstream.items()
+            if len(effects) > 1
+            and len(open_effects := [e for e in effects if not self.is_forced((cause, e))]) > 1
+        ]
+        for cause, effects in forks:
+            self._budget.check()
+            alike: dict[Hashable, list[Atom]] = {}
+            for atom in (atom for effect in effects for atom in self._graph.atoms_of(effect)):
+                alike.setdefault(symmetries.kind(atom), []).append(atom)
+            for effect in effects:
+                twins = alike[symmetries.kind(effect)]
+                is_candidate = len(twins) > 1 and not self.is_forced((cause, effect))
+                if is_candidate and (found := symmetries.find(cause, effect, twins)):
+                    self._propagate(self._force((cause, effect), found))
