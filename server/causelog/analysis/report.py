@@ -10,6 +10,7 @@ from causelog.values import Predicate
 
 
 class Status(StrEnum):
+    VERIFIED_EVERYWHERE = "verified-everywhere"
     VERIFIED = "verified"
     UNDETERMINED = "undetermined"
     UNEXERCISED = "unexercised"

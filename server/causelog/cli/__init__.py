@@ -1,6 +1,5 @@
 """The command line. It draws a snapshot, and imports only what the chosen command needs."""
 
-import gc
 import io
 import os
 import sys
@@ -8,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from causelog.cli.arguments import UsageError, parser
+from causelog.memory import collector_paused
 from causelog.prose import plain
 
 _BROKEN_PIPE, _INTERRUPTED = 141, 130
@@ -19,12 +19,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         from causelog.lsp import serve
 
         return serve()
-    gc.disable()  # The process is short, and frees what matters by reference counting.
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status: int = import_module(f"causelog.cli.{options.command}").run(options)
+        with collector_paused():
+            status: int = import_module(f"causelog.cli.{options.command}").run(options)
         sys.stdout.flush()
     except UsageError as error:
         print(f"causelog: {plain(str(error))}", file=sys.stderr)

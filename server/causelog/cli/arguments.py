@@ -35,6 +35,10 @@ def parser() -> ArgumentParser:
     _add_program(graph)
     _add_format(graph, "json", "dot")
 
+    rival = command("rival", "print a program with the same distribution and an edge reversed")
+    _add_program(rival)
+    rival.add_argument("--line", type=int, required=True, metavar="N", help="the clause's line")
+
     explain = command("explain", "print the manual page of a diagnostic or status")
     explain.add_argument("code", nargs="?", metavar="CODE", help="without it, list the pages")
 
