@@ -1,0 +1,82 @@
+import itertools
+import random
+
+import pytest
+
+from causelog.limits import Budget, Limits, Watcher
+from causelog.verification import automorphisms
+from causelog.verification.automorphisms import Structure
+from support import seeds, snapshot, statuses
+
+FORK = "0.5::storm.\n0.7::late(T) :- storm, train(T).\n"
+
+
+def is_automorphism(facts, image):
+    return {(name, tuple(image.get(c, c) for c in row)) for name, row in facts} == facts
+
+
+@pytest.mark.parametrize("seed", seeds(60))
+def test_the_search_finds_a_permutation_exactly_when_there_is_one(seed):
+    draw = random.Random(seed)
+    constants = list("abcdef")
+    facts = {("in", (constant,)) for constant in constants}
+    for name in "ef"[: draw.randint(1, 2)]:  # Regular graphs defeat colour refinement.
+        facts |= {(name, pair) for pair in zip(constants, draw.sample(constants, 6), strict=True)}
+    if draw.random() < 0.5:
+        facts |= {(name, row[::-1]) for name, row in facts}
+    images = [dict(zip(constants, p, strict=True)) for p in itertools.permutations(constants)]
+    group = [image for image in images if is_automorphism(facts, image)]
+    structure = Structure(sorted(facts), Budget(Limits(), Watcher()))
+    for source, target in itertools.permutations(constants[1:], 2):
+        found = structure.automorphism([("a", "a"), (source, target)])
+        assert (found is not None) == any(g["a"] == "a" and g[source] == target for g in group)
+        if found is not None:
+            assert is_automorphism(facts, found) and found[source] == target and "a" not in found
+
+
+def rings(*sizes):
+    return "".join(
+        f"train(t{r}_{i}). next(t{r}_{i},t{r}_{(i + 1) % size}).\n"
+        for r, size in enumerate(sizes)
+        for i in range(size)
+    )
+
+
+@pytest.mark.parametrize(
+    ("rest", "status"),
+    [
+        (rings(500), "verified"),
+        (rings(3, 1), "undetermined"),
+        ("train(t1). train(t2). car(t1,c1). car(t2,c2). red(c1). red(c2).", "verified"),
+        ("train(t1). train(t2). car(t1,c1). car(t2,c2). red(c1).", "undetermined"),
+        ("train(1). train(2).", "undetermined"),
+        ("train(no(a)). train(no(b)).", "verified"),
+        ("train(no(a)). train(yes(a)).", "undetermined"),
+        ("train(t1). train(t2). query(late(t1)). evidence(late(t2)).", "verified"),
+        ("train(t1). train(t2). 0.5::other(t1).", "undetermined"),
+        ("train(t1). train(t2). :- train(t3), train(t1).", "undetermined"),
+        ("train(t1). train(t2). before(X,Y) :- train(X), train(Y), X @< Y.", "undetermined"),
+        ("train(t1). train(t2). all(L) :- findall(T, train(T), L).", "undetermined"),
+        ("train(t1). train(t2). n(N) :- aggregate_all(count, train(_), N).", "verified"),
+        ("train(t1). train(t2). odd :- train(_), !.", "undetermined"),
+        ("train(t1). train(t2). input(t1).", "undetermined"),
+        ("train(t1). train(t2). base(t1).", "undetermined"),
+        (
+            "train(t1). train(t2). stop(t1,1). stop(t1,2). stop(t2,2). stop(t2,1).\n"
+            "route(T,L) :- train(T), findall(S, stop(T,S), L).",
+            "undetermined",
+        ),
+    ],
+)
+def test_what_a_symmetry_must_preserve(rest, status):
+    (found,) = statuses(FORK + rest)
+    assert found.removesuffix("-everywhere") == status
+
+
+def test_a_search_that_is_cut_short_claims_no_rival(monkeypatch):
+    monkeypatch.setattr(automorphisms, "_BASE_EFFORT", 4)
+    monkeypatch.setattr(automorphisms, "_EFFORT_PER_FACT", 0)
+    clause = snapshot(FORK + rings(20)).report.clauses[1]
+    explanation = " ".join(clause.explanation.reasons)
+    assert clause.status == "undetermined"
+    assert "cut short" in explanation and "fits the same observations" not in explanation
