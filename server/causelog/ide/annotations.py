@@ -1,0 +1,87 @@
+"""The short texts beside a program: inlay hints, code lenses and the status bar."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from causelog.analysis.report import ClauseReport, Report, Status, Verdict
+from causelog.ide.document import Document
+from causelog.prose import Prose, counted
+from causelog.source import Span
+
+ANALYSING = "analysing"
+UNKNOWN = "unknown"
+
+
+class Hint(NamedTuple):
+    offset: int
+    label: str
+
+
+class Lens(NamedTuple):
+    span: Span
+    title: str
+    clause: int | None
+    """The number of the clause that it explains, or None for the program."""
+
+
+class Summary(NamedTuple):
+    state: str
+    """The verdict on the present text, or `ANALYSING` or `UNKNOWN`."""
+    label: str
+    detail: Prose
+
+
+def hints(document: Document, start: int, end: int) -> Iterator[Hint]:
+    for _, clause, span in document.claims():
+        if start <= span.end <= end:
+            yield Hint(span.end, _dated(document, in_words(clause.status)))
+
+
+def clause_lenses(document: Document) -> Iterator[Lens]:
+    for number, clause, span in document.claims():
+        yield Lens(span, _dated(document, edge_count(clause)), number)
+
+
+def program_lens(document: Document) -> Lens:
+    if document.failure and not document.is_current:
+        title = f"{UNKNOWN}, because {document.failure}"
+    elif report := document.report:
+        title = _dated(document, _verdict_with_count(report))
+    else:
+        title = f"{ANALYSING}…"
+    return Lens(Span(document.path, 0, 0), f"Causelog: {title}", None)
+
+
+def summary(document: Document) -> Summary:
+    if document.is_current and (report := document.report):
+        return Summary(report.verdict, in_words(report.verdict), report.explanation.headline)
+    if document.failure:
+        detail = f"There is no verdict, because {document.failure}. Edit or save to try again."
+        return Summary(UNKNOWN, UNKNOWN, detail)
+    return Summary(ANALYSING, ANALYSING, "The analysis is running.")
+
+
+def in_words(status: Status | Verdict) -> str:
+    return status.replace("-", " ")
+
+
+def edge_count(clause: ClauseReport) -> str:
+    return "no verdict" if clause.status is Status.BLOCKED else _forced(clause)
+
+
+def _verdict_with_count(report: Report) -> str:
+    if report.verdict in (Verdict.BLOCKED, Verdict.NO_CAUSAL_CLAIMS):
+        return in_words(report.verdict)
+    return f"{in_words(report.verdict)} · {_forced(report)}"
+
+
+def _forced(report: Report | ClauseReport) -> str:
+    if not report.edges:
+        return "no edges"
+    return f"{report.forced:,} of {counted(report.edges, 'edge')} forced"
+
+
+def _dated(document: Document, text: str) -> str:
+    if document.is_current:
+        return text
+    return UNKNOWN if document.failure else f"{text} (out of date)"

@@ -1,0 +1,148 @@
+"""An open program: its text, and what is known about this text and the ones before it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from causelog.analysis.report import ClauseReport, Report
+from causelog.diagnostics import Diagnostic, Label
+from causelog.ide.editing import Drift
+from causelog.ide.inputs import Buffer, Stamp
+from causelog.ide.jobs import Ended, Stage
+from causelog.limits import Limits
+from causelog.program.probfoil import theory_lines
+from causelog.prose import Prose
+from causelog.source import Source, Span
+from causelog.syntax import ParsedFile, parse
+
+_numbers = count()
+
+
+class Finding(NamedTuple):
+    """A diagnostic, with the texts that its spans count in."""
+
+    diagnostic: Diagnostic
+    sources: dict[str, Source]
+
+
+class Document:
+    source: Source
+    buffer: Buffer
+    parsed: ParsedFile
+    version: int
+    revision: int
+    """Changes whenever the text or a file that it reads does."""
+
+    def __init__(self, source: Source, version: int) -> None:
+        self.path = source.path
+        self.stamps: dict[str, Stamp] = {}
+        self.report: Report | None = None
+        self.is_current = False
+        """Whether the report is about this revision."""
+        self.is_busy = True
+        self.failure: Prose | None = None
+        self._reported_source = source
+        self._clauses: list[ClauseReport] = []
+        self._claims: list[ClauseReport] = []
+        self._stages: list[list[Finding]] = []
+        """What each stage added, starting with the parser here. A stage stays until its successor
+        replaces it, so that a slow check does not blink while the user types."""
+        self._current_stages = 0
+        self.parsed = parse(Source(self.path, ""))
+        self.change(source, version)
+
+    def change(self, source: Source, version: int) -> None:
+        self.source = source
+        self.version = version
+        self.buffer = Buffer(self.path, source.text, next(_numbers))
+        self.parsed = parse(_program_text(source), self.parsed)
+        self._drifts: dict[Source, Drift] = {}
+        self._stages[:1] = [[Finding(d, {self.path: source}) for d in self.parsed.diagnostics]]
+        self.outdate()
+
+    def outdate(self) -> None:
+        self.revision = next(_numbers)
+        self.is_current = False
+        self.is_busy = True
+        self.failure = None
+        self._current_stages = 1
+
+    def accept(self, stage: Stage) -> None:
+        sources = {**stage.other_sources, self.path: self.source}
+        # A stage lists all diagnostics so far, so it can also withdraw one.
+        fresh = dict.fromkeys(stage.diagnostics)
+        stages = [
+            [finding for finding in findings if finding.diagnostic in fresh]
+            for findings in self._stages[: self._current_stages]
+        ]
+        known = {finding.diagnostic for findings in stages for finding in findings}
+        stages.append([Finding(d, sources) for d in fresh if d not in known])
+        self._current_stages = len(stages)
+        self._stages[: len(stages)] = stages
+        if stage.report:
+            self._adopt(stage.report)
+
+    def end(self, ended: Ended) -> None:
+        self.is_busy = False
+        self.failure = ended.failure
+        del self._stages[self._current_stages :]
+
+    def findings(self) -> Iterator[Finding]:
+        for index, findings in enumerate(self._stages):
+            if index < self._current_stages:
+                yield from findings
+            else:
+                yield from filter(None, map(self._carried_over, findings))
+
+    def claims(self) -> Iterator[tuple[int, ClauseReport, Span]]:
+        """The clauses that have causes, with their numbers and their places in this text."""
+        for number, clause in enumerate(self._claims):
+            if span := self._follow(clause.span, self._reported_source):
+                yield number, clause, span
+
+    def clause_at(self, offset: int) -> tuple[ClauseReport, Span] | None:
+        """The end of a clause counts too, because its inlay hint is there."""
+        origin = self._drift(self._reported_source).origin(offset)
+        if index := bisect_right(self._clauses, origin, key=lambda clause: clause.span.start):
+            clause = self._clauses[index - 1]
+            span = self._follow(clause.span, self._reported_source)
+            if span and span.start <= offset <= span.end:
+                return clause, span
+        return None
+
+    def _adopt(self, report: Report) -> None:
+        self.report = report
+        self.is_current = True
+        self._reported_source = self.source
+        own = (clause for clause in report.clauses if clause.span.path == self.path)
+        self._clauses = sorted(own, key=lambda clause: clause.span.start)
+        self._claims = [clause for clause in self._clauses if clause.has_causes]
+
+    def _carried_over(self, finding: Finding) -> Finding | None:
+        """An older finding at its new place, without fixes, which might no longer fit."""
+        old, source = finding.diagnostic, finding.sources[self.path]
+        if not (span := self._follow(old.span, source)):
+            return None
+        labels = tuple(
+            Label(moved, label.message)
+            for label in old.labels
+            if (moved := self._follow(label.span, source))
+        )
+        diagnostic = old._replace(span=span, labels=labels, fixes=())
+        return Finding(diagnostic, {**finding.sources, self.path: self.source})
+
+    def _follow(self, span: Span, old: Source) -> Span | None:
+        return self._drift(old).follow(span) if span.path == self.path else span
+
+    def _drift(self, old: Source) -> Drift:
+        if old not in self._drifts:
+            self._drifts[old] = Drift(old.text, self.source.text)
+        return self._drifts[old]
+
+
+def _program_text(source: Source) -> Source:
+    """What the analysis will parse. A file over the default limit is left to the worker."""
+    if len(source.text) > Limits().file_megabytes * 1_000_000:
+        return Source(source.path, "")
+    return theory_lines(source) or source

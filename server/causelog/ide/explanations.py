@@ -1,0 +1,129 @@
+"""The pages that say why: hovers, and what a code lens opens."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from causelog.analysis.report import ClauseReport, Explanation, PredicateReport, Report, Status
+from causelog.ide.annotations import edge_count, in_words, summary
+from causelog.ide.document import Document
+from causelog.ide.pages import Block, Page, Style
+from causelog.prose import Prose, code
+from causelog.source import Span
+from causelog.syntax import Compound, Constant, subterms
+from causelog.values import Predicate
+
+_MOST_QUOTED = 2000
+_MOST_LISTED = 50
+
+
+class Hover(NamedTuple):
+    span: Span
+    page: Page
+
+
+def hover(document: Document, offset: int) -> Hover | None:
+    """The clause and the predicate at an offset."""
+    if not document.report:
+        return None
+    clause = _clause_hover(document, offset)
+    predicate = _predicate_hover(document, document.report, offset)
+    if predicate and clause:
+        predicate.page.extend([Block(Style.RULE), *clause.page])
+    found = predicate or clause
+    return Hover(found.span, _dated(document, found.page)) if found else None
+
+
+def explain(document: Document, clause_number: int | None) -> Page:
+    """The page of a clause, or else that of the program."""
+    if not document.report:
+        return _dated(document, [])
+    for number, clause, span in document.claims():
+        if number == clause_number:
+            return _dated(document, [_quotation(document, span), *_clause_page(clause)])
+    return _dated(document, _program_page(document, document.report))
+
+
+def _dated(document: Document, page: Page) -> Page:
+    if document.is_current:
+        return page
+    notice = summary(document).detail
+    if document.failure or not page:
+        return [Block(Style.PARAGRAPH, notice)]
+    return [Block(Style.TITLE, f"Out of date. {notice}"), Block(Style.RULE), *page]
+
+
+def _program_page(document: Document, report: Report) -> Page:
+    title = f"Program: {in_words(report.verdict)}"
+    page = _explanation_page(title, report.explanation)
+    claims = list(document.claims())
+    for _, clause, span in claims[:_MOST_LISTED]:
+        # The program's page has already listed the assumptions.
+        brief = clause._replace(explanation=clause.explanation._replace(assumptions=()))
+        page += [Block(Style.RULE), _quotation(document, span), *_clause_page(brief)]
+    if len(claims) > _MOST_LISTED:
+        rest = f"These are the first {_MOST_LISTED} of {len(claims):,} clauses that have causes."
+        page += [Block(Style.RULE), Block(Style.PARAGRAPH, rest)]
+    return page
+
+
+def _clause_page(clause: ClauseReport) -> Page:
+    title = f"Clause: {in_words(clause.status)}"
+    if clause.edges and clause.status is not Status.BLOCKED:
+        title += f" · {edge_count(clause)}"
+    return _explanation_page(title, clause.explanation)
+
+
+def _explanation_page(title: str, explanation: Explanation) -> Page:
+    page = [Block(Style.TITLE, title), Block(Style.PARAGRAPH, explanation.headline)]
+    page += _items(explanation.reasons)
+    if explanation.assumptions:
+        page += [Block(Style.PARAGRAPH, "Assumed:"), *_items(explanation.assumptions)]
+    return page
+
+
+def _items(texts: tuple[Prose, ...]) -> Page:
+    return [Block(Style.ITEM, text) for text in texts]
+
+
+def _quotation(document: Document, span: Span) -> Block:
+    text = document.source.text[span.start : span.end]
+    return Block(Style.PROGRAM, text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…")
+
+
+def _clause_hover(document: Document, offset: int) -> Hover | None:
+    if not (found := document.clause_at(offset)):
+        return None
+    clause, span = found
+    return Hover(span, _clause_page(clause))
+
+
+def _predicate_hover(document: Document, report: Report, offset: int) -> Hover | None:
+    index = bisect_right(document.parsed.starts, offset) - 1
+    if index < 0:
+        return None
+    start = document.parsed.starts[index]
+    # Outer terms come first, so an argument is never taken for a predicate of the same name.
+    for term in subterms(document.parsed.statements[index].term):
+        if not term.start <= offset - start < term.end:
+            continue
+        match term:
+            case Compound(name, arguments):
+                predicate = Predicate(name, len(arguments))
+            case Constant(str(name)):
+                predicate = Predicate(name, 0)
+            case _:
+                continue
+        if known := report.predicates.get(predicate):
+            span = Span(document.path, start + term.start, start + term.end)
+            return Hover(span, _predicate_page(known))
+    return None
+
+
+def _predicate_page(report: PredicateReport) -> Page:
+    facts = [f"Sorts: {', '.join(map(code, report.sorts))}"] if report.sorts else []
+    facts += [f"Size: {report.size}"] if report.size else []
+    return [
+        Block(Style.TITLE, f"Predicate {code(report.predicate)}: {report.role}"),
+        Block(Style.PARAGRAPH, report.meaning),
+        Block(Style.PARAGRAPH, " · ".join(facts)),
+    ]

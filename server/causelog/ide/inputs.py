@@ -1,0 +1,47 @@
+"""The files that an analysis reads, with stamps that tell when one has changed."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from causelog.analysis import read_file
+
+Stamp: TypeAlias = tuple[int, ...]
+
+
+class Buffer(NamedTuple):
+    path: str
+    text: str
+    edition: int
+    """No other text of any buffer has this number."""
+
+
+class Inputs:
+    """The open buffers, laid over the disk. Of two buffers for one file, the later counts."""
+
+    def __init__(self, buffers: Iterable[Buffer]) -> None:
+        self._buffers = {identity(buffer.path): buffer for buffer in buffers}
+
+    def is_open(self, path: str) -> bool:
+        return identity(path) in self._buffers
+
+    def read(self, path: str) -> str:
+        buffer = self._buffers.get(identity(path))
+        return buffer.text if buffer else read_file(path)
+
+    def stamp(self, path: str) -> Stamp:
+        if buffer := self._buffers.get(identity(path)):
+            return (buffer.edition,)
+        try:
+            status = os.stat(path)
+        except (OSError, ValueError):
+            return ()
+        return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def identity(path: str) -> str:
+    """One name for all the ways to spell a file's path."""
+    try:
+        return os.path.normcase(os.path.realpath(path))
+    except ValueError:  # A program may name a file that no system allows.
+        return path
