@@ -1,0 +1,110 @@
+"""The server's state, and what it tells the editor without being asked."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Generator
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from causelog import __version__
+from causelog.ide.annotations import summary
+from causelog.ide.document import Document
+from causelog.ide.workspace import Workspace
+from causelog.lsp.diagnostics import DiagnosticPublisher
+from causelog.lsp.progress import ProgressIndicator
+from causelog.lsp.settings import Settings
+from causelog.lsp.translation import Translator, path_of
+from causelog.prose import plain
+
+STATUS = "causelog/status"
+# A refresh makes the editor ask again about every open file, so a burst of changes shares one.
+REFRESH_SECONDS = 0.02
+# VS Code forgets a pending refresh of its lenses when the editor loses focus.
+REMINDER_SECONDS = 1.0
+
+
+class _ProtocolWithoutBuffers(LanguageServerProtocol):
+    """pygls's own buffers are slow, and break lines at characters where editors do not."""
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(
+        self, params: types.DidChangeTextDocumentParams
+    ) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("causelog", __version__, protocol_cls=_ProtocolWithoutBuffers)
+        self.settings = Settings()
+        self.was_shut_down = False
+        self.translator = Translator()
+        self.programs = Workspace(self)
+        self.publisher = DiagnosticPublisher(self, self.translator, self.programs.documents)
+        self.indicator = ProgressIndicator(self)
+        self._refresh: asyncio.TimerHandle | None = None
+        self._reminder: asyncio.TimerHandle | None = None
+
+    def document(self, uri: str) -> Document | None:
+        return self.programs.documents.get(path_of(uri))
+
+    def supports(self, capability: str) -> Any:
+        """The value of a capability such as "window.work_done_progress", or None."""
+        value: object = self.client_capabilities
+        for name in capability.split("."):
+            value = getattr(value, name, None)
+        return value
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """Logs it. pygls would tell the editor, which loops if the fault is a closed pipe."""
+        logging.error("%r", error)
+
+    def stop_working(self) -> None:
+        self.programs.shut_down()
+        for timer in filter(None, [self._refresh, self._reminder]):
+            timer.cancel()
+
+    def changed(self, document: Document) -> None:
+        self.publisher.update(document.path, document.findings())
+        state, label, detail = summary(document)
+        self.protocol.notify(
+            STATUS,
+            {
+                "uri": self.translator.uri(document.path),
+                "version": document.version,
+                "state": state,
+                "busy": document.is_busy,
+                "label": label,
+                "detail": plain(detail),
+            },
+        )
+        self.refresh_annotations()
+
+    def working(self, document: Document, activity: str) -> None:
+        if self.supports("window.work_done_progress"):
+            self.indicator.show(f"{os.path.basename(document.path)} ({activity})")
+
+    def rested(self) -> None:
+        self.indicator.hide()
+
+    def refresh_annotations(self) -> None:
+        if not self._refresh:
+            self._refresh = asyncio.get_running_loop().call_later(REFRESH_SECONDS, self._ask_again)
+
+    def _ask_again(self) -> None:
+        self._refresh = None
+        if self.supports("workspace.inlay_hint.refresh_support"):
+            self.workspace_inlay_hint_refresh(None)
+        self._refresh_lenses()
+        if self._reminder:
+            self._reminder.cancel()
+        loop = asyncio.get_running_loop()
+        self._reminder = loop.call_later(REMINDER_SECONDS, self._refresh_lenses)
+
+    def _refresh_lenses(self) -> None:
+        if self.supports("workspace.code_lens.refresh_support"):
+            self.workspace_code_lens_refresh(None)

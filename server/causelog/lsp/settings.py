@@ -1,0 +1,19 @@
+"""What the user has chosen to see."""
+
+from typing import NamedTuple
+
+
+class Settings(NamedTuple):
+    inlay_hints: bool = True
+    clause_lenses: bool = True
+    program_lens: bool = True
+
+    @staticmethod
+    def read(section: object) -> "Settings":
+        """Anything but an explicit false leaves a feature on."""
+        chosen = section if isinstance(section, dict) else {}
+        return Settings(
+            inlay_hints=chosen.get("inlayHints") is not False,
+            clause_lenses=chosen.get("clauseLenses") is not False,
+            program_lens=chosen.get("programLens") is not False,
+        )

@@ -1,0 +1,56 @@
+import pytest
+
+from lsp.editor import FACTS, RULES, SECOND_PRODUCER, until
+
+
+@pytest.fixture
+def data(tmp_path):
+    path = tmp_path / "facts é.pl"
+    path.write_text(FACTS)
+    return path
+
+
+@pytest.fixture
+async def program(editor, data):
+    tab = editor.open(RULES + f":- consult('{data.name}').\n")
+    assert await tab.verdict() == "undetermined"
+    return tab
+
+
+async def test_a_change_on_disk_reaches_the_program(program, data):
+    data.write_text(FACTS + SECOND_PRODUCER)
+    await program.reaches("verified")
+    assert set((await program.labels()).values()) == {"verified"}
+
+
+async def test_a_missing_file_blocks_until_it_is_back(program, data):
+    data.unlink()
+    await program.reaches("blocked")
+    assert any(data.name in diagnostic.message for diagnostic in program.diagnostics)
+    data.write_text(FACTS)
+    await program.reaches("undetermined")
+
+
+async def test_an_open_buffer_counts_until_it_is_closed(editor, program, data):
+    tab = editor.open(FACTS, data.name)
+    tab.append(SECOND_PRODUCER)
+    await program.reaches("verified")
+    tab.close()
+    await program.reaches("undetermined")
+    assert (await program.labels())[2] == "undetermined"
+
+
+async def test_a_fault_in_a_data_file_is_shown_there_once(editor, program, data):
+    data.write_text(FACTS + "prod(c3,.\n")
+    await program.reaches("blocked")
+    [error] = editor.client.diagnostics[data.as_uri()]
+    assert (error.code, error.range.start.line) == ("syntax-error", 1)
+
+    tab = editor.open(data.read_text(), data.name)
+    await tab.verdict()
+    await program.verdict()
+    assert tab.codes == ["syntax-error"]
+
+    tab.close()
+    program.close()
+    await until(lambda: not tab.diagnostics)

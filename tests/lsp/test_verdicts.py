@@ -1,0 +1,71 @@
+from lsprotocol import types
+from markdown_it import MarkdownIt
+
+from lsp.editor import SECOND_PRODUCER, TRADE, until
+
+
+async def test_a_second_producer_verifies_trade_without_a_save(trade):
+    assert await trade.labels() == {2: "undetermined", 3: "verified", 4: "verified"}
+    trade.append(SECOND_PRODUCER)
+    assert await trade.verdict() == "verified"
+    assert await trade.labels() == {2: "verified", 3: "verified", 4: "verified"}
+
+
+async def test_lenses_count_forced_edges(trade):
+    assert await trade.titles() == [
+        "Causelog: undetermined · 4 of 6 edges forced",
+        "0 of 2 edges forced",
+        "2 of 2 edges forced",
+        "2 of 2 edges forced",
+    ]
+
+
+async def test_a_lens_opens_its_explanation(editor, trade):
+    program, imp, *_ = await trade.lenses()
+    for lens in (program, imp):
+        await editor.client.workspace_execute_command_async(
+            types.ExecuteCommandParams(lens.command.command, lens.command.arguments)
+        )
+    first, second = (shown.message for shown in editor.client.messages)
+    assert first.startswith("Program: undetermined")
+    assert second.startswith("0.6::imp(A,B)")
+
+
+async def test_hover_on_a_clause_gives_an_edge_and_the_assumptions(trade):
+    text = await trade.hover(2, 0)
+    assert text.startswith("**Clause: undetermined")
+    assert "imp(c1,c2)" in text
+    assert "Assumed:" in text
+
+
+async def test_hover_on_a_predicate_gives_its_role_and_size(trade):
+    text = await trade.hover(6, 2)
+    assert text.startswith("**Predicate `country/1`: external**")
+    assert "Size: 3" in text
+    assert await trade.hover(7, 0) is None
+
+
+async def test_markup_in_an_atom_stays_text(editor):
+    tab = editor.open(TRADE.replace("c2", "'` <b>x</b> [run](command:a)'"))
+    await tab.verdict()
+    html = MarkdownIt().render(await tab.hover(2, 0))
+    assert "&lt;b&gt;x&lt;/b&gt; [run](command:a)" in html
+    assert "<a" not in html
+
+
+async def test_each_setting_applies_at_once(editor, trade):
+    editor.refreshes.clear()
+    editor.configure(inlayHints=False, programLens=False)
+    await until(lambda: len(set(editor.refreshes)) == 2)
+    assert (await trade.labels(), len(await trade.lenses())) == ({}, 3)
+    editor.configure(clauseLenses=False)
+    assert (len(await trade.labels()), len(await trade.lenses())) == (3, 1)
+
+
+async def test_an_untitled_document_is_analysed(editor):
+    assert await editor.open(TRADE, uri="untitled:Untitled-1").verdict() == "undetermined"
+
+
+async def test_programs_do_not_share_facts(editor, trade):
+    other = editor.open(TRADE + SECOND_PRODUCER, "other.pl")
+    assert (await other.verdict(), await trade.verdict()) == ("verified", "undetermined")
