@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { ExplanationTarget } from "./protocol";
 import type { Server } from "./server";
 
-const PAGE = vscode.Uri.parse("causelog:/Explanation.md");
+const PAGE = vscode.Uri.parse("causelog:/Explanation");
 
 export class ExplanationView implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();

@@ -6,7 +6,7 @@ import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 
-const ON_PATH = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
+const ON_PATH = ["python3", "python", "py", ...[15, 14, 13, 12, 11].map((n) => `python3.${n}`)];
 const PROBE = "import sys, json; print(json.dumps([sys.version_info >= (3, 11), sys.executable]))";
 const PROBE_TIMEOUT_MS = 15_000;
 

@@ -1,0 +1,203 @@
+// A real VS Code with the VSIX installed: code-server, driven through Chromium.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { chromium } from "playwright-core";
+import { ROOT, which } from "../../scripts/run.mjs";
+import { vsixPath } from "../../scripts/vsix.mjs";
+
+const CODE_SERVER = process.env.CAUSELOG_CODE_SERVER || which("code-server");
+const CHROMIUM = process.env.CAUSELOG_CHROMIUM || which("chromium") || which("chromium-browser");
+// Only a hang reaches this.
+const PATIENCE_MS = 60_000;
+
+const SETTINGS = {
+  "breadcrumbs.enabled": false,
+  "chat.disableAIFeatures": true,
+  "editor.fontSize": 15,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+/** Why these tests cannot run here, or false. */
+export const missing =
+  (!CODE_SERVER && "code-server is not on PATH, and CAUSELOG_CODE_SERVER is not set") ||
+  (!CHROMIUM && "chromium is not on PATH, and CAUSELOG_CHROMIUM is not set");
+
+export class VsCode {
+  home = mkdtempSync(path.join(tmpdir(), "causelog-vscode-"));
+
+  async start() {
+    writeSettings(path.join(this.home, "data/User"), SETTINGS);
+    const [program, ...args] = [
+      ...codeServerCommand(),
+      `--user-data-dir=${this.home}/data`,
+      `--extensions-dir=${this.home}/extensions`,
+      "--disable-telemetry",
+      "--disable-update-check",
+    ];
+    const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+    for (const kind of ["CONFIG", "DATA", "CACHE"]) env[`XDG_${kind}_HOME`] = `${this.home}/xdg`;
+    execFileSync(program, [...args, "--install-extension", vsixPath()], { env });
+    args.push("--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy");
+    args.push("--disable-workspace-trust");
+    // A process group of its own lets stop() end everything that it starts.
+    this.server = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    this.address = await listeningAddress(this.server);
+    this.browser = await chromium.launch({
+      executablePath: CHROMIUM,
+      args: ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server?.exitCode === null) {
+      process.kill(-this.server.pid, "SIGKILL");
+      await once(this.server, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** A fresh copy of the examples, since VS Code brings back a folder's unsaved text. */
+  newWorkspace() {
+    this.folder = path.join(mkdtempSync(path.join(this.home, "workspace-")), "examples");
+    cpSync(path.join(ROOT, "examples"), this.folder, { recursive: true });
+    this.configureWorkspace({});
+  }
+
+  configureWorkspace(settings) {
+    writeSettings(path.join(this.folder, ".vscode"), settings);
+  }
+
+  /** Stops the analysis worker, which then stands in for a long analysis. */
+  freezeWorker() {
+    const table = execFileSync("ps", ["-Aww", "-o", "pid=,pgid=,args="], { encoding: "utf8" });
+    const worker = new RegExp(`^ *(\\d+) +${this.server.pid} .*spawn_main`, "gm");
+    const [[, pid]] = table.matchAll(worker);
+    process.kill(Number(pid), "SIGSTOP");
+  }
+
+  /** Opens a new window on a file of the workspace, which is first written if text is given. */
+  async open(name, text) {
+    const file = path.join(this.folder, name);
+    if (text !== undefined) writeFileSync(file, text);
+    await this.page?.close();
+    this.page = await this.browser.newPage({
+      viewport: { width: 1100, height: 720 },
+      deviceScaleFactor: 1.5,
+    });
+    this.page.setDefaultTimeout(PATIENCE_MS);
+    const payload = JSON.stringify([["openFile", `vscode-remote://${this.address}${file}`]]);
+    const query = new URLSearchParams({ folder: this.folder, payload });
+    await this.page.goto(`http://${this.address}/?${query}`);
+    await this.page.locator(".view-line").first().waitFor();
+  }
+
+  async command(title) {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.page
+      .locator(".quick-input-list .monaco-list-row", { hasText: title })
+      .first()
+      .click();
+  }
+
+  line(text) {
+    return this.page.locator(".view-line", { hasText: text }).first();
+  }
+
+  async hints() {
+    return this.#fromTopToBottom('.view-line span[class*="dyn-rule"]');
+  }
+
+  async lenses() {
+    return this.#fromTopToBottom(".codelens-decoration a");
+  }
+
+  async statusBar() {
+    return tidy(await this.page.locator(".statusbar").innerText());
+  }
+
+  /** Rests the mouse on the start of a line, and gives the text of the hover. */
+  async hover(text, x = 8) {
+    await this.line(text).hover({ position: { x, y: 8 } });
+    const hover = this.page.locator(".monaco-hover:not(.hidden)", { hasText: /\w/ });
+    return tidy(await hover.first().innerText());
+  }
+
+  /** Saves a picture of the window in dist/screenshots, for a person to look at. */
+  async screenshot(name) {
+    const file = path.join(ROOT, "dist/screenshots", `${name}.png`);
+    await this.page.screenshot({ path: file, animations: "disabled" });
+    return file;
+  }
+
+  // The editor keeps lines in the page in any order.
+  async #fromTopToBottom(selector) {
+    const rows = await this.page
+      .locator(selector)
+      .evaluateAll((nodes) => nodes.map((n) => [n.getBoundingClientRect().top, n.textContent]));
+    return rows
+      .sort(([a], [b]) => a - b)
+      .map(([, text]) => tidy(text))
+      .filter(Boolean);
+  }
+}
+
+/** Repeats a check until it passes, since the editor draws in its own time. */
+export async function eventually(check) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  }
+}
+
+function writeSettings(folder, settings) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(path.join(folder, "settings.json"), JSON.stringify(settings));
+}
+
+function tidy(text) {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** conda's wrapper script takes Node from PATH, which may be too old for VS Code. */
+function codeServerCommand() {
+  const prefix = path.join(realpathSync(CODE_SERVER), "../..");
+  const entry = path.join(prefix, "share/code-server/out/node/entry.js");
+  return existsSync(entry) ? [path.join(prefix, "bin/node"), entry] : [CODE_SERVER];
+}
+
+function listeningAddress(server) {
+  return new Promise((resolve, reject) => {
+    let log = "";
+    const read = (chunk) => {
+      log += chunk;
+      const address = /listening on http:\/\/([\d.:]+)\//.exec(log)?.[1];
+      if (address) resolve(address);
+    };
+    server.stdout.on("data", read);
+    server.stderr.on("data", read);
+    server.on("exit", () => reject(new Error(`code-server ended:\n${log}`)));
+  });
+}
