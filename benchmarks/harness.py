@@ -1,5 +1,6 @@
 """Times whole processes side by side, and prints the rows of a Markdown table."""
 
+import compileall
 import math
 import os
 import subprocess
@@ -10,7 +11,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import causelog
+
 _FOLDER = tempfile.TemporaryDirectory(prefix="causelog-benchmark-")
+
+# pip compiles the peers when it installs them, but not a package that is installed in place.
+compileall.compile_dir(Path(causelog.__file__).parent, quiet=1)
 
 
 class Timing(NamedTuple):

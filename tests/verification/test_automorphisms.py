@@ -74,6 +74,7 @@ def test_what_a_symmetry_must_preserve(rest, status):
 
 
 def test_a_search_that_is_cut_short_claims_no_rival(monkeypatch):
+    monkeypatch.setattr(automorphisms, "_EASY_EFFORT", 4)
     monkeypatch.setattr(automorphisms, "_BASE_EFFORT", 4)
     monkeypatch.setattr(automorphisms, "_EFFORT_PER_FACT", 0)
     clause = snapshot(FORK + rings(20)).report.clauses[1]

@@ -1,5 +1,6 @@
 """The command line. It draws a snapshot, and imports only what the chosen command needs."""
 
+import gc
 import io
 import os
 import sys
@@ -25,6 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with collector_paused():
             status: int = import_module(f"causelog.cli.{options.command}").run(options)
+            if argv is None:  # The process is about to end, so one last collection is wasted.
+                gc.freeze()
         sys.stdout.flush()
     except UsageError as error:
         print(f"causelog: {plain(str(error))}", file=sys.stderr)

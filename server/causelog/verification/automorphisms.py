@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import TypeAlias
 
 from causelog.limits import Budget
@@ -13,6 +14,7 @@ Permutation: TypeAlias = dict[str, str]
 
 _BASE_EFFORT = 1_000_000
 _EFFORT_PER_FACT = 50
+_EASY_EFFORT = 300
 
 
 class SearchCutShort(Exception):
@@ -28,25 +30,37 @@ class Structure:
                 self.facts_of.setdefault(constant, []).append(fact)
         self._budget = budget
         self._effort = _BASE_EFFORT + _EFFORT_PER_FACT * len(self.facts)
-        self.colours = self._refined_colours()
-        """No automorphism maps a constant to one of another colour."""
-        self.classes: dict[int, list[str]] = {}
-        for constant, colour in self.colours.items():
-            self.classes.setdefault(colour, []).append(constant)
+
+    def easy_automorphism(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
+        """Tries briefly, without the cost of colours. `None` proves nothing."""
+        if "colours" in vars(self):
+            return None
+        try:
+            return _Search(self, {}, _EASY_EFFORT, self._budget).run(pairs)
+        except SearchCutShort:
+            return None
 
     def automorphism(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
         """One that maps the first of each pair to the second, or `None` if there is none.
 
         One search may spend half of the remaining effort, so that a hard one spares the rest.
         """
-        search = _Search(self, self._effort // 2, self._budget)
+        search = _Search(self, self.colours, self._effort // 2, self._budget)
         try:
             return search.run(pairs)
         finally:
             self._effort -= search.steps
 
-    def _refined_colours(self) -> dict[str, int]:
-        """Split colours until like constants have like facts. Each round redoes only changes."""
+    @cached_property
+    def classes(self) -> dict[int, list[str]]:
+        classes: dict[int, list[str]] = {}
+        for constant, colour in self.colours.items():
+            classes.setdefault(colour, []).append(constant)
+        return classes
+
+    @cached_property
+    def colours(self) -> dict[str, int]:
+        """No automorphism changes a colour. They split until like constants have like facts."""
         colours = dict.fromkeys(self.facts_of, 0)
         sizes = [len(colours)]
         # A constant's facts add up to its signature. A hash collision only merges two colours.
@@ -87,8 +101,11 @@ class _Search:
     It looks at every fact of every constant that it moves, so what it returns is checked.
     """
 
-    def __init__(self, structure: Structure, effort: int, budget: Budget) -> None:
+    def __init__(
+        self, structure: Structure, colours: dict[str, int], effort: int, budget: Budget
+    ) -> None:
         self.steps = 0
+        self._colours = colours
         self._structure, self._effort, self._budget = structure, effort, budget
         self._image: dict[str, str] = {}
         self._preimage: dict[str, str] = {}
@@ -126,13 +143,16 @@ class _Search:
             if self._assign(option):
                 return True
 
-    def _assign(self, pairs: Iterable[tuple[str, str]]) -> bool:
+    def _step(self) -> None:
         self.steps += 1
         if self.steps > self._effort:
             raise SearchCutShort
         if self.steps % 4096 == 0:
             self._budget.check()
-        colours = self._structure.colours
+
+    def _assign(self, pairs: Iterable[tuple[str, str]]) -> bool:
+        self._step()
+        colours = self._colours
         for source, target in pairs:
             if source in self._image:
                 if self._image[source] != target:
@@ -151,7 +171,7 @@ class _Search:
             yield zip(constants, simplest, strict=True)
         if not all(constant in self._image for constant in constants):
             for other_shape, others in self._structure.facts_of[near]:
-                self.steps += 1
+                self._step()
                 if other_shape == shape and others != simplest:
                     yield zip(constants, others, strict=True)
 
@@ -159,8 +179,8 @@ class _Search:
         """A constant that another one moves onto must go somewhere itself."""
         simplest = self._simplest_image(target)
         yield [(target, simplest)]
-        if target not in self._image and target in self._structure.colours:
-            for other in self._structure.classes[self._structure.colours[target]]:
+        if target not in self._image and target in self._colours:
+            for other in self._structure.classes[self._colours[target]]:
                 if other != simplest:
                     yield [(target, other)]
 
@@ -169,7 +189,7 @@ class _Search:
         if constant in self._image:
             return self._image[constant]
         while constant in self._preimage:
-            self.steps += 1
+            self._step()
             constant = self._preimage[constant]
         return constant
 

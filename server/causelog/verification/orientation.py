@@ -1,12 +1,11 @@
 """Which edges every rival program shares: colliders, symmetry and Meek's four rules."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import Enum
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from causelog.grounding.graph import NO_PARENTS, Edge, GroundGraph, Node
-from causelog.grounding.instances import Atom
 from causelog.limits import Budget
 from causelog.values import Predicate
 from causelog.verification.symmetry import Symmetries, Symmetry
@@ -158,11 +157,7 @@ class Orientation:
         ]
         for cause, effects in forks:
             self._budget.check()
-            alike: dict[Hashable, list[Atom]] = {}
-            for atom in (atom for effect in effects for atom in self._graph.atoms_of(effect)):
-                alike.setdefault(symmetries.kind(atom), []).append(atom)
+            find_twin = symmetries.finder(cause, effects)
             for effect in effects:
-                twins = alike[symmetries.kind(effect)]
-                is_candidate = len(twins) > 1 and not self.is_forced((cause, effect))
-                if is_candidate and (found := symmetries.find(cause, effect, twins)):
+                if not self.is_forced((cause, effect)) and (found := find_twin(effect)):
                     self._propagate(self._force((cause, effect), found))

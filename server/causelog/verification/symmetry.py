@@ -1,8 +1,9 @@
 """Finds automorphisms of the database that fix a cause and move its effect."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from causelog.grounding.graph import Node
@@ -32,32 +33,51 @@ class Symmetries:
         self._grounding, self._graph, self._budget = grounding, grounding.graph, budget
         self._recent: deque[Permutation] = deque(maxlen=8)
 
-    def find(self, cause: Node, effect: Node, twins: Iterable[Atom]) -> Symmetry | None:
-        """`twins` are the atoms of the cause's other effects that have the effect's `kind`."""
-        fixed = [(c, c) for atom in self._graph.atoms_of(cause) for c in self._split_atom(atom)[1]]
-        for permutation in self._recent:
-            keeps_cause = not any(constant in permutation for constant, _ in fixed)
-            if keeps_cause and (twin := self._image(effect, permutation)) != effect:
-                return Symmetry(twin, permutation)
-        constants = self._split_atom(effect)[1]
-        for atom in twins:
-            if (twin := self._graph.node_of(atom)) == effect:
-                continue
-            pairs = [*fixed, *zip(constants, self._split_atom(atom)[1], strict=True)]
-            try:
-                found = self._structure.automorphism(pairs)
-            except SearchCutShort:
-                self.was_cut_short = True
-                return None
-            if found is not None:
-                self._recent.appendleft(found)
-                return Symmetry(twin, found)
+    def finder(self, cause: Node, effects: list[Node]) -> Callable[[Node], Symmetry | None]:
+        """A function that looks for a twin of one of these effects among the others."""
+        fixed = {c: c for atom in self._graph.atoms_of(cause) for c in self._split_atom(atom)[1]}
+        split = {a: self._split_atom(a) for e in effects for a in self._graph.atoms_of(e)}
+
+        @cache
+        def groups(by_colour: bool) -> dict[Hashable, list[Atom]]:
+            alike: dict[Hashable, list[Atom]] = {}
+            for atom in split:
+                alike.setdefault(self._kind(split[atom], by_colour), []).append(atom)
+            return alike
+
+        def attempts(effect: Node, by_colour: bool) -> Iterator[Iterable[tuple[str, str]]]:
+            for twin in groups(by_colour)[self._kind(split[effect], by_colour)]:
+                if self._graph.node_of(twin) != effect:
+                    yield chain(fixed.items(), zip(split[effect][1], split[twin][1], strict=True))
+
+        def permutations(effect: Node) -> Iterator[Permutation | None]:
+            if (first := next(attempts(effect, False), None)) is None:
+                return
+            for known in self._recent:
+                if not known.keys().isdisjoint(split[effect][1]) and known.keys().isdisjoint(fixed):
+                    yield known
+            yield self._structure.easy_automorphism(first)
+            yield from map(self._structure.automorphism, attempts(effect, True))
+
+        return lambda effect: self._first_moving(effect, permutations(effect))
+
+    def _first_moving(
+        self, effect: Node, permutations: Iterator[Permutation | None]
+    ) -> Symmetry | None:
+        try:
+            for permutation in filter(None, permutations):
+                if (twin := self._image(effect, permutation)) != effect:
+                    if not any(permutation is known for known in self._recent):
+                        self._recent.appendleft(permutation)
+                    return Symmetry(twin, permutation)
+        except SearchCutShort:
+            self.was_cut_short = True
         return None
 
-    def kind(self, atom: Atom) -> Hashable:
+    def _kind(self, atom: Fact, by_colour: bool) -> Hashable:
         """Atoms of different kinds are never symmetric."""
-        shape, constants = self._split_atom(atom)
-        return shape, *(self._structure.colours.get(constant) for constant in constants)
+        shape, constants = atom
+        return (shape, *map(self._structure.colours.get, constants)) if by_colour else shape
 
     def _image(self, node: Node, permutation: Permutation) -> Node:
         atoms = self._graph.atoms
@@ -98,16 +118,20 @@ class Symmetries:
 
     def _split(self, label: Hashable, row: Iterable[Value]) -> Fact:
         movable: list[str] = []
+        return (label, *_shapes(row, self._fixed, movable)), tuple(movable)
 
-        def shape(value: Value) -> Value:
-            if type(value) is tuple:
-                return value[0], *map(shape, value[1:])
-            if type(value) is str and value not in self._fixed:
-                movable.append(value)
-                return None
-            return value
 
-        return (label, *map(shape, row)), tuple(movable)
+def _shapes(values: Iterable[Value], fixed: set[str], movable: list[str]) -> list[Value]:
+    """The values with `None` for each constant that can move. Those go to `movable`."""
+    shapes = []
+    for value in values:
+        if type(value) is str and value not in fixed:
+            movable.append(value)
+            value = None
+        elif type(value) is tuple:
+            value = value[0], *_shapes(value[1:], fixed, movable)
+        shapes.append(value)
+    return shapes
 
 
 def _renamed(value: Value, permutation: Permutation) -> Value:

@@ -1,0 +1,36 @@
+"""`causelog check` beside `problog ground`, whole process against whole process."""
+
+import json
+
+from harness import row, saved, table, timed, tool
+from workloads import CHECK_WORKLOADS, trade
+
+
+def check(path, runs=5):
+    timing = timed([tool("causelog"), "check", path, "--format", "json"], runs)
+    (report,) = json.loads(timing.output)["files"]
+    assert report["verdict"] != "blocked", report["explanation"]
+    return timing, report["edges"]
+
+
+def main():
+    table("About 1e4 edges", "Workload", "Edges", "causelog check", "problog ground", "Ratio")
+    for workload in CHECK_WORKLOADS:
+        path = saved("program.pl", workload(10_000))
+        ours, edges = check(path)
+        theirs = timed([tool("problog"), "ground", path], timeout=60)
+        row(workload.__name__, f"{edges:,}", ours, theirs, theirs.seconds / ours.seconds)
+
+    table("A tiny file", "causelog check", "problog", "Ratio")
+    path = saved("program.pl", trade(6, products=2))
+    ours, theirs = check(path, runs=15)[0], timed([tool("problog"), path], runs=15)
+    row(ours, theirs, ours.seconds / theirs.seconds)
+
+    table("Growth of the trade program", "Edges", "causelog check", "Peak memory")
+    for size in 10_000, 100_000, 1_000_000:
+        timing, edges = check(saved("program.pl", trade(size)))
+        row(f"{edges:,}", timing, f"{timing.megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
