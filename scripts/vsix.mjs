@@ -43,6 +43,9 @@ export async function buildVsix(target = THIS_PLATFORM) {
     target,
     dependencies: false,
     allowMissingRepository: true,
+    // Nearly every file comes from a published wheel, and scanning those for secrets is slow.
+    allowPackageAllSecrets: true,
+    allowPackageEnvFile: true,
   });
   return vsixPath(target);
 }

@@ -25,9 +25,10 @@ const PATIENCE_MS = 60_000;
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
-  "editor.fontSize": 15,
   "editor.minimap.enabled": false,
+  "editor.wordWrap": "on",
   "files.autoSave": "off",
+  "workbench.activityBar.location": "hidden",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -98,7 +99,7 @@ export class VsCode {
     if (text !== undefined) writeFileSync(file, text);
     await this.page?.close();
     this.page = await this.browser.newPage({
-      viewport: { width: 1100, height: 720 },
+      viewport: { width: 1440, height: 600 },
       deviceScaleFactor: 1.5,
     });
     this.page.setDefaultTimeout(PATIENCE_MS);

@@ -53,10 +53,7 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
     await openTrade();
     await statusBarShows(/Causelog: undetermined/);
     assert.match(await code.hover("0.6::imp"), /undetermined.*imp\(c1,c2\).*Assumed/);
-    const picture = await code.screenshot("trade");
-    if (process.env.CAUSELOG_UPDATE_SCREENSHOTS) {
-      cpSync(picture, path.join(ROOT, "docs/images/trade.png"));
-    }
+    await code.screenshot("hover");
 
     await typeAtTheEnd("prod(c3,p).");
     await hintsBecome("verified", "verified", "verified");
@@ -76,7 +73,12 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
     const pageShows = (pattern) =>
       eventually(async () => assert.match(await page.innerText(), pattern));
     await pageShows(/imp.*Clause: undetermined/s);
-    await code.screenshot("explanation");
+    await code.command("View: Focus First Editor Group");
+    await statusBarShows(/Causelog: undetermined/);
+    const picture = await code.screenshot("explanation");
+    if (process.env.CAUSELOG_UPDATE_SCREENSHOTS) {
+      cpSync(picture, path.join(ROOT, "docs/images/trade.png"));
+    }
     await typeAtTheEnd("prod(c3,p).");
     await pageShows(/Clause: verified/);
     await code.page

@@ -124,6 +124,5 @@ def _predicate_page(report: PredicateReport) -> Page:
     facts += [f"Size: {report.size}"] if report.size else []
     return [
         Block(Style.TITLE, f"Predicate {code(report.predicate)}: {report.role}"),
-        Block(Style.PARAGRAPH, report.meaning),
-        Block(Style.PARAGRAPH, " · ".join(facts)),
+        Block(Style.PARAGRAPH, " ".join([report.meaning, *(f"{fact}." for fact in facts)])),
     ]
