@@ -75,6 +75,7 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
     await pageShows(/imp.*Clause: undetermined/s);
     await code.command("View: Focus First Editor Group");
     await statusBarShows(/Causelog: undetermined/);
+    await code.page.mouse.move(0, 0);
     const picture = await code.screenshot("explanation");
     if (process.env.CAUSELOG_UPDATE_SCREENSHOTS) {
       cpSync(picture, path.join(ROOT, "docs/images/trade.png"));

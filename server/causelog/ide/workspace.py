@@ -60,6 +60,7 @@ class Workspace:
             if document.is_busy:
                 document.end(CANCELLED)
                 self._observer.changed(document)
+        self._observer.rested()
         self._schedule()
 
     def shut_down(self) -> None:
