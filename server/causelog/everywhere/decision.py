@@ -1,0 +1,78 @@
+"""Decides both questions for a file, using what its own databases have already shown."""
+
+from functools import cached_property
+
+from causelog.everywhere.answers import Answer, RuleAnswers
+from causelog.everywhere.theory import stored_predicates
+from causelog.everywhere.witnesses import Fault, is_witness
+from causelog.grounding.bindings import Bindings
+from causelog.limits import Budget, OverBudget
+from causelog.program.model import Program
+from causelog.prose import Prose
+from causelog.values import Predicate
+from causelog.verification.findings import Findings
+
+_SAME_GRAPH = "the rules read no facts, so every database gives the graph that was checked here"
+
+
+class Decision:
+    def __init__(
+        self, program: Program, bindings: Bindings, findings: list[Findings], memory: RuleAnswers
+    ) -> None:
+        self._program, self._bindings = program, bindings
+        self._findings, self._memory = findings, memory
+
+    def answer(self, fault: Fault, budget: Budget) -> Answer:
+        if any(is_witness(found, fault) for found in self._findings):
+            return Answer("fails", "this database has one")
+        if self._doubt:
+            return Answer("unknown", self._doubt)
+        if self._has_one_graph and not self._follows_calls:
+            return Answer("holds", _SAME_GRAPH)
+        try:
+            answer = self._memory.answer(fault, self._program, self._bindings, budget)
+        except OverBudget as error:
+            answer = Answer("unknown", f"the analysis stopped, because {error.reason}")
+        except RecursionError:
+            answer = Answer("unknown", "the analysis stopped, because its terms nest too deeply")
+        if answer.value == "unknown" and self._has_one_graph:
+            return Answer("holds", f"{_SAME_GRAPH}, for the queries in this file")
+        return answer
+
+    @cached_property
+    def _doubt(self) -> Prose | None:
+        """Why the rules that were read may not be all that matters."""
+        program = self._program
+        constrained = {lit.predicate for c in program.constraints for lit in c.body}
+        unstratified = [p for stratum in program.unstratified for p in stratum]
+        unread = [p for gap in program.gaps for p in gap.predicates or ()]
+        is_anything = any(gap.predicates is None for gap in program.gaps)
+
+        def matters(predicates: list[Predicate]) -> bool:
+            affected = program.dependants(predicates).keys() & program.roles.keys()
+            return any(program.can_vary(p) or p in constrained for p in affected)
+
+        if is_anything or matters(unread):
+            return "part of the program could not be read"
+        return "some rules recurse through negation" if matters(unstratified) else None
+
+    @property
+    def _follows_calls(self) -> bool:
+        return self._findings[0].grounding.unpruned.follows_calls
+
+    @cached_property
+    def _has_one_graph(self) -> bool:
+        """Whether no fact can change the graph, and the whole of it was examined."""
+        program = self._program
+        if not all(
+            found.is_whole and found.triangles is not None and not found.blocks.everything
+            for found in self._findings
+        ):
+            return False
+        # Observations and declared sorts bring in individuals without any rule reading them.
+        has_other_members = program.observed or program.is_learned or program.signatures
+        if has_other_members and any(map(self._bindings.is_open, program.clauses_of)):
+            return False
+        read = {literal.predicate for call in program.calls for literal in call.body}
+        read.update(program.dependencies, *program.dependencies.values())
+        return read.isdisjoint(stored_predicates(program))
