@@ -48,11 +48,15 @@ class Budget:
     def __init__(self, limits: Limits, watcher: Watcher) -> None:
         self.limits = limits
         self.size = 0
-        self._is_cancelled = watcher.is_cancelled
+        self._watcher = watcher
         self._deadline = process_time() + limits.seconds
 
+    def renewed(self) -> "Budget":
+        """For the next stage."""
+        return Budget(self.limits, self._watcher)
+
     def check(self) -> None:
-        if self._is_cancelled():
+        if self._watcher.is_cancelled():
             raise Cancelled
         if process_time() > self._deadline:
             raise OverBudget(f"it takes more than {self.limits.seconds} s", "seconds")

@@ -2,11 +2,23 @@
 
 from collections.abc import Iterator
 
+from causelog.checks.bodies import body_diagnostics
+from causelog.checks.dialects import dialect_diagnostics
+from causelog.checks.learned import learner_diagnostics
+from causelog.checks.predicates import undefined_diagnostics
 from causelog.checks.stratification import stratification_diagnostics
+from causelog.checks.variables import variable_diagnostics
 from causelog.diagnostics import Diagnostic
+from causelog.program.loading import Files
 from causelog.program.model import Program
 
 
-def static_diagnostics(program: Program) -> Iterator[Diagnostic]:
+def static_diagnostics(program: Program, files: Files) -> Iterator[Diagnostic]:
     yield from program.diagnostics
     yield from stratification_diagnostics(program)
+    yield from undefined_diagnostics(program, files.sources)
+    yield from dialect_diagnostics(program, files)
+    yield from body_diagnostics(program, files.sources)
+    yield from learner_diagnostics(program, files.sources)
+    for written in program.written:
+        yield from variable_diagnostics(written, files.sources)

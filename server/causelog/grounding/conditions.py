@@ -14,7 +14,7 @@ from causelog.grounding.relations import Compute, Goal, Match, Positions, Relati
 from causelog.limits import Budget
 from causelog.program.arithmetic import EvaluationError
 from causelog.program.bodies import NO_VALUE
-from causelog.program.builtins import BUILTINS, Builtin
+from causelog.program.builtins import Builtin, NotEvaluated
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.databases import Database
 from causelog.program.model import Program
@@ -122,7 +122,7 @@ class Conditions:
         if literal.collects:
             return Compute(self._proofs.collector(predicate), passed, arguments[-1:])
         if self.program.roles[predicate] is Role.BUILTIN:
-            builtin = BUILTINS[predicate]
+            builtin = self.program.builtins[predicate]
             # A sort may hold values that the clause was never meant for, such as `end` among times.
             is_lenient = any(isinstance(other, Unbound) for other in steps)
             function = self._guarded(builtin, inputs, literal, is_lenient)
@@ -191,6 +191,8 @@ class Conditions:
         def guarded(*values: Value) -> Any:
             try:
                 return function(*values)
+            except NotEvaluated as error:
+                raise GoalFailed(UNSUPPORTED.at(literal.span, str(error))) from None
             except EvaluationError as error:
                 if is_lenient:
                     return ()

@@ -14,8 +14,8 @@ class EvaluationError(Exception):
     """A built-in was given a value that an engine would also refuse. Its text is `Prose`."""
 
 
-def evaluate(expression: Value) -> Any:
-    """The `int` or plain `float` that an expression stands for."""
+def evaluate(expression: Value, as_problog: bool = False) -> Any:
+    """The `int` or plain `float` that an expression stands for, by default in SWI-Prolog."""
     kind = type(expression)
     if kind is int:
         return expression
@@ -23,11 +23,14 @@ def evaluate(expression: Value) -> Any:
         return float(expression)
     if kind is str and expression in _CONSTANTS:
         return _CONSTANTS[expression]
-    function = _FUNCTIONS.get((expression[0], len(expression) - 1)) if kind is tuple else None
+    functions = _IN_PROBLOG if as_problog else _FUNCTIONS
+    function = functions.get((expression[0], len(expression) - 1)) if kind is tuple else None
     if function is None:
         raise EvaluationError(f"{code(show(expression))} is not a number")
     try:
-        result = function(*map(evaluate, expression[1:]))
+        result = function(
+            *[x if type(x) is int else evaluate(x, as_problog) for x in expression[1:]]
+        )
     except ZeroDivisionError:
         raise EvaluationError(f"{code(show(expression))} divides by zero") from None
     except (ArithmeticError, TypeError, ValueError):
@@ -119,4 +122,11 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     ("float_integer_part", 1): lambda number: math.modf(number)[1],
     ("float_fractional_part", 1): lambda number: math.modf(number)[0],
     **{(name, 1): getattr(math, name) for name in _FROM_MATH.split()},
+}
+_IN_PROBLOG: dict[tuple[str, int], Callable[..., Any]] = _FUNCTIONS | {
+    ("/", 2): operator.truediv,
+    ("//", 2): operator.floordiv,
+    ("rem", 2): operator.mod,
+    ("round", 1): round,
+    ("integer", 1): int,
 }

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from causelog.limits import MAX_TERM_SIZE, OverBudget
 from causelog.program.arithmetic import EvaluationError, as_value, evaluate
+from causelog.program.clauses import AUXILIARY
 from causelog.prose import code
 from causelog.values import (
     LIST,
@@ -21,6 +22,10 @@ from causelog.values import (
     show,
     standard_order,
 )
+
+
+class NotEvaluated(EvaluationError):
+    """The program is not at fault: Causelog cannot tell what an engine would give."""
 
 
 class Mode(NamedTuple):
@@ -39,6 +44,7 @@ class Builtin(NamedTuple):
 UNIFY = Predicate("=", 2)
 IS = Predicate("is", 2)
 FAIL = Predicate("fail", 0)
+HAS_NO_REPEATS = Predicate(AUXILIARY + "has no repeats", 1)
 ARITHMETIC_COMPARISONS = {
     "<": operator.lt,
     ">": operator.gt,
@@ -178,6 +184,22 @@ def _comparison(test: Callable[[Any, Any], Any], key: Callable[[Value], Any]) ->
     return lambda left, right: test(key(left), key(right))
 
 
+def _arithmetic(value_of: Callable[[Value], Any]) -> dict[Predicate, Builtin]:
+    return {
+        IS: Builtin((Mode((1,), lambda expression: ((as_value(value_of(expression)),),)),)),
+        **{
+            Predicate(name, 2): Builtin((Mode((0, 1), _comparison(test, value_of)),))
+            for name, test in ARITHMETIC_COMPARISONS.items()
+        },
+    }
+
+
+def _has_no_repeats(candidates: Value) -> bool:
+    if len(set(candidates)) < len(candidates):
+        raise NotEvaluated("this collects a random goal that can prove one solution twice")
+    return True
+
+
 def _define_nth(name: str, first: int) -> None:
     def at(index: Value, whole: Value) -> Iterator[Row]:
         offset = _integer(index) - first
@@ -190,9 +212,8 @@ _same = _once(lambda value: value)
 _define("fail", {"": lambda: False}, can_fail_loudly=False)
 _define("=", {"++": operator.eq, "+-": _same, "-+": _same}, can_fail_loudly=False)
 _define("==", {"++": operator.eq}, can_fail_loudly=False)
-_define("is", {"-+": lambda expression: ((as_value(evaluate(expression)),),)})
+BUILTINS |= _arithmetic(evaluate)
 for _name, _test in ARITHMETIC_COMPARISONS.items():
-    _define(_name, {"++": _comparison(_test, evaluate)})
     if _test not in (operator.eq, operator.ne):
         _define("@" + _name, {"++": _comparison(_test, standard_order)}, reads_names=True)
 _define("compare", {"-++": _once(_compare)}, reads_names=True)
@@ -232,6 +253,7 @@ _TYPE_TESTS: dict[str, Callable[[Value], bool]] = {
 for _name, _has_type in _TYPE_TESTS.items():
     _define(_name, {"+": _has_type}, can_fail_loudly=False)
 
+_define(HAS_NO_REPEATS.name, {"+": _has_no_repeats})
 _define("member", {"-+": lambda whole: zip(whole[1:] if is_list(whole) else ())})
 _define("memberchk", {"++": lambda item, whole: item in _items(whole)})
 _define("length", {"+-": _once(lambda whole: len(_items(whole)))})
@@ -272,3 +294,6 @@ _NAME_READERS: list[tuple[str, dict[str, Callable[..., Any]]]] = [
 ]
 for _name, _modes in _NAME_READERS:
     _define(_name, _modes, reads_names=True)
+
+PROBLOG_BUILTINS = BUILTINS | _arithmetic(lambda value: evaluate(value, as_problog=True))
+"""ProbLog divides and rounds as Python does."""

@@ -1,5 +1,6 @@
 """Directives that only set an engine up, and so mean nothing for the analysis."""
 
+from causelog.program.engines import CPLINT_LIBRARIES
 from causelog.program.loading import consulted_files
 from causelog.syntax.terms import Compound, Constant, Term
 
@@ -12,8 +13,7 @@ _SET_UP = {
 # Each predicate of these is built in or listed in `engine_predicates`.
 _KNOWN_LIBRARIES = {
     *("lists", "apply", "aggregate", "assert", "cut", "between", "ordsets", "pairs", "random"),
-    *("pita", "pitaind", "mcintyre", "kbest", "viterbi", "cplint_util", "slipcover", "liftcover"),
-    "lemur",
+    *CPLINT_LIBRARIES,
 }
 
 
@@ -22,5 +22,13 @@ def is_set_up(goal: Term) -> bool:
         case Compound("use_module", (Compound("library", (Constant(library),)), *_)):
             return library in _KNOWN_LIBRARIES
         case Constant(name) | Compound(name) if name in _SET_UP:
-            return True
+            return not shares_coins(goal)
     return consulted_files(goal) is not None
+
+
+def shares_coins(goal: Term) -> bool:
+    """Whether it gives each clause one coin in place of one for each instance."""
+    match goal:
+        case Compound("set_pita" | "set_mc", (Constant("single_var"), Constant("true"))):
+            return True
+    return False

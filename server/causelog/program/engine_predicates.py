@@ -27,7 +27,7 @@ _NAMES_BY_REASON = {
         mc_rejection_sample probabilityX""",
     "draws a random value": """
         random/1 random/3 random_between random_member random_permutation maybe/0 maybe/1 msw ~=
-        sample_uniform1 select_uniform select_weighted""",
+        previous/2 sample_uniform1 select_uniform select_weighted""",
     "is a constraint over unknown numbers": "{} #= #\\= #< #> #=< #>= ins/2 labeling/2",
     "reads or stops the engine": "read/1 read_term get_char get_time halt throw/1 cmd_args",
     "is a library predicate that Causelog does not evaluate": """
@@ -39,7 +39,7 @@ _NAMES_BY_REASON = {
         list_to_ord_set ord_union ord_subtract ord_memberchk ord_add_element ord_del_element
         ord_subset same_length proper_length subseq clumped list_to_assoc get_assoc put_assoc
         empty_assoc get_dict put_dict compound_name_arguments compound_name_arity divmod
-        make_list unzip/3 zip/3 str2lst lst2str""",
+        concat_atom list0/2 listN/3 make_list unzip/3 zip/3 str2lst lst2str""",
 }
 _REASONS = {name: reason for reason, names in _NAMES_BY_REASON.items() for name in names.split()}
 

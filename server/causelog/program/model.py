@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from causelog.diagnostics import Diagnostic
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
+from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS, Builtin
 from causelog.program.clauses import Clause, Request, Role
 from causelog.program.databases import Database
 from causelog.program.declarations import Signature
+from causelog.program.engines import Engine
 from causelog.program.patterns import named_constants
 from causelog.program.questions import Question
 from causelog.program.sections import Written
@@ -47,9 +49,16 @@ class Program:
         """Predicates that a pragma makes random. The pragma is the span of their base rate."""
         self.written: list[Written] = []
         """The rules, constraints and directives as they were typed, for lints."""
-        self.has_learner_data = False
+        self.engine = Engine.PROBLOG
+        self.is_learned = False
+        """It has the form that a structure learner prints, or comes with a learner's data."""
+        self.with_facts: set[Predicate] = set()
         self.gaps: list[Gap] = []
         self.diagnostics: list[Diagnostic] = []
+
+    @property
+    def builtins(self) -> dict[Predicate, Builtin]:
+        return PROBLOG_BUILTINS if self.engine is Engine.PROBLOG else BUILTINS
 
     @cached_property
     def clauses_of(self) -> dict[Predicate, list[int]]:

@@ -6,6 +6,7 @@ from causelog.source import Source
 
 _BANNER = re.compile(r"^=+ (?:FINAL|INTERMEDIATE) THEORY =+\r?\n", re.MULTILINE)
 _NEXT_BANNER = re.compile(r"^==", re.MULTILINE)
+_NO_COMMENT = re.compile(r"^[^%\r\n][^\r\n]*", re.MULTILINE)
 
 
 def theory_lines(log: Source) -> Source | None:
@@ -15,7 +16,8 @@ def theory_lines(log: Source) -> Source | None:
         return None
     after = _NEXT_BANNER.search(log.text, banner.end())
     theory = log.text[banner.end() : after.start() if after else None]
-    return Source(log.path, " " * banner.end() + "".join(map(_closed, theory.splitlines(True))))
+    preamble = _NO_COMMENT.sub(lambda line: " " * len(line[0]), log.text[: banner.end()])
+    return Source(log.path, preamble + "".join(map(_closed, theory.splitlines(True))))
 
 
 def _closed(line: str) -> str:

@@ -7,8 +7,9 @@ from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.databases import NEGATIVE, databases_of, split_by_key
 from causelog.program.declarations import declared_name
-from causelog.program.directives import is_set_up
+from causelog.program.directives import is_set_up, shares_coins
 from causelog.program.engine_predicates import why_unsupported
+from causelog.program.engines import Engine, engine_of
 from causelog.program.heads import is_annotated
 from causelog.program.host import HostRules
 from causelog.program.loading import Files
@@ -16,6 +17,7 @@ from causelog.program.model import Gap, Program
 from causelog.program.patterns import Var
 from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas
 from causelog.program.questions import questions_in
+from causelog.program.random_lists import without_random_lists
 from causelog.program.roles import roles_of
 from causelog.program.sections import Section, Sections, Written
 from causelog.program.statements import StatementReader, changed_predicates
@@ -43,7 +45,6 @@ class _Reader:
 
     def read(self) -> Program:
         program, sections = self._program, self._sections
-        program.has_learner_data = sections.has_learner_data
         self._read_pragmas()
         self._read_clauses()
         self._read_examples()
@@ -51,11 +52,26 @@ class _Reader:
         program.questions = [q for s in self._files.sources.values() for q in questions_in(s)]
         self._assign_roles()
         self._drop_random_constraints()
-        self._mark_unsupported_calls()
         self._place_facts()
-        order = {path: rank for rank, path in enumerate(self._files.sources)}
-        program.clauses.sort(key=lambda clause: (order[clause.span.path], clause.span.start))
+        self._set_clauses(program.clauses)
+        if rewritten := without_random_lists(program):
+            self._set_clauses(rewritten)
+            self._assign_roles()
+        self._mark_unsupported_calls()
+        program.engine = self._engine()
+        program.is_learned |= sections.has_learner_data or sections.has_clause_list
         return program
+
+    def _engine(self) -> Engine:
+        program, sources = self._program, self._files.sources
+        spans = (clause.span for clause in program.clauses if any(clause.probabilities))
+        annotated = (sources[path].text[start:end] for path, start, end in spans)
+        has_blocks = self._sections.has_blocks or self._sections.has_learner_data
+        return engine_of(self._files.tried[0], program.written, annotated, has_blocks)
+
+    def _set_clauses(self, clauses: list[Clause]) -> None:
+        order = {path: rank for rank, path in enumerate(self._files.sources)}
+        self._program.clauses = sorted(clauses, key=lambda c: (order[c.span.path], c.span.start))
 
     def _read_pragmas(self) -> None:
         program = self._program
@@ -86,6 +102,10 @@ class _Reader:
         if sections.has_learner_data:
             host_rules = self._without_negative_examples(host_rules)
         self._read_called(HostRules(host_rules, sections.has_learner_data))
+        for written in host_rules:
+            if changed := called.intersection(changed_predicates(written.term) or ()):
+                message = f"this Prolog rule changes {code(min(changed))} while it runs"
+                statements.give_up(UNSUPPORTED.at(written.span, message), written.span, changed)
 
     def _set_aside(
         self, section: Section, is_host: bool
@@ -151,6 +171,7 @@ class _Reader:
                     self._program.constraints.append(constraint)
                     continue
             changed = changed_predicates(written.term)
+            changed = None if shares_coins(goal) else changed
             if not is_host or changed is None or own.intersection(changed):
                 message = "Causelog does not run this directive"
                 self._statements.give_up(
@@ -162,6 +183,7 @@ class _Reader:
         program = self._program
         mentioned = [lit.predicate for c in program.constraints + program.calls for lit in c.body]
         program.roles = roles_of(program.clauses, self._with_facts(), mentioned, program.noise)
+        program.with_facts = set(self._with_facts())
         for predicate, span in program.noise.items():
             own = [c for c in program.clauses if any(h.predicate == predicate for h in c.heads)]
             has_causes = any(program.can_vary(lit.predicate) for c in own for lit in c.body)
@@ -188,8 +210,7 @@ class _Reader:
 
     def _mark_unsupported_calls(self) -> None:
         program = self._program
-        with_facts = self._with_facts()
-        undefined = {p for p, r in program.roles.items() if r is Role.EXTERNAL} - with_facts.keys()
+        undefined = {p for p, r in program.roles.items() if r is Role.EXTERNAL} - program.with_facts
         for index, clause in enumerate(program.clauses):
             for literal in clause.body:
                 if reason := self._why_unreadable(literal, literal.predicate in undefined):
@@ -209,7 +230,7 @@ class _Reader:
 
     def _why_unreadable(self, literal: Literal, is_undefined: bool) -> Prose | None:
         if literal.collects and self._program.can_vary(literal.predicate):
-            return "this collects the solutions of a random goal"
+            return "Causelog cannot list every solution that this random goal might have"
         return why_unsupported(literal.predicate) if is_undefined else None
 
     def _place_facts(self) -> None:

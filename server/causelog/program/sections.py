@@ -68,7 +68,7 @@ class Sections:
         self.host = Section()
         """What stands outside the blocks of a cplint file, or outside a learner's mega-examples."""
         self.examples: dict[str, Section] = {}
-        self.has_learner_data = False
+        self.has_learner_data = self.has_blocks = self.has_clause_list = False
         for file in files:
             _FileSplitter(self, file).run()
 
@@ -116,6 +116,7 @@ class _FileSplitter:
             ):
                 self._block(block).others += _listed_clauses(written, clauses)
             case (ListTerm() as clauses) | Compound("=", (Variable(), ListTerm() as clauses)):
+                self._sections.has_clause_list = True
                 self._current.others += _listed_clauses(written, clauses)
             case Constant("true"):  # The toplevel prints this between its answers.
                 pass
@@ -142,7 +143,7 @@ class _FileSplitter:
         if directive in _LEARNER_DIRECTIVES:
             self._sections.has_learner_data = self._has_host = True
         elif edge == "begin" and block in _BLOCKS:
-            self._has_host = True
+            self._sections.has_blocks = self._has_host = True
             self._current = self._block(block)
         elif edge == "end" and block in _BLOCKS:
             self._current = self._outside

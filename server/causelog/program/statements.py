@@ -127,6 +127,8 @@ class StatementReader:
             heads, probabilities = tuple(head for head, _, _ in parts), (None,) * len(parts)
         if written.span.path in self._implicitly_weighted:
             probabilities = probabilities or (1.0,)
+        if written.span.path in self._implicitly_weighted or len(parts) < len(options):
+            self._program.is_learned = True
         if written.is_conditional:
             reason = f"Causelog cannot decide the {code(':- if')} around this clause"
             lowering.problems.append(NotUnderstood(head_term, reason))

@@ -1,0 +1,30 @@
+"""Every diagnostic and status has a page, and the example on each page shows what it says."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import causelog
+from causelog.analysis import manual
+from causelog.analysis.report import Status, Verdict
+from support import snapshot
+
+SOURCE = "".join(path.read_text("utf-8") for path in Path(causelog.__file__).parent.rglob("*.py"))
+DECLARED = re.findall(r'= Check\(\s*"([a-z-]+)"', SOURCE)
+
+
+def test_pages_and_codes_correspond():
+    assert len(DECLARED) == len(set(DECLARED))
+    assert set(manual.codes()) == {*DECLARED, *Status, *Verdict}
+
+
+@pytest.mark.parametrize("code", manual.codes())
+def test_the_example_shows_it(code):
+    page = manual.page(code)
+    assert page.startswith(f"# {code}\n\n") and manual.summary(code).endswith(".")
+    example = re.search(r"## Example\n.*?```problog\n(.*?)```", page, re.DOTALL)[1]
+    program = snapshot(example)
+    report = program.report
+    shown = {report.verdict, *(c.status for c in report.clauses)}
+    assert code in shown | {diagnostic.code for diagnostic in report.diagnostics}
