@@ -57,6 +57,13 @@ def _add_data(command: ArgumentParser) -> None:
     command.add_argument(
         "--data", action="append", default=[], metavar="FILE", help="a further file of facts"
     )
+    command.add_argument(
+        "--random",
+        action="append",
+        default=[],
+        metavar="NAME/ARITY",
+        help="a predicate whose facts are observations, as with the pragma",
+    )
 
 
 def _add_format(command: ArgumentParser, *formats: str) -> None:

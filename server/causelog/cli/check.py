@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
     collected: list[dict[str, object]] = []
     for path in program_paths(options.paths):
         try:
-            snapshot = open_program(path, options.data)
+            snapshot = open_program(path, options)
         except UsageError as error:
             print(f"causelog: {plain(str(error))}", file=sys.stderr)
             status = 2

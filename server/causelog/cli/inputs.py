@@ -1,7 +1,8 @@
 """Opens the programs that a command names."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
 
 from causelog.analysis import Snapshot, read_file
 from causelog.analysis.examination import Examined
@@ -11,13 +12,16 @@ from causelog.prose import code, listed
 _EXTENSIONS = (".pl", ".plp", ".problog", ".pbl", ".cpl", ".lpad")
 
 
-def open_program(path: str, data: Sequence[str]) -> Snapshot:
-    texts = {}
+def open_program(path: str, options: Namespace) -> Snapshot:
+    texts, data = {}, list(options.data)
     for name in path, *data:
         try:
             texts[name] = read_file(name)
         except OSError as error:
             raise UsageError(f"cannot read {code(name)}: {error.strerror or error}") from None
+    if options.random:
+        texts["--random"] = "".join(f"% causelog: random {name}\n" for name in options.random)
+        data.append("--random")
     return Snapshot(path, lambda name: texts[name] if name in texts else read_file(name), data=data)
 
 

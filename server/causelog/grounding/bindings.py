@@ -58,7 +58,8 @@ class Bindings:
 
     def is_computed_in_full(self, predicate: Predicate) -> bool:
         """For a random predicate: false if it only has the atoms that something asks for."""
-        return predicate not in self.endless and self.safety(predicate, ()) is not Safety.STUCK
+        needs_values = predicate.arity and self.safety(predicate, ()) is Safety.STUCK
+        return predicate not in self.endless and not needs_values
 
     @cached_property
     def endless(self) -> set[Predicate]:

@@ -56,6 +56,10 @@ class RuleSet:
         self._write_demanded()
         return solutions
 
+    def asked(self) -> set[Predicate]:
+        """Once the rules have run: the predicates that something has called."""
+        return {predicate for (predicate, _), demand in self._demands.items() if demand.rows}
+
     def _demand(self, predicate: Predicate, inputs: Positions) -> Relation:
         if (predicate, inputs) not in self._demands:
             self._demands[predicate, inputs] = Relation()

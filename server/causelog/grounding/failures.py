@@ -11,6 +11,7 @@ from causelog.source import Span
 from causelog.values import Predicate
 
 EVALUATION_ERROR = Check("evaluation-error", Severity.ERROR)
+NEEDS_QUERY = Check("needs-query", Severity.WARNING)
 
 
 class GoalFailed(Exception):

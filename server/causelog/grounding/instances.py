@@ -8,14 +8,15 @@ from typing import NamedTuple, TypeAlias
 
 from causelog.graphs import strongly_connected
 from causelog.grounding.conditions import Conditions
-from causelog.grounding.failures import FAILURES, GoalFailed
+from causelog.grounding.failures import FAILURES, NEEDS_QUERY, GoalFailed
 from causelog.grounding.fixpoint import Fixpoint, Rule, projection
 from causelog.grounding.relations import Relation
 from causelog.program.arithmetic import EvaluationError, evaluate
-from causelog.program.clauses import Clause, Literal
+from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.heads import SUM_TOLERANCE, why_invalid
 from causelog.program.patterns import Pattern, is_ground
 from causelog.program.statements import INVALID_PROBABILITY
+from causelog.prose import code
 from causelog.values import Predicate, Row, show_atom
 
 Atom: TypeAlias = int
@@ -97,12 +98,25 @@ class GroundProgram:
             self._rules.solve(call)
         self._run([rule for rule in self._rules.rules if self._is_intact(rule.clause)])
 
+        self._report_unasked()
         self.atoms = Atoms(relations)
         self.instances: list[Instance] = []
         found = {index: list(relation.rows) for index, relation in self._rules.instances.items()}
         for index, rows in sorted((found | {index: [()] for index in facts}).items()):
             self._link(index, rows)
         del self._rules
+
+    def _report_unasked(self) -> None:
+        """A causal claim that was not grounded at all must not pass as one that has no edges."""
+        program, asked = self._program, self._rules.asked()
+        for predicate in self.on_demand:
+            if program.roles[predicate] is Role.RANDOM and predicate not in asked:
+                own = (program.clauses[index] for index in program.clauses_of[predicate])
+                claims = (c for c in own if any(program.can_vary(g.predicate) for g in c.body))
+                if (claim := next(claims, None)) and self._is_intact(claim):
+                    message = f"{code(predicate)} has no finite grounding, and no query needs it"
+                    failure = GoalFailed(NEEDS_QUERY.at(claim.heads[0].span, message))
+                    self._conditions.failures.record(failure, claim, [predicate])
 
     def _is_intact(self, clause: Clause) -> bool:
         lost = self._conditions.failures.lost

@@ -9,11 +9,11 @@ from causelog.grounding.joins import Join, compile_join
 from causelog.grounding.planning import known_positions, patterns_of
 from causelog.grounding.relations import Compute, Goal, Index, Positions, extend_index
 from causelog.limits import Budget
-from causelog.program.clauses import Clause, Role
+from causelog.program.clauses import GROUPS, Clause, Role
 from causelog.program.databases import Database
 from causelog.program.model import Program
 from causelog.program.patterns import variables_in
-from causelog.values import LIST, Predicate, Row, Value, constants_in
+from causelog.values import LIST, Predicate, Row, Value, constants_in, standard_order
 
 
 class Solver(Protocol):
@@ -61,6 +61,8 @@ class Proofs:
                 if self._known[key] is None:
                     del self._known[key]
         rows = self._known[key]
+        if rows and entry[0].name.startswith(GROUPS):
+            return sorted(set(rows), key=lambda row: list(map(standard_order, row)))
         if rows is None:  # Prolog would loop here, so take each tabled answer once.
             predicate, inputs = entry
             passed = inputs if self._solver.bindings.is_open(predicate) else ()

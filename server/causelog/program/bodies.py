@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from causelog.program.builtins import ARITHMETIC_COMPARISONS, FAIL, IS, UNIFY
-from causelog.program.clauses import AUXILIARY, Clause, Literal
+from causelog.program.clauses import AUXILIARY, GROUPS, Clause, Literal
 from causelog.program.patterns import (
     ListPattern,
     Pattern,
@@ -132,17 +132,22 @@ class Lowering:
         return [self.literal(goal)]
 
     def _define(
-        self, origin: Term, branches: Iterable[tuple[tuple[Pattern, ...], tuple[Literal, ...]]]
+        self,
+        origin: Term,
+        branches: Iterable[tuple[tuple[Pattern, ...], tuple[Literal, ...]]],
+        prefix: str = AUXILIARY,
     ) -> Predicate:
         """A new predicate with one clause for each pair of head arguments and body."""
-        name = f"{AUXILIARY}{next(self._names)}"
+        name = f"{prefix}{next(self._names)}"
         for arguments, body in branches:
             head = Literal(Predicate(name, len(arguments)), arguments, self.place(origin))
             self.auxiliaries.append(Clause((head,), body, self.span))
         return head.predicate
 
-    def _projection(self, origin: Term, body: tuple[Literal, ...], kept: Variables) -> Literal:
-        predicate = self._define(origin, [(tuple(kept), body)])
+    def _projection(
+        self, origin: Term, body: tuple[Literal, ...], kept: Variables, prefix: str = AUXILIARY
+    ) -> Literal:
+        predicate = self._define(origin, [(tuple(kept), body)], prefix)
         return Literal(predicate, tuple(kept), self.place(origin))
 
     def _negation(self, origin: Term, inner: Term, shared: Variables) -> Literal:
@@ -198,7 +203,7 @@ class Lowering:
                 # These give one answer for each value of the free variables, and none is empty.
                 free = {v: None for v in variables_of(inner) if v not in local}
                 inputs |= free
-                before.append(self._projection(goal, self.body(inner, inputs), inputs))
+                before.append(self._projection(goal, self.body(inner, inputs), inputs, GROUPS))
                 is_empty = Literal(UNIFY, (found, EMPTY_LIST), span, negated=True)
                 after = [is_empty, finish("sort" if goal.name == "setof" else "=")]
             case _, Constant("count"):

@@ -22,6 +22,8 @@ from causelog.values import Predicate, Value, show
 
 AUXILIARY = "\0"
 """Starts the name of each predicate that lowering introduces."""
+GROUPS = AUXILIARY + "groups"
+"""Starts the name of one that lists each group of a `bagof` once, in standard order."""
 
 
 def is_auxiliary(predicate: Predicate) -> bool:

@@ -111,7 +111,7 @@ STANDARD = Operators(
             (600, "xfy", ":"),
             (500, "yfx", r"+ - /\ \/ xor # ><"),
             (400, "yfx", "* / // << >> div divmod mod rdiv rem tdiv"),
-            (200, "xfx", "**"),
+            (200, "xfy", "**"),
             (200, "xfy", "^"),
             (200, "fy", r"+ - \ \\ # -# ~="),
             (1, "fx", "$"),
