@@ -37,7 +37,8 @@ def examine(program: Program, bindings: Bindings, limits: Limits, watcher: Watch
     budget = Budget(limits, watcher)
     tests = _tests(program, grounded, budget)
     doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
-    examined = [Examined(Findings(g, doubted, budget), same) for g, same in grounded]
+    patience = Budget(limits._replace(seconds=(limits.seconds + 1) // 2), watcher)
+    examined = [Examined(Findings(g, doubted, budget, patience), same) for g, same in grounded]
     return Examination(examined, tests)
 
 

@@ -24,6 +24,22 @@ def properties_of(program: Program, findings: list[Findings]) -> dict[str, str]:
         ),
         "acyclic_everywhere": "unknown",
         "triangle_free_everywhere": "unknown",
-        "faithful": "assumed",
-        "positive": "unknown",
+        "faithful": on_every_graph(_is_unfaithful).replace("unknown", "assumed"),
+        "positive": on_every_graph(_lacks_positivity),
     }
+
+
+def _is_unfaithful(found: Findings) -> bool | None:
+    if found.faithfulness.faults:
+        return True
+    return None if found.faithfulness.doubt or _is_any_blocked(found) else False
+
+
+def _lacks_positivity(found: Findings) -> bool | None:
+    if found.shortfall and found.shortfall.is_failure:
+        return True
+    return None if found.shortfall or _is_any_blocked(found) else False
+
+
+def _is_any_blocked(found: Findings) -> bool:
+    return bool(found.blocks.everything or found.blocks.nodes)

@@ -66,7 +66,10 @@ class Verdicts:
             return Verdict.BLOCKED
         if not total.edges:
             return Verdict.NO_CAUSAL_CLAIMS
-        return Verdict.UNDETERMINED if total.forced < total.edges else Verdict.DIRECTIONS_VERIFIED
+        if total.forced < total.edges:
+            return Verdict.UNDETERMINED
+        is_positive = not any(findings.shortfall for findings in self._findings)
+        return Verdict.VERIFIED if is_positive else Verdict.DIRECTIONS_VERIFIED
 
     @property
     def explanation(self) -> Explanation:

@@ -4,13 +4,16 @@ from collections.abc import Collection
 from functools import cached_property
 
 from causelog.grounding.failures import over_budget
-from causelog.grounding.graph import Edge
+from causelog.grounding.graph import Edge, Node
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget, OverBudget
 from causelog.values import Predicate
 from causelog.verification.blocks import Block, Blocks
 from causelog.verification.cycles import find_loops
+from causelog.verification.faithfulness import Faithfulness
 from causelog.verification.orientation import Orientation
+from causelog.verification.positivity import Positivity
+from causelog.verification.support import Support
 from causelog.verification.symmetry import Symmetries
 from causelog.verification.triangles import Triangle, find_triangles
 
@@ -21,8 +24,11 @@ class Findings:
         grounding: Grounding,
         maybe_dependent: Collection[tuple[Predicate, Predicate]],
         budget: Budget,
+        patience: Budget | None = None,
     ) -> None:
+        """`patience` is a shorter budget for the checks that a verdict can do without."""
         self.grounding, self.graph = grounding, grounding.graph
+        self.maybe_dependent = maybe_dependent
         self.diagnostics = list(grounding.conditions.failures.diagnostics)
         self.loops = find_loops(self.graph)
         self.blocks = Blocks(grounding, self.loops)
@@ -39,6 +45,16 @@ class Findings:
             self.triangles = list(find_triangles(self.graph, self.loops, self.is_forced, budget))
         except OverBudget as error:
             self.give_up(error, "verification")
+        support, patience = Support(self.graph), patience or budget
+        self.mechanisms = support.mechanisms
+        self.faithfulness = Faithfulness(support, self.blocks, budget, patience)
+        self._positivity = Positivity(support, self.blocks, self.faithfulness.unknown)
+        self.shortfall = self._positivity.shortfall(patience)
+        """Why positivity is not proved for all the nodes that are not blocked."""
+
+    def is_positive(self, node: Node) -> bool:
+        """Whether it is proved that every combination of the node's parents can occur."""
+        return self._positivity.holds_at(node)
 
     def is_forced(self, edge: Edge) -> bool:
         orientation = self.orientation

@@ -1,0 +1,31 @@
+"""Reports an independence that the program's distribution has and its graph lacks."""
+
+from collections.abc import Iterator
+
+from causelog.diagnostics import Check, Diagnostic, Severity
+from causelog.source import Span
+from causelog.verification.faithfulness import describe, place
+from causelog.verification.findings import Findings
+from causelog.verification.local_faults import Fault, Flaw
+
+UNFAITHFUL = Check("unfaithful", Severity.WARNING)
+
+_WHY = {
+    Flaw.IDLE_CAUSE: "The clauses that use it cancel out, or their bodies can never hold.",
+    Flaw.MASKED_CAUSE: "It would only count in a combination of causes that never occurs.",
+    Flaw.FIXED_CAUSE: "No data can tell an atom's part from the part of the atoms that fix it.",
+    Flaw.INDEPENDENCE: "The graph connects them, but the probabilities hide that connection.",
+}
+_CONSEQUENCE = (
+    "Directions are read from dependences in the data, so this part of the graph gets no verdict."
+)
+
+
+def faithfulness_diagnostics(findings: Findings) -> Iterator[Diagnostic]:
+    """One for each place, however many instances share the fault."""
+    graph = findings.graph
+    faults: dict[Span, Fault] = {}
+    for fault in findings.faithfulness.faults:
+        faults.setdefault(place(graph, fault), fault)
+    for span, fault in faults.items():
+        yield UNFAITHFUL.at(span, describe(graph, fault), notes=[_WHY[fault.flaw], _CONSEQUENCE])

@@ -1,0 +1,145 @@
+"""Which combinations of states can occur at all, whatever their probability."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeAlias
+
+from causelog.graphs import strongly_connected
+from causelog.grounding.graph import GroundGraph, Node
+from causelog.grounding.instances import atom_of
+from causelog.verification.effort import Effort
+from causelog.verification.mechanisms import Mechanism, Mechanisms
+from causelog.verification.probes import Probes
+from causelog.verification.shapes import State
+
+Combination: TypeAlias = dict[Node, State]
+
+_ANCESTORS_PER_PARENT = 30
+_SEARCH_STEPS = 8
+
+
+class Support:
+    """An answer about some nodes is right once their ancestors have passed the local checks."""
+
+    def __init__(self, graph: GroundGraph) -> None:
+        self.graph, self.mechanisms = graph, Mechanisms(graph)
+        self.firm = {
+            graph.node_of(atom_of(head))
+            for _, head, _, probability, coin in graph.instances
+            if probability == 1 or head < 0 or coin is not None
+        } - graph.definitions
+        """Those with a certain, shared or inhibiting coin. Any other node can always be false."""
+        leaky = {head for _, head, causes, _, _ in graph.instances if not causes}
+        self.bound = graph.parents.keys() - (leaky - self.firm)
+        """Those whose parents may rule a state out. Any other node is as free as a root."""
+        odd = graph.definitions | graph.noise | graph.members.keys()
+        odd |= (self.firm | graph.wiring.keys()) - graph.parents.keys()
+        readers = graph.wiring.items() if odd else ()
+        self.indirect = self.firm.union(n for n, causes in readers if not odd.isdisjoint(causes))
+        """All but the noisy-ors of Boolean nodes."""
+        self._probes: dict[Mechanism, Probes] = {}
+
+    @cached_property
+    def ranks(self) -> dict[Node, int]:
+        """Of the nodes with parents: each is above its causes."""
+        parts = strongly_connected(self.graph.parents)
+        return {node: rank for rank, part in enumerate(parts, 1) for node in part}
+
+    @cached_property
+    def crowded(self) -> list[Node]:
+        """The nodes that may have tied parents."""
+        bound = self.bound
+        return [
+            node
+            for node, causes in self.graph.parents.items()
+            if len(causes) > 1
+            and not bound.isdisjoint(causes)
+            and len(self._below_forks.intersection(causes)) > 1
+        ]
+
+    def probes(self, mechanism: Mechanism) -> Probes:
+        return self._probes.get(mechanism) or self._probes.setdefault(mechanism, Probes(mechanism))
+
+    def tied_parents(self, node: Node) -> list[Node]:
+        """Those that may restrict each other. The rest can take any state, whatever the others."""
+        parents, bound = self.graph.parents, self.bound
+        if len(parents[node]) < 2 or bound.isdisjoint(parents[node]):
+            return []
+        suspects = [cause for cause in parents[node] if cause in self._below_forks]
+        if len(suspects) < 2:
+            return []
+        owners = {cause: cause for cause in suspects}
+        queue, tied = list(suspects), set()
+        for ancestor in queue:
+            owner = owners[ancestor]
+            for cause in parents[ancestor] if ancestor in bound else ():
+                if cause not in owners:
+                    owners[cause] = owner
+                    queue.append(cause)
+                elif owners[cause] != owner:
+                    tied |= {owner, owners[cause]}
+            if len(tied) == len(suspects) or len(queue) > _ANCESTORS_PER_PARENT * len(suspects):
+                return suspects
+        return [cause for cause in suspects if cause in tied]
+
+    def allows(self, combination: Combination, effort: Effort) -> bool:
+        """Explains the latest node by states of its parents, until nothing is left in doubt."""
+        ranks, bound = self.ranks, self.bound
+        stack, seen = [iter([combination])], set()
+        while stack:
+            if (wanted := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            effort.spend(_SEARCH_STEPS + len(wanted))
+            demanding = [n for n, s in wanted.items() if n in bound and (s or n in self.firm)]
+            if not demanding:
+                return True
+            latest = max(demanding, key=ranks.__getitem__)
+            rest = {n: s for n, s in wanted.items() if ranks.get(n, 0) < ranks[latest]}
+            if not rest or (all(wanted.values()) and self._true_together.issuperset(wanted)):
+                return True
+            if (key := frozenset(wanted.items())) not in seen:
+                seen.add(key)
+                stack.append(self._explanations(latest, wanted[latest], rest, effort))
+        return False
+
+    def _explanations(
+        self, node: Node, state: State, rest: Combination, effort: Effort
+    ) -> Iterator[Combination]:
+        for way in self._ways(node, state, effort):
+            effort.spend(len(way))
+            if all(rest.get(cause, own) == own for cause, own in way.items()):
+                yield rest | way
+
+    def _ways(self, node: Node, state: State, effort: Effort) -> Iterator[Combination]:
+        if node not in self.indirect:
+            for instance in self.graph.instances_of[node]:
+                yield {atom_of(cause): int(cause >= 0) for cause in instance.causes}
+            return
+        mechanism = self.mechanisms.of(node)
+        for setting in self.probes(mechanism).settings():
+            if state in mechanism.distribution(setting, effort):
+                yield dict(zip(self.graph.parents[node], setting, strict=True))
+
+    @cached_property
+    def _true_together(self) -> set[Node]:
+        """The noisy-ors that hold in one possible world, which spares walking up long chains."""
+        true: set[Node] = set()
+        roots = self.graph.children.keys() - self.graph.parents.keys()
+        for node in (*roots, *self.ranks):
+            bodies = (instance.causes for instance in self.graph.instances_of.get(node, ()))
+            if node not in self.indirect and any(map(true.issuperset, bodies)):
+                true.add(node)
+        return true
+
+    @cached_property
+    def _below_forks(self) -> set[Node]:
+        """Two parents can only share an ancestor that has several children."""
+        children = self.graph.children
+        queue = [node for node, effects in children.items() if len(effects) > 1]
+        found = set(queue)
+        for node in queue:
+            new = self.bound.intersection(children.get(node, ())) - found
+            found |= new
+            queue += new
+        return found
