@@ -1,6 +1,7 @@
 """Answers the two questions from the rules alone: by a proof, by a witness, or not at all."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,7 @@ from causelog.everywhere.theory import Theory
 from causelog.everywhere.triangle_freeness import TriangleFreeness
 from causelog.everywhere.witnesses import Fault, Witness
 from causelog.grounding.bindings import Bindings
-from causelog.limits import Budget
+from causelog.limits import Budget, OverBudget
 from causelog.program.model import Program
 from causelog.prose import Prose, counted
 
@@ -34,13 +35,15 @@ class RuleAnswers:
     """Remembers the answers for the rules that it last saw."""
 
     def __init__(self) -> None:
+        self._program: Program | None = None
         self._fingerprint: Hashable = None
         self._answers: dict[Fault, Answer] = {}
 
     def answer(self, fault: Fault, program: Program, bindings: Bindings, budget: Budget) -> Answer:
         """Raises `OverBudget`, and then remembers nothing. The program has no gap that matters."""
-        if (current := fingerprint(program)) != self._fingerprint:
+        if program is not self._program and (current := fingerprint(program)) != self._fingerprint:
             self._fingerprint, self._answers = current, {}
+        self._program = program
         if fault not in self._answers:
             self._answers[fault] = _decide(fault, program, bindings, budget)
         return self._answers[fault]
@@ -68,16 +71,17 @@ def _prover(fault: Fault, theory: Theory, budget: Budget) -> Acyclicity | Triang
     acyclicity = Acyclicity(graph, Refuter(theory, budget))
     if fault is Fault.CYCLE:
         return acyclicity
-    return TriangleFreeness(graph, Refuter(theory, budget), not any(acyclicity.suspects()))
+    return TriangleFreeness(graph, Refuter(theory, budget), acyclicity)
 
 
 def _remedies(
     fault: Fault, program: Program, witness: Witness, budget: Budget
 ) -> tuple[Remedy, ...]:
     found: list[Remedy] = []
-    for remedy in candidate_remedies(program, witness.facts)[:_MOST_REMEDIES_TRIED]:
-        if not any(set(smaller) < set(remedy) for smaller in found):
-            theory = with_remedy(program, remedy, budget.limits)
-            if not any(_prover(fault, theory, budget).suspects()):
-                found.append(remedy)
+    with suppress(OverBudget):  # The witness stands without them.
+        for remedy in candidate_remedies(program, witness.facts)[:_MOST_REMEDIES_TRIED]:
+            if not any(set(smaller) < set(remedy) for smaller in found):
+                theory = with_remedy(program, remedy, budget.limits)
+                if not any(_prover(fault, theory, budget).suspects()):
+                    found.append(remedy)
     return tuple(found)

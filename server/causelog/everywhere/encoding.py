@@ -88,7 +88,7 @@ class Encoding:
         causes = [call for call in calls if program.can_vary(call.predicate)]
         body += ("not " * c.negated + self._atom(*c[:2]) for c in calls if c not in causes)
         if heads and program.can_vary(heads[0].predicate):
-            instance = self._atom(("instance", len(self.lines)), list(ranges))
+            instance = self._atom(object(), list(ranges))
             self._add_instance(clause, instance, heads, causes, body)
         else:
             self._add_rule(self._atom(*heads[0][:2]) if heads else "", body)

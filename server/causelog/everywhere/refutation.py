@@ -109,7 +109,7 @@ class Refuter:
                 for _, doubts in deduction.solutions(denial, _DEPTH):
                     if not doubts:
                         return None
-                    if len(doubts) == 1 and doubts[0].opposite not in known:
+                    if len(doubts) == 1:
                         forced[doubts[0].opposite] = _DEPTH
             if not forced:
                 return known
@@ -130,7 +130,7 @@ def _clashes(goal: Goal, known: Known) -> bool:
         return bool(goal.arguments[0] == goal.arguments[1])
     if goal.is_builtin and goal.predicate == FAIL:
         return not goal.negated
-    return goal.negated and goal.opposite in known
+    return goal.opposite in known
 
 
 class _Deduction:
@@ -144,7 +144,7 @@ class _Deduction:
         """Each way to prove the atoms of a body, with its tests that are still in doubt."""
         index = next((i for i, goal in enumerate(body) if not _is_test(goal)), None)
         if index is None:
-            if self._is_bound(body):
+            if self._is_bound(body) and not any(_clashes(test, self._known) for test in body):
                 yield {}, tuple({test: None for test in body if not self._passes(test)})
             return
         for found in self._proofs(body[index], depth):

@@ -13,8 +13,8 @@ from causelog.limits import Budget
 from causelog.program.clauses import Clause
 from causelog.values import Predicate
 
-MOST_INDIVIDUALS = 6
 _CONFLICTS = 5_000
+_SECONDS_BETWEEN_CHECKS = 0.02
 _REPLAYS_FOR_EACH_SIZE = 4
 
 _COMMON = """
@@ -58,10 +58,10 @@ class Search:
         self.covered = 0
         """The most individuals of each sort for which the search ran to its end."""
 
-    def witness(self, fault: Fault) -> Witness | None:
+    def witness(self, fault: Fault, most_individuals: int = 6) -> Witness | None:
         program, budget = self._program, self._budget
         has_individuals = any(predicate.arity for predicate in self._stored)
-        for size in range(1, MOST_INDIVIDUALS + 1 if has_individuals else 2):
+        for size in range(1, most_individuals + 1 if has_individuals else 2):
             universe = Universe(program, self._clauses, size)
             try:
                 encoding = Encoding(program, self._clauses, self._stored, universe, budget)
@@ -76,24 +76,26 @@ class Search:
         return None
 
     def _candidates(self, encoding: Encoding, fault: Fault) -> Iterator[Facts]:
-        from clingo import Control, Function, Number
+        from clingo import Control, Function, Model, Number
+
+        found: list[set[int]] = []
+
+        def record(model: Model) -> bool:
+            found.append({symbol.arguments[0].number for symbol in model.symbols(shown=True)})
+            return bool(found[-1])  # Nothing is smaller than the empty database.
 
         control = Control(["--warn=none", f"--solve-limit={_CONFLICTS}", "--models=0"])
         control.add("\n".join([*encoding.lines, _COMMON, _FAULTS[fault]]))
         control.ground()
         while True:
-            best = None
-            self._budget.check()
-            with control.solve(yield_=True) as models:
-                for model in models:
-                    best = {symbol.arguments[0].number for symbol in model.symbols(shown=True)}
+            found.clear()
+            with control.solve(on_model=record, async_=True) as solving:
+                while not solving.wait(_SECONDS_BETWEEN_CHECKS):
                     self._budget.check()
-                    if not best:
-                        break
-                else:
-                    self._is_complete &= models.get().exhausted
-            if best is None:
+                self._is_complete &= solving.get().exhausted or set() in found
+            if not found:
                 return
+            best = found[-1]
             yield [encoding.facts[number] for number in sorted(best)]
             with control.backend() as backend:
                 facts = (Function("fact", [Number(n)]) for n in range(len(encoding.facts)))

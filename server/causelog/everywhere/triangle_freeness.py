@@ -1,8 +1,10 @@
 """Proves that no legal database gives a triangle, by refuting each way to join three arrows."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations
 
+from causelog.everywhere.acyclicity import Acyclicity
 from causelog.everywhere.lifted_graph import Arrow, LiftedGraph
 from causelog.everywhere.refutation import Refuter
 from causelog.everywhere.theory import Goals, comparison, equations
@@ -19,8 +21,8 @@ _ROUND = ((0, 1), (1, 2), (2, 0))
 
 
 class TriangleFreeness:
-    def __init__(self, graph: LiftedGraph, refuter: Refuter, is_acyclic: bool) -> None:
-        self._graph, self._refuter, self._is_acyclic = graph, refuter, is_acyclic
+    def __init__(self, graph: LiftedGraph, refuter: Refuter, acyclicity: Acyclicity) -> None:
+        self._graph, self._refuter, self._acyclicity = graph, refuter, acyclicity
         self._behind = self._nodes_behind()
         self._routes_found: dict[tuple[Predicate, Predicate], list[Arrow]] = {}
         self._refuted: dict[Predicate, None] = {}
@@ -41,13 +43,17 @@ class TriangleFreeness:
                 self._refuter.budget.check()
                 for first in parents.get(middle, ()):
                     shapes = [_SHORTCUT] if first in causes else []
-                    if not self._is_acyclic and last in parents.get(first, ()):
+                    if last in parents.get(first, ()) and self._may_have_cycles:
                         shapes.append(_ROUND)
                     corners = [first, middle, last]
                     if any(self._may_form(corners, shape) for shape in shapes):
                         yield corners
                     elif shapes:
                         self._refuted |= dict.fromkeys(corners)
+
+    @cached_property
+    def _may_have_cycles(self) -> bool:
+        return any(self._acyclicity.suspects())
 
     def _nodes_behind(self) -> dict[Predicate, dict[Predicate, None]]:
         """The parents of each vertex, with definitions bypassed and without noise."""
@@ -91,7 +97,7 @@ class TriangleFreeness:
         """The arrows from a node to a vertex, through any definitions."""
         if (source, target) not in self._routes_found:
             routes = list(self._joined_routes(source, target, length))
-            if len(routes) > _MOST_ROUTES and source not in self._graph.parents[target]:
+            if len(routes) > _MOST_ROUTES and self._graph.is_definition(target):
                 routes = [self._any_route(source, target)]
             self._routes_found[source, target] = routes
         return self._routes_found[source, target]
