@@ -87,7 +87,7 @@ def test_single_var_is_on_unless_the_input_turns_it_off(setting, is_warned):
     assert any(d.code == "single-var" for d in diagnostics) == is_warned
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "  \n"])
 def test_a_probfoil_log_keeps_its_lines_and_gets_its_weights(ending):
     log = ending.join(
         [

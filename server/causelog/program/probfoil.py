@@ -4,20 +4,25 @@ import re
 
 from causelog.source import Source
 
-_BANNER = re.compile(r"^=+ (?:FINAL|INTERMEDIATE) THEORY =+\r?\n", re.MULTILINE)
-_NEXT_BANNER = re.compile(r"^==", re.MULTILINE)
-_NO_COMMENT = re.compile(r"^[^%\r\n][^\r\n]*", re.MULTILINE)
+_BANNER = re.compile(r"= (?:FINAL|INTERMEDIATE) THEORY =+\s*")
+_NEXT_BANNER = re.compile(r"(?<=[\r\n])==")
+_NO_COMMENT = re.compile(r"(?<![^\r\n])[^%\r\n][^\r\n]*")
 
 
 def theory_lines(log: Source) -> Source | None:
     """The log as Prolog text with every clause at its old offset, or `None` for any other file."""
-    banner = " THEORY =" in log.text and _BANNER.search(log.text)
-    if not banner:
+    banner = _BANNER.search(log.text)
+    if not banner or not _is_whole_line(log, banner.start()):
         return None
     after = _NEXT_BANNER.search(log.text, banner.end())
     theory = log.text[banner.end() : after.start() if after else None]
     preamble = _NO_COMMENT.sub(lambda line: " " * len(line[0]), log.text[: banner.end()])
     return Source(log.path, preamble + "".join(map(_closed, theory.splitlines(True))))
+
+
+def _is_whole_line(log: Source, offset: int) -> bool:
+    """A program may quote the banner in a comment."""
+    return log.line(log.position(offset).line).startswith("==")
 
 
 def _closed(line: str) -> str:

@@ -184,7 +184,7 @@ class _Reader:
         mentioned = [lit.predicate for c in program.constraints + program.calls for lit in c.body]
         program.roles = roles_of(program.clauses, self._with_facts(), mentioned, program.noise)
         program.with_facts = set(self._with_facts())
-        for predicate, span in program.noise.items():
+        for predicate, span in () if self._files.diagnostics else program.noise.items():
             own = [c for c in program.clauses if any(h.predicate == predicate for h in c.heads)]
             has_causes = any(program.can_vary(lit.predicate) for c in own for lit in c.body)
             if has_causes or not any(clause.probabilities for clause in own):
