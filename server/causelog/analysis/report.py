@@ -43,6 +43,8 @@ class ClauseReport(NamedTuple):
     explanation: Explanation
     focus: Label | None = None
     """The literal that the explanation is about."""
+    has_rival: bool = False
+    """Whether to offer `Snapshot.rival`, which may still refuse."""
 
 
 class PredicateReport(NamedTuple):

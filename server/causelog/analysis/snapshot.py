@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from causelog.analysis.everywhere import RuleAnswers, on_every_database
 from causelog.analysis.examination import Examination, examine
 from causelog.analysis.levels import Levels
 from causelog.analysis.predicates import predicate_reports
 from causelog.analysis.properties import properties_of
 from causelog.analysis.report import Report
+from causelog.analysis.rivalry import Refusal, Rivalry
 from causelog.analysis.settings import Settings, find_settings
 from causelog.analysis.tallies import WHOLE_PROGRAM
 from causelog.analysis.verdicts import Verdicts
@@ -15,13 +17,16 @@ from causelog.checks.ground import ground_diagnostics
 from causelog.checks.static import static_diagnostics
 from causelog.diagnostics import Diagnostic
 from causelog.grounding.bindings import Bindings
-from causelog.limits import Limits, Watcher
+from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
 from causelog.program.loading import Files
 from causelog.program.model import Program
 from causelog.program.reader import read_program
-from causelog.prose import code
-from causelog.source import Source
+from causelog.prose import Prose, code
+from causelog.rivals.drafts import Draft
+from causelog.rivals.rival import Rival
+from causelog.source import Source, Span
+from causelog.verification.findings import Findings
 
 _DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
 
@@ -42,6 +47,7 @@ class Snapshot:
         self._read, self._data, self._default_limits = read, data, limits
         earlier = vars(previous).get("files") if previous else None
         self._parsed = {f.parsed.source.path: f.parsed for f in earlier.loaded} if earlier else {}
+        self._rule_answers: RuleAnswers = previous._rule_answers if previous else RuleAnswers()
 
     @cached_property
     def settings(self) -> Settings:
@@ -73,7 +79,7 @@ class Snapshot:
 
     @cached_property
     def static_diagnostics(self) -> tuple[Diagnostic, ...]:
-        found = static_diagnostics(self.program)
+        found = static_diagnostics(self.program, self.files)
         return self._presented([*found, *self.settings.diagnostics, *self._levels.diagnostics])
 
     @cached_property
@@ -83,13 +89,29 @@ class Snapshot:
 
     def reports(self) -> Iterator[Report]:
         """Ever more complete reports. Each is safe to show."""
+        yield self._on_this_database
         yield self.report
 
     @cached_property
     def report(self) -> Report:
+        with collector_paused():
+            return on_every_database(
+                self._on_this_database,
+                self.program,
+                self.bindings,
+                self.examination,
+                self.sources,
+                self.settings.limits,
+                self.watcher,
+                self._rule_answers,
+                self._presented,
+            )
+
+    @cached_property
+    def _on_this_database(self) -> Report:
         findings = [examined.findings for examined in self.examination.examined]
         with collector_paused():
-            verdicts = Verdicts(self.program, self.examination, self.sources)
+            verdicts = self._verdicts
             total = verdicts.tallies[WHOLE_PROGRAM]
             return Report(
                 verdicts.verdict,
@@ -101,6 +123,36 @@ class Snapshot:
                 predicate_reports(self.program, findings[0]),
                 self.static_diagnostics + self._presented(self._ground_diagnostics()),
             )
+
+    def rival(self, span: Span, findings: Findings | None = None) -> Rival | Refusal:
+        """For the undetermined clause that the span touches. `findings` choose a mega-example."""
+        with collector_paused():
+            rivalry = Rivalry(self._verdicts, span, findings)
+            return rivalry.rival(self.sources[self.path], self._program_of, self._budget())
+
+    def advice(self, span: Span, findings: Findings | None = None) -> tuple[Prose, ...]:
+        """What would settle that clause, from a longer search than a report can afford."""
+        with collector_paused():
+            return Rivalry(self._verdicts, span, findings).advice(self._budget())
+
+    @cached_property
+    def _verdicts(self) -> Verdicts:
+        return Verdicts(self.program, self.examination, self.sources, self._budget())
+
+    def _budget(self) -> Budget:
+        return Budget(self.settings.limits, self.watcher)
+
+    def _program_of(self, draft: Draft) -> Program:
+        texts = {path: source.text for path, source in self.sources.items()}
+        texts[self.path] = draft.text
+
+        def read(path: str) -> str:
+            return texts[path] if path in texts else self._read(path)
+
+        data = () if draft.is_whole else self._data
+        return Snapshot(
+            self.path, read, data=data, limits=self.settings.limits, previous=self
+        ).program
 
     def _ground_diagnostics(self) -> Iterator[Diagnostic]:
         """A fault that several mega-examples share is shown for the first."""

@@ -3,23 +3,22 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from causelog.analysis.assumptions import Assumptions
 from causelog.analysis.edge_reasons import arrow, through_definitions, why_forced, why_open
 from causelog.analysis.examination import Examination
+from causelog.analysis.remedies import Remedies, experiments
 from causelog.analysis.report import ClauseReport, Explanation, Status, Verdict
 from causelog.analysis.tallies import WHOLE_PROGRAM, Example, Tally, tallies_of
 from causelog.diagnostics import Label
+from causelog.limits import Budget
 from causelog.program.clauses import Clause, Role, is_auxiliary
 from causelog.program.model import Program
 from causelog.prose import Prose, code, counted, listed
+from causelog.rivals.reversal import why_no_rival
 from causelog.source import Source, Span
 from causelog.verification.blocks import Block
-from causelog.verification.independence import MIN_PAIRS, IndependenceTest
 
-ASSUMPTIONS = (
-    "The program has the true distribution.",
-    "The true causal model is acyclic and faithful: no two effects cancel out exactly.",
-    "Every random atom was observed, and there is no hidden common cause.",
-)
+_REPLAY_STEPS = 8_000
 _BASE_RATE = Explanation("This clause has no random causes, so it makes no causal claim.")
 _DEFINITION = Explanation(
     "This is a definition: it has no coin, and is taken as given.",
@@ -36,11 +35,16 @@ _UNEXERCISED = Explanation(
 
 class Verdicts:
     def __init__(
-        self, program: Program, examination: Examination, sources: Mapping[str, Source]
+        self,
+        program: Program,
+        examination: Examination,
+        sources: Mapping[str, Source],
+        budget: Budget,
     ) -> None:
         self._program, self._sources = program, sources
         self._findings = [examined.findings for examined in examination.examined]
-        self._tests = examination.tests
+        self._assumptions = Assumptions(examination)
+        self._remedies = Remedies(budget, _REPLAY_STEPS)
         self.tallies = tallies_of(examination.examined)
         self._everything = next(filter(None, (f.blocks.everything for f in self._findings)), None)
         self._unreliable = {p: b for f in self._findings for p, b in f.blocks.predicates.items()}
@@ -75,6 +79,7 @@ class Verdicts:
     def explanation(self) -> Explanation:
         total = self.tallies[WHOLE_PROGRAM]
         edges = counted(total.edges, "edge")
+        assumed = self._assumptions.of(WHOLE_PROGRAM)
         match self.verdict:
             case Verdict.BLOCKED:
                 blocked = (c for c in self.clauses.values() if c.status is Status.BLOCKED)
@@ -91,9 +96,11 @@ class Verdicts:
                 assert total.first_open
                 headline = f"The data leaves {total.edges - total.forced:,} of {edges} open."
                 example = why_open(total.first_open.findings, total.first_open.edge)
-                return Explanation(headline, (example, *self._scope()), self._assumptions)
+                advice = experiments(total.first_open.findings)
+                settling = [_in_example(total.first_open, advice)] if advice else []
+                return Explanation(headline, (example, *settling, *self._scope()), assumed)
         headline = f"The data pins down the direction of {_all(total.edges)}."
-        return Explanation(headline, tuple(self._scope()), self._assumptions)
+        return Explanation(headline, (self._assumptions.positivity(), *self._scope()), assumed)
 
     def _clause(self, index: int, clause: Clause) -> ClauseReport:
         program = self._program
@@ -146,6 +153,8 @@ class Verdicts:
                 f"The data cannot show that {cause} causes {effect}.",
             )
             reasons.append(_in_example(shown, why_open(shown.findings, shown.edge)))
+            reasons += self._remedies.prediction(shown)
+            reasons += self._remedies.advice(shown, index)
         else:
             summary = f"{_all(tally.edges)} forced"
             status = Status.VERIFIED
@@ -159,10 +168,12 @@ class Verdicts:
             reasons.append(
                 f"It is verified in {tally.verified_in:,} of the {exercising} that exercise it."
             )
-        explanation = Explanation(headline, (*reasons, *self._scope()), self._assumptions)
+        explanation = Explanation(headline, (*reasons, *self._scope()), self._assumptions.of(index))
         focus = Label(_cause_span(shown, index, clause), summary)
+        has_rival = bool(tally.first_open) and not why_no_rival(shown.findings)
+        has_rival &= shown.findings.faithfulness.unknown.isdisjoint(shown.edge)
         return ClauseReport(
-            clause.span, status, True, tally.edges, tally.forced, explanation, focus
+            clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
         )
 
     def _why_blocked(self, block: Block) -> Prose:
@@ -178,14 +189,7 @@ class Verdicts:
             f"{arrow(findings.graph, edge)} is only forced if the observed causes are independent "
             "of each other, which no learner checks."
         )
-        for (first, second), test in self._tests.items():
-            if not test.passed and (test.pairs or not any(t.pairs for t in self._tests.values())):
-                yield _test_result(code(first), code(second), test)
-
-    @cached_property
-    def _assumptions(self) -> tuple[Prose, ...]:
-        passed = [(pair, test) for pair, test in self._tests.items() if test.passed]
-        return (*ASSUMPTIONS, *(_test_result(code(a), code(b), test) for (a, b), test in passed))
+        yield from self._assumptions.failed_tests()
 
     def _scope(self) -> Iterator[Prose]:
         if on_demand := self._on_demand:
@@ -217,17 +221,3 @@ def _cause_span(example: Example, index: int, clause: Clause) -> Span:
     graph = example.findings.graph
     links = graph.links(*graph.route(*example.edge)[-2:])
     return next((link.literal.span for link in links if link.instance.clause == index), clause.span)
-
-
-def _test_result(first: Prose, second: Prose, test: IndependenceTest) -> Prose:
-    subject = f"The atoms of {first}" if first == second else f"{first} and {second}"
-    pairs = counted(test.pairs, "observed pair")
-    if test.p_value is None:
-        return (
-            f"{subject} cannot be tested on {pairs}: a chi-squared test needs {MIN_PAIRS}, with "
-            "both values common."
-        )
-    outcome = "passed" if test.passed else "failed"
-    return (
-        f"{subject} {outcome} a chi-squared independence test on {pairs} (p = {test.p_value:.2g})."
-    )

@@ -1,0 +1,35 @@
+"""`causelog rival`"""
+
+import sys
+from argparse import Namespace
+
+from causelog.analysis.rivalry import Refusal
+from causelog.cli.arguments import UsageError
+from causelog.cli.inputs import chosen_example, open_program
+from causelog.cli.terminal import Terminal
+from causelog.prose import code
+from causelog.source import Span
+
+
+def run(options: Namespace) -> int:
+    """The program goes to standard output, and all that is said about it to standard error."""
+    snapshot = open_program(options.path, options)
+    source = snapshot.sources[snapshot.path]
+    if not 1 <= options.line <= len(source.line_starts):
+        raise UsageError(f"{code(source.path)} has no line {options.line}")
+    start = source.line_starts[options.line - 1]
+    line = Span(source.path, start, start + len(source.line(options.line - 1)))
+    findings = chosen_example(snapshot, options.example).findings if options.example else None
+    terminal = Terminal(sys.stderr, snapshot.sources)
+
+    rival = snapshot.rival(line, findings)
+    if isinstance(rival, Refusal):
+        terminal.write(f"causelog: line {options.line}: {terminal.prose(rival.reason)}")
+    else:
+        data = () if rival.is_whole else (snapshot.sources.get(path) for path in options.data)
+        for text in rival.text, *(own.text for own in data if own and own is not source):
+            print(text.rstrip("\n"), flush=True)
+        terminal.write(terminal.prose(rival.prediction.describe()))
+    for sentence in snapshot.advice(line, findings):
+        terminal.write(terminal.prose(sentence))
+    return int(isinstance(rival, Refusal))

@@ -1,0 +1,102 @@
+"""Ways to write a rival as text, the most readable first. None is trusted before its recheck."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from string import digits
+from typing import NamedTuple
+
+from causelog.grounding.instances import Atom, atom_of
+from causelog.program.clauses import Literal, is_auxiliary
+from causelog.program.patterns import Var, is_ground, match_all, show_pattern
+from causelog.rivals.edits import Guard, Guards, edited_texts
+from causelog.rivals.ground_clauses import GroundClause, clauses_without, new_clauses
+from causelog.rivals.lifting import Family, conditions_for
+from causelog.rivals.reversal import Reversal
+from causelog.source import Source
+from causelog.values import show_atom
+from causelog.verification.findings import Findings
+
+
+class Draft(NamedTuple):
+    text: str
+    replaced: set[Atom]
+    added: list[GroundClause]
+    """What it should ground to, in place of the instances of the replaced atoms."""
+    is_whole: bool = False
+    """It is the whole ground program, and needs no other file."""
+
+
+class Drafts:
+    def __init__(
+        self, findings: Findings, source: Source, clause: int, reversal: Reversal, comment: str
+    ) -> None:
+        self._graph = graph = findings.graph
+        self._source, self._clause, self._comment = source, clause, comment
+        self._replaced = {atom: None for node in reversal.tables for atom in graph.atoms_of(node)}
+        self._added = list(new_clauses(findings, reversal))
+        taken = {predicate.name.rstrip(digits) for predicate in graph.program.roles}
+        names = ("reversed" + "_" * length for length in count())
+        self.helper = next(name for name in names if name not in taken)
+        """A name that the program does not use, with or without digits after it."""
+
+    def with_variables(self, family: Family) -> Iterator[Draft]:
+        members = family.members.values()
+        replaced = {images[atom] for images in members for atom in self._replaced}
+        added = [clause.renamed(images) for images in members for clause in self._added]
+
+        def helper(arguments: Iterable[str]) -> str:
+            return f"{self.helper}({','.join(arguments)})"
+
+        def guards(head: Literal) -> Iterator[Guard]:
+            for template in map(family.templates.__getitem__, self._replaced):
+                found: dict[Var, object] = {}
+                is_same = template.predicate == head.predicate
+                if is_same and match_all(template.arguments, head.arguments, found):
+                    arguments = (show_pattern(found.get(v, Var("_"))) for v in family.variables)
+                    yield Guard("\\+" + helper(arguments))
+
+        def choices() -> Iterator[list[str]]:
+            if goals := conditions_for(self._graph, self._clause, family):
+                yield [f"{call} :- {', '.join(goals)}."]
+            yield [show_atom(self.helper, row) + "." for row in family.members]
+
+        call = helper(map(str, family.variables))
+        rules = [c.text(lambda atom: family.templates[atom].show({}), call) for c in self._added]
+        for choice in choices():
+            for text in self._edited(replaced, guards, rules + choice):
+                yield Draft(text, replaced, added)
+
+    def ground(self) -> Iterator[Draft]:
+        atoms, replaced = self._graph.atoms, set(self._replaced)
+
+        def guards(head: Literal) -> Iterator[Guard]:
+            for atom in self._replaced:
+                is_same = atoms.predicates[atom] == head.predicate
+                is_open = not all(map(is_ground, head.arguments))
+                if is_same and is_open and match_all(head.arguments, atoms.arguments[atom], {}):
+                    general, own = head._replace(negated=False).show({}), atoms.show(atom)
+                    yield Guard(f"{general} \\= {own}", f"{general} \\== {own}")
+
+        for text in self._edited(replaced, guards, [c.text(atoms.show) for c in self._added]):
+            yield Draft(text, replaced, self._added)
+
+    def whole(self) -> Iterator[Draft]:
+        """For clauses that cannot be edited in place: in another file, or in a learner's list."""
+        graph, replaced = self._graph, set(self._replaced)
+
+        def name(atom: Atom) -> str:
+            if is_auxiliary(predicate := graph.atoms.predicates[atom]):
+                return show_atom(self.helper + predicate.name[1:], graph.atoms.arguments[atom])
+            return graph.atoms.show(atom)
+
+        lines = [
+            clause.text(name, is_random=atom_of(clause.heads[0][0]) not in graph.definitions)
+            for clause in chain(self._added, clauses_without(graph, replaced))
+        ]
+        noise = {graph.atoms.predicates[atom]: None for atom in sorted(graph.noise)}
+        pragmas = [f"% causelog: noise {predicate}" for predicate in noise]
+        yield Draft("\n".join([self._comment, *pragmas, *lines, ""]), replaced, self._added, True)
+
+    def _edited(self, replaced: set[Atom], guards: Guards, lines: list[str]) -> Iterator[str]:
+        block = [self._comment, *lines]
+        return edited_texts(self._graph, self._source, self._clause, replaced, guards, block)

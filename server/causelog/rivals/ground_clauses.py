@@ -1,0 +1,61 @@
+"""Ground clauses with exact probabilities: those of a reversal, and those of a whole graph."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from causelog.grounding.graph import GroundGraph
+from causelog.grounding.instances import Atom, GroundLiteral, atom_of
+from causelog.prose import code
+from causelog.rivals.reversal import NoRival, Reversal
+from causelog.verification.findings import Findings
+from causelog.verification.rationals import as_prolog, rational
+from causelog.verification.shapes import by_coin
+
+
+class GroundClause(NamedTuple):
+    heads: tuple[tuple[GroundLiteral, Fraction | None], ...]
+    body: tuple[GroundLiteral, ...]
+
+    def renamed(self, images: dict[Atom, Atom]) -> "GroundClause":
+        heads = tuple((images[head], chance) for head, chance in self.heads)
+        return GroundClause(heads, tuple(images[c] if c >= 0 else ~images[~c] for c in self.body))
+
+    def text(self, name: Callable[[Atom], str], *conditions: str, is_random: bool = True) -> str:
+        def literal(ground: GroundLiteral) -> str:
+            return name(ground) if ground >= 0 else "\\+" + name(~ground)
+
+        def weight(chance: Fraction | None) -> str:
+            return f"{'t(_)' if chance is None else as_prolog(chance)}::" if is_random else ""
+
+        heads = "; ".join(weight(chance) + literal(head) for head, chance in self.heads)
+        body = ", ".join([*conditions, *map(literal, self.body)])
+        return f"{heads} :- {body}." if body else f"{heads}."
+
+
+def new_clauses(findings: Findings, reversal: Reversal) -> Iterator[GroundClause]:
+    """One for each row of each table. Their bodies exclude each other."""
+    graph, literals = findings.graph, findings.mechanisms.literals
+    for node, (parents, rows) in reversal.tables.items():
+        atoms = graph.atoms_of(node)
+        for setting, row in reversed(rows.items()):
+            if any(state.bit_count() > 1 for state in row):
+                raise NoRival(
+                    f"several atoms of {code(graph.show(node))} can hold at once, which one "
+                    "annotated disjunction cannot say"
+                )
+            heads = tuple((atoms[s.bit_length() - 1], p) for s, p in sorted(row.items()) if s)
+            body = (lit for pair in zip(parents, setting, strict=True) for lit in literals(*pair))
+            if heads:
+                yield GroundClause(heads, tuple(body))
+
+
+def clauses_without(graph: GroundGraph, replaced: set[Atom]) -> Iterator[GroundClause]:
+    for tosses in by_coin(i for i in graph.instances if atom_of(i.head) not in replaced):
+        heads = (
+            (i.head, None if i.probability is None else rational(i.probability)) for i in tosses
+        )
+        yield GroundClause(tuple(heads), tosses[0].causes)
+    for atom, is_true in graph.constants.items():
+        if is_true:
+            yield GroundClause(((atom, Fraction(1)),), ())

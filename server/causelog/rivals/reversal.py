@@ -1,0 +1,132 @@
+"""Turns an open edge round with Bayes' rule, and with it the fewest others that must follow."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from causelog.graphs import restrict, strongly_connected
+from causelog.grounding.graph import Edge, Node
+from causelog.limits import OverBudget
+from causelog.prose import Prose, code
+from causelog.verification.effort import Effort
+from causelog.verification.findings import Findings
+from causelog.verification.mechanisms import Distribution, Mechanisms, Setting
+from causelog.verification.shapes import State
+
+MOST_NODES = 200
+_STEPS_PER_CELL = 30
+
+
+class NoRival(Exception):
+    """Its text is `Prose` that completes "There is no rival to show: ..."."""
+
+
+class Table(NamedTuple):
+    parents: tuple[Node, ...]
+    rows: dict[Setting, Distribution]
+
+    def row(self, states: dict[Node, State]) -> Distribution:
+        return self.rows[tuple(states[parent] for parent in self.parents)]
+
+
+class Reversal(NamedTuple):
+    edge: Edge
+    tables: dict[Node, Table]
+    """For the nodes whose parents change, causes first."""
+
+
+def reverse_edge(findings: Findings, edge: Edge, effort: Effort) -> Reversal:
+    if doubt := why_no_rival(findings):
+        raise NoRival(doubt)
+    mechanisms, parents = findings.mechanisms, findings.graph.parents
+    upstream = _open_ancestors(findings, edge[1])
+    effort.spend(len(upstream) ** 2)
+    ranks = {node: rank for rank, node in enumerate(_new_order(findings, upstream, edge))}
+    against = [(c, e) for e in upstream for c in parents.get(e, ()) if ranks.get(c, -1) > ranks[e]]
+    tables = {}
+    for node in dict.fromkeys(node for pair in against for node in pair):
+        if node in findings.faithfulness.unknown:
+            raise NoRival(f"a probability of {code(findings.graph.show(node))} is unknown")
+        tables[node] = _table(findings, node, effort)
+    if any(map(findings.is_forced, against)):
+        raise NoRival("the reversal that was tried would turn a forced edge too")
+    while against:
+        effort.spend(len(against))
+        # Chickering (1995): two equivalent graphs always differ in a covered edge.
+        covered = ((c, e) for c, e in against if {*tables[e].parents} == {c, *tables[c].parents})
+        if not (pair := next(covered, None)):
+            raise NoRival("the reversal that was tried would make a new collider")
+        against.remove(pair)
+        tables |= _flipped(mechanisms, pair, tables, effort)
+    return Reversal(edge, {node: tables[node] for node in ranks if node in tables})
+
+
+def why_no_rival(findings: Findings) -> Prose | None:
+    if findings.symmetries is None or findings.symmetries.was_cut_short:
+        return "a symmetry that was not found may force the edge after all"
+    return None
+
+
+def is_covered(findings: Findings, edge: Edge) -> bool:
+    """Whether the cause and the effect have the same other parents, so that it can turn alone."""
+    parents = findings.graph.parents
+    theirs, own = parents.get(edge[0], ()), parents[edge[1]]
+    return len(own) == len(theirs) + 1 and all(parent in own for parent in theirs)
+
+
+def _open_ancestors(findings: Findings, effect: Node) -> list[Node]:
+    """The effect, after all that reach it along open edges, causes first."""
+    assert findings.orientation
+    found = [effect]
+    for node in found:
+        found += [c for c in findings.orientation.open_into.get(node, ()) if c not in found]
+        if len(found) > MOST_NODES:
+            raise OverBudget(f"more than {MOST_NODES} edges would have to turn with it")
+    return [node for (node,) in strongly_connected(restrict(findings.graph.parents, found))]
+
+
+def _new_order(findings: Findings, upstream: list[Node], edge: Edge) -> list[Node]:
+    """A maximum cardinality search, which makes no collider, with the effect before its cause."""
+    graph, (cause, effect) = findings.graph, edge
+    earlier = upstream[: upstream.index(cause)]
+    starts = [*(node for node in earlier if node in graph.parents[effect]), effect]
+    placed_neighbours = dict.fromkeys(upstream, 0)
+    order: list[Node] = []
+    while placed_neighbours:
+        node = (
+            starts.pop(0) if starts else max(placed_neighbours, key=placed_neighbours.__getitem__)
+        )
+        order.append(node)
+        del placed_neighbours[node]
+        for other in placed_neighbours:
+            placed_neighbours[other] += graph.are_adjacent(node, other)
+    return order
+
+
+def _flipped(
+    mechanisms: Mechanisms, edge: Edge, tables: dict[Node, Table], effort: Effort
+) -> dict[Node, Table]:
+    cause, effect = edge
+    shared = tables[cause].parents
+    new_effect, new_cause = Table(shared, {}), Table((*shared, effect), {})
+    for setting, prior in tables[cause].rows.items():
+        states = dict(zip(shared, setting, strict=True))
+        effort.spend(_STEPS_PER_CELL * len(prior) * len(mechanisms.domain(effect).states))
+        joint: dict[State, Distribution] = {}
+        for state, chance in prior.items():
+            for outcome, likelihood in tables[effect].row(states | {cause: state}).items():
+                joint.setdefault(outcome, {})[state] = chance * likelihood
+        margin = {outcome: sum(row.values(), Fraction()) for outcome, row in joint.items()}
+        new_effect.rows[setting] = margin
+        for outcome in mechanisms.domain(effect).states:
+            posterior = {s: p / margin[outcome] for s, p in joint.get(outcome, {}).items()}
+            new_cause.rows[*setting, outcome] = posterior or prior  # Never observed: any will do.
+    return {cause: new_cause, effect: new_effect}
+
+
+def _table(findings: Findings, node: Node, effort: Effort) -> Table:
+    """A row with a state that the node never takes is never reached, so any other will do."""
+    rows = findings.mechanisms.of(node).table(effort)
+    states = set(findings.mechanisms.domain(node).states)
+    usual = next(row for row in rows.values() if row.keys() <= states)
+    reachable = {setting: row if row.keys() <= states else usual for setting, row in rows.items()}
+    return Table(tuple(findings.graph.parents.get(node, ())), reachable)

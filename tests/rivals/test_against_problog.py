@@ -1,0 +1,104 @@
+"""ProbLog runs the text of each rival, beside the user's program."""
+
+import re
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from problog import get_evaluatable
+from problog.logic import Term
+from problog.program import PrologString
+
+from assumptions.reference import random_model
+from causelog.analysis.rivalry import Refusal
+from support import findings, named_edges, seeds, snapshot
+
+TRADE = (Path(__file__).parents[2] / "examples" / "trade.pl").read_text(encoding="utf-8")
+TRADE = TRADE.replace(" country(c4).", "")
+
+
+def answers(text):
+    found = get_evaluatable("ddnnf").create_from(PrologString(text)).evaluate()
+    return {str(atom): value for atom, value in found.items()}
+
+
+def moments(text, atoms, most):
+    """The probabilities of all conjunctions, which fix the joint distribution."""
+    groups = [group for size in range(1, most + 1) for group in combinations(atoms, size)]
+    rules = "".join(f"all({n}) :- {', '.join(group)}.\n" for n, group in enumerate(groups))
+    return answers(f"{text}\n{rules}query(all(_)).")
+
+
+def intervened(text, prediction):
+    """Cuts each set atom off by renaming its heads. The generated programs have a clause a line."""
+    for literal in prediction.interventions:
+        atom = literal.removeprefix("\\+")
+        name = Term.from_string(atom).functor
+        call = atom.replace(name, "was_" + name, 1)
+        variables = ",".join(f"V{n}" for n in range(Term.from_string(atom).arity))
+        general = f"{name}({variables})" if variables else name
+        text = re.sub(rf"(::(?:\\\+)?){name}\b", rf"\1was_{name}", text)
+        text += f"\n{general} :- was_{general}, was_{general} \\= {call}."
+        text += f"\n{atom}." * (atom == literal)
+    return answers(f"{text}\nquery({prediction.atom}).")[prediction.atom]
+
+
+def confirm(text, rival, most=9):
+    graph = findings(text).graph
+    atoms = [graph.atoms.show(atom) for node in graph.nodes for atom in graph.atoms_of(node)]
+    own, theirs = moments(text, atoms, most), moments(rival.text, atoms, most)
+    for key in own.keys() | theirs.keys():
+        assert theirs.get(key, 0) == pytest.approx(own.get(key, 0), abs=1e-9), rival.text
+    prediction = rival.prediction
+    assert intervened(text, prediction) == pytest.approx(prediction.own), text
+    assert intervened(rival.text, prediction) == pytest.approx(prediction.rival), rival.text
+    assert prediction.own != pytest.approx(prediction.rival, abs=1e-9)
+
+
+def rivals(text):
+    opened = snapshot(text)
+    return [opened.rival(clause.span) for clause in opened.report.clauses if clause.has_rival]
+
+
+def test_random_rivals_fit_the_same_observations_and_differ_on_an_intervention():
+    confirmed = 0
+    for seed in seeds(70):
+        text = str(random_model(f"rival {seed}", most=5))
+        for rival in rivals(text)[-1:]:
+            if isinstance(rival, Refusal):
+                assert "can hold at once" in rival.reason, text
+            else:
+                confirm(text, rival)
+                confirmed += 1
+    assert confirmed > 20
+
+
+@pytest.mark.parametrize(
+    ("text", "has_variables"),
+    [
+        (TRADE, True),
+        ("0.3::a(X) :- p(X).\n0.5::b(X) :- a(X).\n0.6::c(X) :- b(X).\np(u). p(v).", True),
+        ("0.3::a(X) :- p(X).\n0.5::b(X) :- a(X), X < 3.\np(1). p(2). p(3).", True),
+        ("0.3::a(X) :- p(X) ; q(X).\n0.5::b(X) :- \\+a(X), p(X).\np(u). p(v). q(w).", True),
+        ("0.3::s(X,dry); 0.7::s(X,wet) :- p(X).\n0.5::b(X) :- s(X,wet).\np(u). p(v).", None),
+        ("0.3::a(u).\n0.4::a(v).\n0.5::b(X) :- a(X).", False),
+        ("0.5::on(t0).\n0.8::on(U) :- next(T,U), \\+on(T).\nnext(t0,t1). next(t1,t2).", False),
+        ("0.5::on(t0).\n0.8::on(U) :- on(T), next(T,U).\nnext(t0,t1). next(t1,t2).", False),
+        ("0.3::a(X) :- p(X).\n0.5::b(X) :- a(X).\n0.2::b(w).\np(u). p(v). p(w).", False),
+        ("0.5::storm.\n0.7::late(T) :- storm, train(T).\ntrain(t1). train(t2). fast(t1).", False),
+        ("0.5::a.\n0.4::z.\n0.5::b :- a.\n0.5::c :- (b ; \\+a), z.", False),
+    ],
+)
+def test_rivals_of_programs_with_variables(text, has_variables):
+    found = rivals(text)
+    assert found
+    for rival in found:
+        assert not rival.is_whole
+        assert (rival.effect, rival.cause) in named_edges(findings(rival.text).graph)
+        if has_variables is None:
+            graph = findings(text).graph
+            atoms = [graph.atoms.show(a) for n in graph.nodes for a in graph.atoms_of(n)]
+            assert moments(rival.text, atoms, 3) == pytest.approx(moments(text, atoms, 3))
+        else:
+            assert ("reversed(" in rival.text) == has_variables, rival.text
+            confirm(text, rival, most=2)
