@@ -89,6 +89,27 @@ def test_a_fix_stays_inside_a_cplint_block():
     assert completed(after).properties["acyclic_everywhere"] == "holds"
 
 
+LEARNED = "s(X):0.4 :- e(X,Y), s(Y)"
+LEARNER = ":- use_module(library(slipcover)).\n:- sc.\n"
+EXAMPLE = "begin(model(m)).\ne(a,b).\ns(a).\nend(model(m)).\n"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        f"P = [({LEARNED})]. % no line break",
+        f":- begin_lpad. {LEARNED}. :- end_lpad.\r\n",
+        f"{LEARNER}in([({LEARNED})]).\n{EXAMPLE}",
+        f"{LEARNER}:- begin_in.\n{LEARNED}.\n:- end_in.\n{EXAMPLE}",
+        f"{LEARNER}{LEARNED}.\n{EXAMPLE}",
+    ],
+)
+def test_a_fix_takes_effect_in_each_layout(layout):
+    text = "% causelog: random s/1\n" + layout
+    (fix,) = diagnostic(completed(text), "cycle").fixes
+    assert completed(fixed(text, fix)).properties["acyclic_everywhere"] == "holds"
+
+
 def test_only_a_change_of_the_rules_recomputes(monkeypatch):
     before = SMOKERS.replace("smokes(Y).", "smokes(Y), age(Y,_).") + FRIENDS + "age(bob,3)."
     after = "% a comment\nperson(cat).\n" + before.replace("0.4", "0.45")

@@ -140,7 +140,10 @@ class _Clauses:
         else:
             needs = listed(dict.fromkeys(filter(None, (cause.need for cause in causes))))
             yield f"Its shape could be verified. A database would need {needs}."
-            yield self._missed(clause) or "It would then be verified for every legal database."
+            if missed := self._missed(clause):
+                yield f"It would then be verified for that database only. {missed}"
+            else:
+                yield "It would then be verified for every legal database."
 
 
 def _extended(explanation: Explanation, reasons: Iterable[Prose]) -> Explanation:

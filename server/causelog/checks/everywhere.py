@@ -10,6 +10,7 @@ from causelog.everywhere.witnesses import Fault, Witness
 from causelog.grounding.graph import Link
 from causelog.program.clauses import is_auxiliary
 from causelog.program.model import Program
+from causelog.program.probfoil import theory_lines
 from causelog.prose import Prose, code, listed
 from causelog.source import Source, Span
 from causelog.values import show_atom
@@ -17,7 +18,8 @@ from causelog.values import show_atom
 POSSIBLE_CYCLE = Check("possible-cycle", Severity.WARNING)
 POSSIBLE_TRIANGLE = Check("possible-triangle", Severity.WARNING)
 
-_END_OF_SECTION = re.compile(r"^[ \t]*:-\s*end_\w+\s*\.", re.MULTILINE)
+_END_OF_SECTION = re.compile(r"(?:^|(?<=\.))[ \t]*:-\s*end_\w+\s*\.", re.MULTILINE)
+_LEARNER = re.compile(r"^[ \t]*:-.*library\((?:slipcover|liftcover|lemur)\)", re.MULTILINE)
 
 
 def has_database(program: Program) -> bool:
@@ -49,6 +51,8 @@ def possible_fault(
         for remedy in remedies
         if all(own.is_obeyed(database.facts) for own in remedy for database in program.databases)
     ]
+    source = sources[span.path]
+    is_log = theory_lines(source) is not None
     notes = [_facts_note(witness)]
     if usable:
         notes.append(f"A constraint would rule every {fault.value} out: {_claim(usable[0])}.")
@@ -57,7 +61,7 @@ def possible_fault(
         message,
         labels=labels,
         notes=notes,
-        fixes=[_fix(remedy, program, clause, sources[span.path]) for remedy in usable],
+        fixes=() if is_log else [_fix(remedy, program, clause, source) for remedy in usable],
         severity=Severity.INFORMATION if has_database(program) else None,
     )
 
@@ -102,7 +106,9 @@ def _fix(remedy: Remedy, program: Program, clause: Span, source: Source) -> Fix:
     # Prolog runs a directive at once, so it goes after the facts, but in the clause's own section.
     text = source.text
     closing = _END_OF_SECTION.search(text, clause.end)
-    offset = closing.start() if closing else clause.end if program.is_learned else len(text)
+    if not closing and _LEARNER.search(text):
+        lines = [":- begin_bg.", *lines, ":- end_bg."]
+    offset = closing.start() if closing else len(text)
     line_break = "\r\n" if "\r\n" in text else "\n"
     opening = "" if text[offset - 1] == "\n" else line_break
     edit = Edit(Span(source.path, offset, offset), opening + line_break.join([*lines, ""]))

@@ -59,7 +59,7 @@ def _decide(fault: Fault, program: Program, bindings: Bindings, budget: Budget) 
     if witness := search.witness(fault):
         size = counted(len(witness.facts), "fact")
         remedies = _remedies(fault, program, witness, budget)
-        return Answer("fails", f"a database of {size} gives one", witness, remedies)
+        return Answer("fails", f"it takes only {size}", witness, remedies)
     if not search.covered:
         return Answer("unknown", "no proof was found, and the search for an example gave up")
     reach = counted(search.covered, "new individual")

@@ -49,7 +49,8 @@ class Encoding:
         """What each `fact(N)` stands for."""
         self.lines = ["varies(A) :- live(A), not sure(A).", ":- sure(A), not live(A)."]
         for clause in clauses:
-            self._add_clause(clause)
+            if not clause.is_ground_fact or universe.reaches(clause):
+                self._add_clause(clause)
         self._add_facts(stored)
 
     def _add_facts(self, stored: Iterable[Predicate]) -> None:

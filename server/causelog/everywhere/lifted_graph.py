@@ -117,7 +117,11 @@ def _live_clauses(program: Program) -> Iterator[Clause]:
     waiting: dict[Predicate, list[int]] = {}
     ready = []
     for index, clause in enumerate(program.clauses):
-        if program.can_vary(clause.heads[0].predicate) and not _denies_itself(clause):
+        if not program.can_vary(clause.heads[0].predicate):
+            continue
+        if not clause.body:
+            ready.append(index)
+        elif not _denies_itself(clause):
             needed = (lit.predicate for lit in clause.body if not lit.negated)
             missing[index] = set(filter(program.can_vary, needed))
             for predicate in missing[index]:

@@ -69,7 +69,7 @@ class Search:
                 break
             for facts in islice(self._candidates(encoding, fault), _REPLAYS_FOR_EACH_SIZE):
                 if found := replay(fault, facts, program, self._bindings, budget):
-                    return found._replace(is_smallest=self._is_complete)
+                    return found._replace(is_smallest=self._is_complete and not universe.is_partial)
                 self._is_complete = False
             if self._is_complete:
                 self.covered = size

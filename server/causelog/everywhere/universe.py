@@ -28,6 +28,9 @@ class Universe:
         self.strangers: set[Value] = set()
         """The individuals that no clause names."""
         rules = [clause for clause in clauses if not clause.is_ground_fact]
+        self._in_rules = {a for clause in rules for a in clause.patterns() if is_ground(a)}
+        self.is_partial = False
+        """Whether some sort lacks values that the program names."""
         for clause in rules:
             self._note_numbers(clause)
         for clause in rules:
@@ -35,6 +38,17 @@ class Universe:
 
     def of(self, sort: Sort | None) -> list[Value]:
         return list(dict.fromkeys([*self._atomic(sort), *self._terms.get(sort, ())]))
+
+    def reaches(self, fact: Clause) -> bool:
+        """Whether a rule could use one of the atoms of a ground fact."""
+        sort_of = self._program.sorts.of
+        return any(
+            all(
+                value in self._in_rules or value in self.of(sort_of((head.predicate, position)))
+                for position, value in enumerate(head.arguments)
+            )
+            for head in fact.heads
+        )
 
     def _atomic(self, sort: Sort | None) -> list[Value]:
         if sort not in self._values:
@@ -45,7 +59,9 @@ class Universe:
             else:
                 new = list(islice(self._unused_names(sort), self._size))
                 self.strangers.update(new)
-            self._values[sort] = new + list(islice(sort.named_values if sort else (), _MOST_NAMED))
+            named = sorted(sort.named_values if sort else (), key=lambda v: v not in self._in_rules)
+            self.is_partial |= len(named) > _MOST_NAMED
+            self._values[sort] = new + named[:_MOST_NAMED]
         return self._values[sort]
 
     def _unused_names(self, sort: Sort | None) -> Iterator[str]:
