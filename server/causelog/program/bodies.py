@@ -195,7 +195,6 @@ class Lowering:
             return Literal(Predicate(name, 2), (found, outcome), span)
 
         inputs = {v: None for v in variables_of(inner, template) if v in shared}
-        before = []
         match goal.name, template:
             case "findall", _:
                 after = [finish("=")]
@@ -203,7 +202,6 @@ class Lowering:
                 # These give one answer for each value of the free variables, and none is empty.
                 free = {v: None for v in variables_of(inner) if v not in local}
                 inputs |= free
-                before.append(self._projection(goal, self.body(inner, inputs), inputs, GROUPS))
                 is_empty = Literal(UNIFY, (found, EMPTY_LIST), span, negated=True)
                 after = [is_empty, finish("sort" if goal.name == "setof" else "=")]
             case _, Constant("count"):
@@ -215,7 +213,10 @@ class Lowering:
             case _:
                 raise NotUnderstood(template, "Causelog does not know this aggregate")
         body = self.body(inner, inputs | variables_in([item]))
-        if isinstance(template, Compound) and template.name in ("max", "min") and not before:
+        before = []
+        if goal.name in ("bagof", "setof"):
+            before.append(self._projection(goal, body, inputs, GROUPS))
+        elif goal.name == "aggregate_all" and template[0] in ("max", "min"):
             value = Var(f"_#value{goal.start}")
             item, body = value, (*body, Literal(IS, (value, item), span))
         solutions = self._define(goal, [((*inputs, item), body)])

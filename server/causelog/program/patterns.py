@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
+from causelog.limits import MAX_NESTING, OverBudget
 from causelog.syntax.terms import Compound, Constant, Term, Variable
 from causelog.values import CONS, EMPTY_LIST, LIST, Row, Value, cons, constants_in, is_list, show
 
@@ -31,15 +32,17 @@ Pattern: TypeAlias = Any
 _OPEN_KINDS = (Var, Structure, ListPattern)
 
 
-def pattern_of(term: Term) -> Pattern:
+def pattern_of(term: Term, depth: int = 0) -> Pattern:
     if isinstance(term, Constant):
         return term.value
     if isinstance(term, Variable):
         return Var(f"_#{term.start}" if term.name == "_" else term.name)
+    if depth > MAX_NESTING:  # The parser lets a chain of commas pass, since most are bodies.
+        raise OverBudget(f"it has a term nested more than {MAX_NESTING} deep")
     if isinstance(term, Compound):
-        return structure(term.name, tuple(map(pattern_of, term.arguments)))
-    tail = EMPTY_LIST if term.tail is None else pattern_of(term.tail)
-    return list_pattern(tuple(map(pattern_of, term.items)), tail)
+        return structure(term.name, tuple([pattern_of(a, depth + 1) for a in term.arguments]))
+    tail = EMPTY_LIST if term.tail is None else pattern_of(term.tail, depth + 1)
+    return list_pattern(tuple([pattern_of(item, depth + 1) for item in term.items]), tail)
 
 
 def structure(functor: str, arguments: tuple[Pattern, ...]) -> Pattern:

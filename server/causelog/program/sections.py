@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from causelog.program.loading import LoadedFile
-from causelog.program.patterns import pattern_of, show_pattern
 from causelog.source import Span
 from causelog.syntax import Fact, ParsedFile
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
@@ -107,7 +106,7 @@ class _FileSplitter:
                 pass
             case Compound("begin", (Compound("model", (key,)),)):
                 self._sections.has_learner_data = True
-                name = show_pattern(pattern_of(key))
+                name = "".join(self._text(written.place(key)).split())
                 self._current = self._sections.examples.setdefault(name, Section())
             case Compound("end", (Compound("model", (_,)),)):
                 self._current = self._outside
@@ -122,6 +121,9 @@ class _FileSplitter:
                 pass
             case _:
                 self._current.others.append(written)
+
+    def _text(self, span: Span) -> str:
+        return self._file.parsed.source.text[span.start : span.end]
 
     def _follow_condition(self, goal: Term) -> bool:
         match goal:

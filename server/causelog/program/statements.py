@@ -1,6 +1,7 @@
 """Turns one statement at a time into clauses, facts and requests, or into a gap."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 
 from causelog.diagnostics import LIMIT_EXCEEDED, UNSUPPORTED, Check, Diagnostic, Severity
@@ -52,14 +53,9 @@ class StatementReader:
         if _is_cut_short(written.term):
             self._report_truncation(written)
             return
-        lowering = Lowering(written, self._names)
-        try:
+        lowering, clause = Lowering(written, self._names), None
+        with self._within_limits(written):
             clause = self._lowered(written, lowering)
-        except (RecursionError, OverBudget) as error:
-            reason = error.reason if isinstance(error, OverBudget) else "it is nested too deeply"
-            message = f"this clause cannot be read, because {reason}"
-            self.give_up(LIMIT_EXCEEDED.at(written.span, message), written.span, None)
-            return
         if lowering.problems:
             self._give_up_on(written, lowering.problems[0], clause)
         if clause is None:
@@ -76,9 +72,10 @@ class StatementReader:
 
     def declaration(self, written: Written) -> None:
         self._program.signatures += signatures_of(written.term)
-        lowering = Lowering(written, self._names)
+        lowering, request = Lowering(written, self._names), None
         try:
-            request = request_of(lowering, written.term)
+            with self._within_limits(written):
+                request = request_of(lowering, written.term)
             if lowering.problems:
                 raise lowering.problems[0]
         except NotUnderstood as problem:
@@ -93,8 +90,9 @@ class StatementReader:
 
     def constraint(self, written: Written, goal: Term) -> tuple[Clause, list[Clause]] | None:
         """The directive as a constraint and its auxiliary clauses, if it has that form."""
-        lowering = Lowering(written, self._names)
-        clause = Clause((), lowering.body(goal, {}), written.span)
+        lowering, clause = Lowering(written, self._names), Clause((), (), written.span)
+        with self._within_limits(written):
+            clause = clause._replace(body=lowering.body(goal, {}))
         is_readable = clause.body and not (lowering.problems or written.is_conditional)
         return (clause, lowering.auxiliaries) if is_readable else None
 
@@ -107,6 +105,14 @@ class StatementReader:
             self._program.diagnostics.append(diagnostic)
         affected = None if predicates is None else tuple(predicates)
         self._program.gaps.append(Gap(diagnostic.message, diagnostic.span, affected))
+
+    @contextmanager
+    def _within_limits(self, written: Written) -> Iterator[None]:
+        try:
+            yield
+        except OverBudget as error:
+            message = f"this clause cannot be read, because {error.reason}"
+            self.give_up(LIMIT_EXCEEDED.at(written.span, message), written.span, None)
 
     def _lowered(self, written: Written, lowering: Lowering) -> Clause | None:
         """The clause, as far as it can be read. It is `None` if not even its heads can."""

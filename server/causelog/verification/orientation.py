@@ -1,6 +1,6 @@
 """Which edges every rival program shares: colliders, symmetry and Meek's four rules."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from enum import Enum
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
@@ -32,7 +32,7 @@ Reason: TypeAlias = Collider | Symmetry | Propagation
 
 
 class Orientation:
-    """Only meaningful in acyclic components. The caller masks the others."""
+    """Only meaningful in acyclic components. It skips `blocked` ones, which the caller masks."""
 
     def __init__(
         self,
@@ -40,6 +40,7 @@ class Orientation:
         symmetries: Symmetries | None,
         budget: Budget,
         maybe_dependent: Collection[tuple[Predicate, Predicate]] = (),
+        blocked: Container[Node] = (),
     ) -> None:
         """Atoms of a `maybe_dependent` pair, listed both ways, never count as non-adjacent."""
         self._graph, self._parents, self._budget = graph, graph.parents, budget
@@ -47,7 +48,7 @@ class Orientation:
         self._reasons: dict[Edge, Symmetry | Propagation] = {}
         self.open_into: dict[Node, tuple[Node, ...]] = {}
         """For each effect with a reversible edge, the causes of those edges."""
-        self._open_colliders()
+        self._open_colliders(blocked)
         self._downstream: dict[Node, list[Node]] = {}
         for effect in self.open_into:
             for cause in self._parents[effect]:
@@ -75,10 +76,12 @@ class Orientation:
         predicates = self._graph.atoms.predicates
         return (predicates[first], predicates[second]) not in self._maybe_dependent
 
-    def _open_colliders(self) -> None:
+    def _open_colliders(self, blocked: Container[Node]) -> None:
         """Leave open each edge that is in no unshielded collider."""
         parents, work = self._parents, 0
         for effect, causes in parents.items():
+            if effect in blocked:
+                continue
             if len(causes) == 1:
                 self.open_into[effect] = tuple(causes)
                 continue

@@ -1,6 +1,7 @@
-"""Three nodes that are pairwise adjacent. Each edge yields at most two, however many it is in."""
+"""Three nodes that are pairwise adjacent. A few witnesses stand for what can be billions."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TypeAlias
 
 from causelog.grounding.graph import NO_PARENTS, Edge, GroundGraph
@@ -15,32 +16,39 @@ def find_triangles(
 ) -> Iterator[Triangle]:
     """If any triangle has an edge that is not forced, one such triangle is among them."""
     parents = graph.parents
-    for count, (last, causes) in enumerate(parents.items()):
-        if len(causes) < 2:
-            continue
-        if count % 64 == 0:
-            budget.check()
-        for middle in causes:
-            if middle == last or middle not in parents:
+    shown: set[tuple[int, ...]] = set()  # The clauses of edges in a triangle that is left open.
+    for last, causes in parents.items():
+        for middle, clauses in causes.items() if len(causes) > 1 else ():
+            if middle == last or middle not in parents or clauses in shown:
                 continue
+            if len(parents[middle]) > 64:
+                budget.check()
             if firsts := (parents[middle].keys() & causes.keys()) - {middle, last}:
-                telling = (
-                    f for f in firsts if not is_forced((f, middle)) or not is_forced((f, last))
+                options = (((f, middle), (middle, last), (f, last)) for f in sorted(firsts))
+                found = next(options)
+                left_open = next(
+                    (t for t in chain([found], options) if not all(map(is_forced, t))), None
                 )
-                first = next(telling, min(firsts))
-                yield (first, middle), (middle, last), (first, last)
+                if left_open:
+                    shown.add(clauses)
+                yield left_open or found
     for loop in loops:
-        yield from _round_trips(graph, loop, budget)
+        yield from _round_trips(graph, loop, shown, budget)
 
 
-def _round_trips(graph: GroundGraph, loop: Loop, budget: Budget) -> Iterator[Triangle]:
+def _round_trips(
+    graph: GroundGraph, loop: Loop, shown: set[tuple[int, ...]], budget: Budget
+) -> Iterator[Triangle]:
     """Cycles of three, in which no node has both others as parents."""
     inside = set(loop.vertices)
     for last in loop.vertices if len(inside) > 2 else ():
         budget.check()
         children = inside.intersection(graph.children.get(last, ())) - {last}
-        for middle in graph.parents.get(last, NO_PARENTS):
+        for middle, clauses in graph.parents.get(last, NO_PARENTS).items():
+            if clauses in shown:
+                continue
             firsts = (graph.parents.get(middle, NO_PARENTS).keys() & children) - {middle}
             if firsts and middle != last:
                 first = min(firsts)
+                shown.add(clauses)
                 yield (first, middle), (middle, last), (last, first)
