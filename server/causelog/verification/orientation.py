@@ -1,8 +1,9 @@
 """Which edges every rival program shares: colliders, symmetry and Meek's four rules."""
 
+from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator
 from enum import Enum
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple, TypeAlias
 
 from causelog.grounding.graph import NO_PARENTS, Edge, GroundGraph, Node
@@ -49,11 +50,8 @@ class Orientation:
         self.open_into: dict[Node, tuple[Node, ...]] = {}
         """For each effect with a reversible edge, the causes of those edges."""
         self._open_colliders(blocked)
-        self._downstream: dict[Node, list[Node]] = {}
-        for effect in self.open_into:
-            for cause in self._parents[effect]:
-                self._downstream.setdefault(cause, []).append(effect)
-        self._propagate(self.open_into)
+        self._downstream = self._effects_left_open()
+        self._propagate(chain.from_iterable(self._downstream.values()))
         if symmetries:
             self._apply(symmetries)
 
@@ -93,6 +91,18 @@ class Orientation:
                 alone := [a for a in causes if self._partner(a, effect) is None]
             ):
                 self.open_into[effect] = tuple(alone)
+
+    def _effects_left_open(self) -> dict[Node, list[Node]]:
+        """By cause. A root with one such effect is left out, since it can force nothing."""
+        parents = self._parents
+        uses = Counter(chain.from_iterable(map(parents.__getitem__, self.open_into)))
+        downstream: dict[Node, list[Node]] = {}
+        for effect in self.open_into:
+            causes = parents[effect]
+            for cause in causes:
+                if cause in parents or uses[cause] > 1 or len(causes) > 1:
+                    downstream.setdefault(cause, []).append(effect)
+        return downstream
 
     def _partner(self, cause: Node, effect: Node) -> Node | None:
         """Another cause that forms a collider with this one."""
