@@ -130,11 +130,10 @@ class Verdicts:
         )
 
     def _block(self, index: int, clause: Clause, claims: bool) -> Block | None:
-        """A clause that claims nothing is only blocked by what it might have claimed."""
+        """Only a clause that claims something needs the whole program to be sound."""
         if claims and self._everything:
             return self._everything
-        involved = clause.heads + clause.body if claims or not clause.is_understood else clause.body
-        for literal in involved if self._unreliable else ():
+        for literal in clause.heads + clause.body if self._unreliable else ():
             if block := self._unreliable.get(literal.predicate):
                 return block
         tally = self.tallies.get(index)

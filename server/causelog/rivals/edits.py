@@ -46,7 +46,7 @@ def edited_texts(
         return
     place = program.clauses[target].span
     for kept in (needed, touched) if touched - needed else (needed,):
-        edits = []
+        edits: list[Edit] = []
         for index in touched:
             clause = program.clauses[index]
             own = list(dict.fromkeys(guard for head in clause.heads for guard in guards(head)))

@@ -39,9 +39,13 @@ class Findings:
         self.if_independent: Orientation | None = None
         """The orientation if observed atoms were independent, where that is in doubt."""
         try:
-            self.orientation = Orientation(self.graph, self.symmetries, budget, maybe_dependent)
+            self.orientation = Orientation(
+                self.graph, self.symmetries, budget, maybe_dependent, self.blocks.nodes
+            )
             if maybe_dependent:
-                self.if_independent = Orientation(self.graph, self.symmetries, budget)
+                self.if_independent = Orientation(
+                    self.graph, self.symmetries, budget, (), self.blocks.nodes
+                )
             self.triangles = list(find_triangles(self.graph, self.loops, self.is_forced, budget))
         except OverBudget as error:
             self.give_up(error, "verification")

@@ -28,6 +28,7 @@ def hidden_independence(network: Network) -> tuple[int, int, tuple[int, ...]] | 
     fields = [~(-1 << shape.width) << starts[node] for node, (shape, _) in enumerate(network)]
     margins = _margins(_joint(network, starts, fields, effort), fields, effort)
     parents = [sum(fields[cause] for cause in causes) for _, causes in network]
+    families = [pair for pair in zip(fields, parents, strict=True) if pair[1]][::-1]
     nodes = range(len(network))
     for given in (found for size in nodes for found in combinations(nodes, size)):
         known = sum(fields[node] for node in given)
@@ -35,15 +36,21 @@ def hidden_independence(network: Network) -> tuple[int, int, tuple[int, ...]] | 
         for first, second in combinations([node for node in nodes if node not in given], 2):
             one, other = known | fields[first], known | fields[second]
             with_one, with_other = margins[one], margins[other]
+            is_connected = False
             for world, weight in margins[one | other].items():
                 if (
                     weight * totals[world & known]
                     != with_one[world & one] * with_other[world & other]
                 ):
                     break
+                # Most dependences show in the first world, and separated nodes need no others.
+                is_connected = is_connected or _are_connected(
+                    one ^ known, other ^ known, known, families
+                )
+                if not is_connected:
+                    break
             else:
-                if _are_connected(fields[first], fields[second], known, fields, parents):
-                    return first, second, given
+                return first, second, given
     return None
 
 
@@ -82,22 +89,21 @@ def _margins(joint: Weights, fields: list[int], effort: Effort) -> dict[int, Wei
     return margins
 
 
-def _are_connected(
-    first: int, second: int, given: int, fields: list[int], parents: list[int]
-) -> bool:
+def _are_connected(first: int, second: int, given: int, families: list[tuple[int, int]]) -> bool:
     """Whether a path avoids the given nodes in the moral graph of all their ancestors.
 
-    It runs thousands of times for one network, which is too often for networkx.
+    The families are each node with its parents, effects first. This runs thousands of times for
+    one network, which is too often for networkx.
     """
-    ancestors, families = first | second | given, []
-    for field, causes in zip(reversed(fields), reversed(parents), strict=True):
+    ancestors, cliques = first | second | given, []
+    for field, causes in families:
         if field & ancestors:
             ancestors |= causes
-            families.append((field | causes) & ~given)
+            cliques.append((field | causes) & ~given)
     reached, before = first, 0
     while reached != before:
         before = reached
-        for family in families:
-            if family & reached:
-                reached |= family
+        for clique in cliques:
+            if clique & reached:
+                reached |= clique
     return bool(reached & second)

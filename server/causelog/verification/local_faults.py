@@ -11,10 +11,12 @@ from causelog.grounding.graph import Node
 from causelog.grounding.instances import atom_of
 from causelog.verification.effort import Effort
 from causelog.verification.mechanisms import Mechanism, Setting
+from causelog.verification.probes import MOST_LISTED
 from causelog.verification.shapes import State
 from causelog.verification.support import Support
 
 _MOST_FOR_FREEDOM = 1024
+_TRIES_BEFORE_SUSPICION = 20
 
 
 class Flaw(Enum):
@@ -147,7 +149,15 @@ class LocalFaults:
         occurs: Callable[[Setting], bool] | None,
         effort: Effort,
     ) -> bool:
-        for setting in filter(occurs, self._support.probes(mechanism).settings(position)):
+        probes = self._support.probes(mechanism)
+        for tried, setting in enumerate(probes.settings(position)):
+            if tried == _TRIES_BEFORE_SUSPICION and not probes.is_exhaustive:
+                part = mechanism.part_that_reads(position)
+                is_small = part and part.setting_count <= MOST_LISTED
+                if part and is_small and not self._matters(part, position, None, effort):
+                    return False
+            if occurs and not occurs(setting):
+                continue
             own = mechanism.distribution(setting, effort)
             for state in mechanism.domains[position]:
                 other = (*setting[:position], state, *setting[position + 1 :])

@@ -8,7 +8,7 @@ from itertools import accumulate, product
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from causelog.graphs import is_cyclic, strongly_connected
+from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import atom_of
 from causelog.verification.effort import Effort
@@ -90,6 +90,25 @@ class Mechanism:
     def table(self, effort: Effort) -> dict[Setting, Distribution]:
         effort.spend(self.setting_count)
         return {setting: self.distribution(setting, effort) for setting in product(*self.domains)}
+
+    def part_that_reads(self, parent: int) -> "Mechanism | None":
+        """Only the rules that depend on one parent, unless the others could interact with them."""
+        shape = self.shape
+        if self._noise or any(head < 0 for rule in self.rules for head, _ in rule.outcomes):
+            return None
+        reads: dict[Slot, list[Slot]] = {}
+        for causes, ((head, _),) in shape.definitions:
+            reads.setdefault(atom_of(head), []).extend(map(atom_of, causes))
+        affected = reachable(reverse(reads), range(*self.first_slots[parent : parent + 2]))
+        coins = tuple(c for c in shape.coins if any(atom_of(cause) in affected for cause in c[0]))
+        read = reachable(reads, (atom_of(cause) for causes, _ in coins for cause in causes))
+        parents = tuple(
+            own if any(first + bit in read for bit in range(own.width)) else Domain(own.width, (0,))
+            for own, first in zip(shape.parents, self.first_slots, strict=False)
+        )
+        noise = tuple(source for source in shape.noise if source[0] in read)
+        definitions = tuple(coin for coin in shape.definitions if atom_of(coin[1][0][0]) in read)
+        return Mechanism(Shape(shape.width, parents, coins, definitions, noise))
 
     def _with_own_noise(self, coin: Coin) -> Rule:
         """Noise that only this rule reads is part of its probability."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, repeat
 from typing import TypeAlias
 
 from causelog.graphs import strongly_connected
@@ -41,9 +42,12 @@ class Support:
 
     @cached_property
     def ranks(self) -> dict[Node, int]:
-        """Of the nodes with parents: each is above its causes."""
-        parts = strongly_connected(self.graph.parents)
-        return {node: rank for rank, part in enumerate(parts, 1) for node in part}
+        """The longest path into each node with parents, causes first."""
+        parents = self.graph.parents
+        ranks: dict[Node, int] = {}
+        for node in chain.from_iterable(strongly_connected(parents)):
+            ranks[node] = 1 + max(map(ranks.get, parents[node], repeat(0)))
+        return ranks
 
     @cached_property
     def crowded(self) -> list[Node]:
@@ -66,7 +70,7 @@ class Support:
         if len(parents[node]) < 2 or bound.isdisjoint(parents[node]):
             return []
         suspects = [cause for cause in parents[node] if cause in self._below_forks]
-        if len(suspects) < 2:
+        if len(suspects) < 2 or self._are_peers(suspects):
             return []
         owners = {cause: cause for cause in suspects}
         queue, tied = list(suspects), set()
@@ -95,13 +99,19 @@ class Support:
             if not demanding:
                 return True
             latest = max(demanding, key=ranks.__getitem__)
-            rest = {n: s for n, s in wanted.items() if ranks.get(n, 0) < ranks[latest]}
+            rest = {n: s for n, s in wanted.items() if ranks.get(n, 0) <= ranks[latest]}
+            del rest[latest]
             if not rest or (all(wanted.values()) and self._true_together.issuperset(wanted)):
                 return True
             if (key := frozenset(wanted.items())) not in seen:
                 seen.add(key)
                 stack.append(self._explanations(latest, wanted[latest], rest, effort))
         return False
+
+    def _are_peers(self, nodes: list[Node]) -> bool:
+        """They can all hold and none causes another, so any of them can fail to."""
+        is_level = len(set(map(self.ranks.get, nodes))) == 1
+        return is_level and self._true_together.issuperset(nodes)
 
     def _explanations(
         self, node: Node, state: State, rest: Combination, effort: Effort

@@ -1,0 +1,134 @@
+"""Faults that pruning cannot see, alone and inside a component too large to check exactly."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from causelog.limits import Budget, Limits, Watcher
+from causelog.prose import plain
+from causelog.verification import faithfulness, positivity
+from causelog.verification.findings import Findings
+from causelog.verification.rationals import as_prolog, rational, shares
+from support import findings, snapshot
+
+ROOTS = "0.5::a. 0.4::b.\n"
+TAIL = "0.1::t0. 0.5::t0 :- c.\n" + "".join(
+    f"0.1::t{n + 1}. 0.5::t{n + 1} :- t{n}.\n" for n in range(30)
+)
+MANY = "".join(f"item({n}).\n" for n in range(300)) + "0.1::x(I) :- item(I).\n"
+
+
+def unfaithful(text):
+    report = snapshot(text).report
+    return [plain(d.message) for d in report.diagnostics if d.code == "unfaithful"]
+
+
+@pytest.mark.parametrize("tail", ["", TAIL], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0.2::c :- a. 0.2::c :- \\+a. 0.5::c :- b.", "a makes no difference to c"),
+        ("d :- a. 0.5::c :- d, \\+a. 0.5::c :- b.", "a makes no difference to c"),
+        ("0.5::u; 0.5::v. 0.5::c :- u, v. 0.5::c :- b.", "u;v makes no difference to c"),
+        ("1/3::u; 2/3::v. 0.5::c :- \\+u, \\+v. 0.5::c :- b.", "u;v makes no difference to c"),
+        ("0.1::c :- a. 0.2::c :- a. 0.28::c :- \\+a. 0.5::c :- b.", "a makes no difference to c"),
+        ("1.0::c. 0.5::\\+c :- a. 0.5::c :- b.", "b makes no difference to c"),
+        ("t(_)::c :- a, u. 0.5::u :- a.", "a makes no difference to c once u is known"),
+        ("0.5::u :- a. 0.5::c :- u, \\+a. 0.5::c :- b.", "makes no difference to c once"),
+        ("\n% causelog: noise n/0\n0.5::n. c :- n, a. c :- n, \\+a. 0.5::c :- b.", "a makes no"),
+        ("1.0::u :- a, b. 0.5::c :- u.", "u is fixed by a and b"),
+        ("0.5::c :- a, b. 1.0::u :- \\+c.", "is fixed by u"),
+    ],
+)
+def test_a_fake_edge_blocks_its_component(text, message, tail):
+    (found,) = unfaithful(ROOTS + text + "\n" + tail)
+    assert message in found
+    assert {c.status for c in snapshot(ROOTS + text + "\n" + tail).report.clauses if c.edges} == {
+        "blocked"
+    }
+
+
+def test_paths_that_cancel_are_found_exactly():
+    text = "0.5::a. 0.5::b :- a. 0.2::c :- a, \\+b. 0.8::c :- a, b. %s::c :- \\+a."
+    assert unfaithful(text % "0.5") == ["a and c are independent"]
+    assert unfaithful(text % "0.5000000001") == []
+
+
+def test_other_components_keep_their_verdict():
+    report = snapshot(ROOTS + "0.5::c :- a, b.\n0.5::z. 0.2::y :- z. 0.2::y :- \\+z.").report
+    assert [c.forced for c in report.clauses if c.edges] == [2, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.5::c :- x(I).",
+        "any :- x(I). 0.5::c :- any.",
+        "any :- a, x(I). 0.5::c :- any.",
+        "\n% causelog: noise n/1\n0.5::n(I) :- item(I). c :- x(I), n(I).",
+        "0.5::u(I); 0.5::v(I) :- item(I). 0.5::c :- u(I).",
+        "0.5::y(I) :- a, x(I). 0.5::c :- y(I).",
+    ],
+)
+def test_hundreds_of_real_causes_are_confirmed(text):
+    report = snapshot(ROOTS + MANY + text).report
+    assert (report.verdict, report.properties["faithful"]) == ("verified", "assumed")
+
+
+def test_one_fake_cause_among_hundreds_is_never_verified():
+    report = snapshot(ROOTS + MANY + "d :- a. 0.5::c :- x(I). 0.5::c :- d, \\+a.").report
+    assert report.verdict == "blocked"
+    assert "a makes no difference to c" in plain(report.explanation.reasons[0])
+
+
+def test_an_edge_that_cannot_be_confirmed_is_not_verified(monkeypatch):
+    monkeypatch.setattr(faithfulness, "_STEPS_PER_NODE", 1)
+    report = snapshot(ROOTS + "d :- a. 0.5::c :- d, b.").report
+    assert (report.verdict, report.properties["faithful"]) == ("blocked", "assumed")
+    assert "unknown whether every cause of c" in plain(report.explanation.reasons[0])
+
+
+def test_each_clause_says_whether_faithfulness_was_checked():
+    report = snapshot(ROOTS + "0.5::y. 0.5::z. 0.5::w :- y, z.\n0.5::c :- a, b.\n" + TAIL).report
+    small, large, *_ = (" ".join(c.explanation.assumptions) for c in report.clauses if c.edges)
+    assert "checked exactly" in small
+    assert "more than 10 nodes" in large
+
+
+def test_running_out_of_time_leaves_the_directions_standing():
+    grounding = findings(ROOTS + "0.5::c :- a, b.").grounding
+    spent = Budget(Limits(seconds=-1), Watcher())
+    found = Findings(grounding, (), Budget(Limits(), Watcher()), spent)
+    assert "takes more than" in found.faithfulness.doubt
+    assert all(map(found.is_forced, found.graph.edges()))
+
+
+def test_a_missing_combination_is_named(monkeypatch):
+    text = (
+        Path(__file__).parents[1] / "cases/assumptions/causes_never_seen_together.pl"
+    ).read_text()
+    report = snapshot(text).report
+    assert (report.verdict, report.properties["positive"]) == ("directions-verified", "fails")
+    assert "a, b and c never hold together" in plain(report.explanation.reasons[0])
+    monkeypatch.setattr(positivity, "_STEPS_PER_NODE", 1)
+    report = snapshot(text).report
+    assert (report.verdict, report.properties["positive"]) == ("directions-verified", "unknown")
+
+
+def test_unknown_probabilities_prove_nothing():
+    report = snapshot("t(_)::a. t(_)::b. t(_)::c :- a, b.").report
+    assert report.verdict == "directions-verified"
+    assert (report.properties["faithful"], report.properties["positive"]) == ("assumed", "unknown")
+
+
+def test_floats_are_read_as_the_numbers_that_were_meant():
+    assert [rational(p) for p in (0.1, 1 / 3, 0.1 + 0.2)] == [
+        Fraction(1, 10),
+        Fraction(1, 3),
+        Fraction(3, 10),
+    ]
+    assert rational(0.3333333) == Fraction(3333333, 10**7)
+    assert 0 < rational(1e-300) < rational(1 - 1e-16) < 1
+    assert sum(shares([0.500001, 0.500001])) == sum(shares([1 / 7] * 7)) == 1
+    assert [as_prolog(Fraction(p)) for p in ("0.18", "6/41", "1e-9")] == ["0.18", "6/41", "1.0e-09"]
