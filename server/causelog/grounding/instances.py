@@ -46,20 +46,24 @@ def atom_of(literal: GroundLiteral) -> Atom:
 class Atoms:
     """Every atom that some instance could make true if all negations held."""
 
-    def __init__(self, relations: dict[Predicate, Relation]) -> None:
+    def __init__(self, tables: dict[Predicate, list[Row]]) -> None:
         self.predicates: list[Predicate] = []
         self.arguments: list[Row] = []
         self.numbers: dict[Predicate, dict[Row, Atom]] = {}
-        for predicate, relation in relations.items():
-            self.numbers[predicate] = dict(zip(relation.rows, count(len(self.arguments))))
-            self.predicates += repeat(predicate, len(relation.rows))
-            self.arguments += relation.rows
+        for predicate, rows in tables.items():
+            self.numbers[predicate] = dict(zip(rows, count(len(self.arguments))))
+            self.predicates += repeat(predicate, len(rows))
+            self.arguments += rows
 
     def __len__(self) -> int:
         return len(self.arguments)
 
     def of(self, predicates: Iterable[Predicate]) -> set[Atom]:
         return {atom for p in predicates if p in self.numbers for atom in self.numbers[p].values()}
+
+    def find(self, literal: Literal) -> Atom | None:
+        """The atom of a ground literal, unless it is logical or nothing can make it true."""
+        return self.numbers.get(literal.predicate, {}).get(literal.arguments)
 
     def show(self, literal: GroundLiteral) -> str:
         atom = atom_of(literal)
@@ -70,7 +74,8 @@ class Atoms:
 class GroundProgram:
     """Before pruning. A negation of an atom that is not among `atoms` is left out."""
 
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(self, conditions: Conditions, imposed: Iterable[Literal] = ()) -> None:
+        """`imposed` are ground atoms that an intervention makes true, with or without a clause."""
         self._conditions = conditions
         self._program = program = conditions.program
         self._coins = count()
@@ -91,20 +96,24 @@ class GroundProgram:
                     for head in clause.heads:
                         if not head.negated:
                             relations[head.predicate].rows[head.arguments] = None
-                elif in_full.issuperset(heads):
+                elif not in_full.isdisjoint(heads):
                     roots.append(index)
+        for atom in imposed:
+            relations[atom.predicate].rows[atom.arguments] = None
         self._rules.compute_in_full(roots)
         for call in program.calls if self.follows_calls else ():
             self._rules.solve(call)
         self._run([rule for rule in self._rules.rules if self._is_intact(rule.clause)])
 
         self._report_unasked()
-        self.atoms = Atoms(relations)
-        self.instances: list[Instance] = []
         found = {index: list(relation.rows) for index, relation in self._rules.instances.items()}
-        for index, rows in sorted((found | {index: [()] for index in facts}).items()):
-            self._link(index, rows)
+        found |= {index: [()] for index in facts}
+        # Each table is let go as soon as the next one exists, to keep the peak low.
         del self._rules
+        self.atoms = Atoms({p: list(relations.pop(p).rows) for p in list(relations)})
+        self.instances: list[Instance] = []
+        for index in sorted(found):
+            self._link(index, found.pop(index))
 
     def _report_unasked(self) -> None:
         """A causal claim that was not grounded at all must not pass as one that has no edges."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from causelog.limits import OverBudget
 from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.clauses import Clause, Literal
 from causelog.program.sections import Written
@@ -11,7 +12,8 @@ from causelog.source import Source, Span
 from causelog.syntax import TermError, parse_term
 from causelog.syntax.terms import Compound, Term, operands
 
-_ASKERS = ["prob", "prob_bar", "mc_prob", "mc_sample", "kbest", "viterbi", "map", "mpe", "abd_prob"]
+_FOR_PROBABILITY = ["prob", "prob_bar", "mc_prob", "mc_sample"]
+_ASKERS = [*_FOR_PROBABILITY, "kbest", "viterbi", "map", "mpe", "abd_prob"]
 _PROMPT = re.compile(rf"\?-[ \t]*((?:{'|'.join(_ASKERS)})\([^%?]{{0,2000}}?\))[ \t]*\.(?!\S)")
 
 
@@ -22,6 +24,8 @@ class Question(NamedTuple):
     given: tuple[Literal, ...]
     interventions: tuple[Literal, ...]
     span: Span
+    asks_for_probability: bool = True
+    """If not, it asks for explanations, and only says which atoms are of interest."""
 
     @property
     def calls(self) -> Iterator[Clause]:
@@ -34,15 +38,17 @@ class Question(NamedTuple):
 def questions_in(source: Source) -> Iterator[Question]:
     """Those that consist of plain literals. The rest are only examples, so they pass in silence."""
     for match in _PROMPT.finditer(source.text):
-        span = Span(source.path, *match.span(1))
         try:
-            yield _question(Written(parse_term(match[1]), span, span.start))
-        except (TermError, NotUnderstood):
+            call, *_drawing = operands(parse_term(match[1]), ",")
+            span = Span(source.path, match.start(1), match.start(1) + call.end)
+            yield _question(Written(call, span, span.start))
+        except (TermError, NotUnderstood, OverBudget):
             continue
 
 
 def _question(written: Written) -> Question:
-    assert isinstance(written.term, Compound)
+    if not (isinstance(written.term, Compound) and written.term.name in _ASKERS):
+        raise NotUnderstood(written.term, "this is not a question")
     lowering = Lowering(written, iter(()))
     goal, *rest = written.term.arguments
     has_evidence = written.term.name in ("prob", "prob_bar") and len(rest) == 2
@@ -55,4 +61,4 @@ def _question(written: Written) -> Question:
             given.append(part)
     groups = operands(goal, ","), given, interventions
     goals, evidence, actions = (tuple(map(lowering.literal, group)) for group in groups)
-    return Question(goals, evidence, actions, written.span)
+    return Question(goals, evidence, actions, written.span, written.term.name in _FOR_PROBABILITY)

@@ -1,0 +1,163 @@
+"""Answers the queries of a scenario together, and says how far each answer can be trusted."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from causelog.analysis.answers import Answer, Outcome
+from causelog.analysis.asking import Groundings
+from causelog.diagnostics import Diagnostic
+from causelog.grounding.failures import over_budget
+from causelog.inference.errors import UNANSWERABLE, QueryError
+from causelog.inference.experiments import Effort, Estimate, Experiment, Method
+from causelog.inference.ranges import rival_ranges
+from causelog.inference.scenarios import Scenario, examples, requested, shown
+from causelog.inference.subjects import Conjunction
+from causelog.inference.trust import Doubts, Trust, not_random
+from causelog.limits import Budget, OverBudget
+from causelog.memory import collector_paused
+from causelog.prose import code
+from causelog.verification.findings import Findings
+
+
+def outcomes(groundings: Groundings, typed: Scenario, effort: Effort) -> list[Outcome]:
+    """Of the typed queries, or else of the file's. The file's evidence and `do` always apply."""
+    program = groundings.snapshot.program
+    own = requested(program)
+    setting = typed.under(own)
+    if typed.queries:
+        return _of_scenario(groundings, setting, effort)
+    alike: dict[object, Scenario] = {}
+    for scenario in (own._replace(given=(), interventions=()), *examples(program)):
+        key = tuple(tuple(shown(goal.literals) for goal in group) for group in scenario[1:])
+        earlier = alike.get(key, Scenario()).queries
+        alike[key] = scenario._replace(queries=earlier + scenario.queries)
+    found = [
+        outcome
+        for scenario in alike.values()
+        if scenario.queries
+        for outcome in _of_scenario(groundings, scenario.under(setting), effort)
+    ]
+    for span in filter(groundings.is_query, program.unread_requests):
+        reason = next(
+            d.message
+            for d in program.diagnostics
+            if d.span.path == span.path and span.start <= d.span.start < span.end
+        )
+        found.append(
+            Outcome(span, (), (UNANSWERABLE.at(span, f"this query was not read: {reason}"),))
+        )
+    return sorted(found, key=lambda one: (one.span.path != groundings.snapshot.path, one.span))
+
+
+def _of_scenario(groundings: Groundings, scenario: Scenario, effort: Effort) -> list[Outcome]:
+    try:
+        with collector_paused():
+            return list(_answered(groundings, scenario, effort))
+    except QueryError as error:
+        fault = error.diagnostic
+    except OverBudget as error:
+        fault = over_budget(error, scenario.queries[0].span, "inference")
+    return [Outcome(query.span, (), (fault,)) for query in scenario.queries]
+
+
+def _answered(groundings: Groundings, scenario: Scenario, effort: Effort) -> Iterator[Outcome]:
+    is_judged = bool(scenario.interventions) and not scenario.observed
+    experiment, findings = groundings.experiment(scenario, is_judged)
+    progress, budget = groundings.snapshot.watcher.progress, groundings.budget()
+    progress("Answering queries")
+    meanings: list[list[Conjunction] | Diagnostic] = []
+    for goal in scenario.queries:
+        try:
+            meanings.append(experiment.subject.expand(goal, budget))
+        except QueryError as error:
+            meanings.append(error.diagnostic)
+    queries = [query for meaning in meanings if isinstance(meaning, list) for query in meaning]
+    estimates = experiment.estimates(queries, effort._replace(progress=progress))
+    pairs = [(q, e) for q, e in zip(queries, estimates, strict=True) if isinstance(e, Estimate)]
+    answers = _plain(experiment, pairs)
+    if experiment.interventions and not experiment.observed:
+        answers = _judged(
+            experiment, [query for query, _ in pairs], answers, findings, effort, budget
+        )
+    remaining, unread = iter(estimates), iter(answers)
+    for goal, meaning in zip(scenario.queries, meanings, strict=True):
+        own = [next(remaining) for _ in meaning] if isinstance(meaning, list) else [meaning]
+        yield Outcome(
+            goal.span,
+            tuple([next(unread) for one in own if isinstance(one, Estimate)]),
+            tuple([one for one in own if isinstance(one, Diagnostic)]),
+        )
+
+
+def _plain(experiment: Experiment, pairs: list[tuple[Conjunction, Estimate]]) -> list[Answer]:
+    given, do, observed = (
+        tuple([shown([literal]) for literal in group])
+        for group in (experiment.given, experiment.interventions, experiment.observed)
+    )
+    answers = []
+    for query, estimate in pairs:
+        undefined = (experiment.subject.undefined_behind(literal.predicate) for literal in query)
+        answers.append(
+            Answer(
+                shown(query),
+                estimate.probability,
+                min(estimate.log_probability, 0.0),
+                estimate.method,
+                Trust.COUNTERFACTUAL if do and observed else Trust.OBSERVATIONAL,
+                estimate.interval,
+                estimate.samples,
+                notes=tuple(
+                    [
+                        f"{code(p)} has no clause or fact, so it counts as false."
+                        for p in undefined
+                        if p
+                    ]
+                ),
+                given=given,
+                do=do,
+                observed=observed,
+            )
+        )
+    return answers
+
+
+def _judged(
+    experiment: Experiment,
+    queries: Sequence[Conjunction],
+    answers: list[Answer],
+    findings: Findings | None,
+    effort: Effort,
+    budget: Budget,
+) -> list[Answer]:
+    ranges = None
+    if findings:
+        doubts = Doubts(findings, experiment.interventions, experiment.given)
+        reasons = list(map(doubts.about, queries))
+        with suppress(QueryError, OverBudget):
+            if all(answer.method is Method.EXACT for answer in answers):
+                ranges = rival_ranges(experiment, queries, findings, doubts, budget.renewed())
+    else:
+        roles = experiment.subject.vocabulary.program.roles
+        levers = [do for do in experiment.interventions if not roles[do.predicate].can_vary]
+        reasons = [tuple(map(not_random, levers))] * len(queries)
+    seen = _if_seen(experiment, queries, effort, budget)
+    return [
+        answer._replace(
+            trust=Trust.UNVERIFIED if reasons[number] else Trust.VERIFIED,
+            doubts=reasons[number],
+            conditional=seen.get(queries[number]),
+            rival_range=ranges[number] if ranges else None,
+        )
+        for number, answer in enumerate(answers)
+    ]
+
+
+def _if_seen(
+    experiment: Experiment, queries: Sequence[Conjunction], effort: Effort, budget: Budget
+) -> dict[Conjunction, Estimate]:
+    given = [*experiment.given, *experiment.interventions]
+    with suppress(QueryError, OverBudget):
+        seeing = Experiment(experiment.subject, budget.renewed(), given)
+        found = zip(queries, seeing.estimates(queries, effort), strict=True)
+        return {query: one for query, one in found if isinstance(one, Estimate)}
+    return {}

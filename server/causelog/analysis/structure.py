@@ -1,0 +1,98 @@
+"""Independence and adjustment sets, read from the program's own graph."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from causelog.analysis.asking import Groundings
+from causelog.inference import separation
+from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
+from causelog.inference.scenarios import TYPED, shown, typed
+from causelog.inference.trust import Doubt, Doubts, Trust
+from causelog.program.clauses import Literal, is_auxiliary
+from causelog.prose import code
+
+
+class Independence(NamedTuple):
+    independent: bool
+    """d-separated. Otherwise they are dependent, unless effects cancel or a rule is certain."""
+    path: tuple[str, ...]
+    """If they are not: atoms with the arrows between them, as in `("a", "<-", "b")`."""
+
+
+class Adjustment(NamedTuple):
+    sets: tuple[tuple[str, ...], ...]
+    """Minimal back-door sets. One may be empty, and there may be none."""
+    trust: Trust
+    doubts: tuple[Doubt, ...]
+
+
+def independence(
+    groundings: Groundings, first: str, second: str, given: Sequence[str]
+) -> Independence:
+    view = _Ancestry(groundings, first, second, given)
+    start, end, *known = view.vertices
+    path = separation.connecting_path(view.parents, start, end, set(known)) or []
+    words = [view.name(start)] if path else []
+    for left, right in pairwise(path):
+        words += "->" if left in view.parents[right] else "<-", view.name(right)
+    return Independence(not path, tuple(words))
+
+
+def adjustment(groundings: Groundings, cause: str, effect: str) -> Adjustment:
+    view = _Ancestry(groundings, cause, effect, ())
+    graph = view.findings.graph
+    hidden = graph.atoms.of(
+        p for p in graph.program.roles if p in graph.program.noise or is_auxiliary(p)
+    )
+    start, end = view.vertices
+    sets = separation.adjustment_sets(view.parents, start, end, hidden)
+    doubts = Doubts(view.findings, view.literals[:1], ()).about(view.literals[1:])
+    names = tuple(tuple(map(view.name, one)) for one in sets)
+    return Adjustment(names, Trust.UNVERIFIED if doubts else Trust.VERIFIED, doubts)
+
+
+class _Ancestry:
+    """Some atoms and their ancestors. Raises `QueryError` where d-separation would not be sound."""
+
+    def __init__(
+        self, groundings: Groundings, first: str, second: str, given: Sequence[str]
+    ) -> None:
+        scenario = typed([first, second], given)
+        subject, findings = groundings.subject(scenario, judged=True)
+        assert findings
+        self.findings, budget = findings, groundings.budget()
+        self.literals: list[Literal] = []
+        for goal in scenario.queries:
+            if len(found := subject.expand_each([goal], budget)) != 1:
+                raise _invalid(goal.literals, f"stands for {len(found):,} atoms, and not for one")
+            self.literals += found
+        self.literals += subject.expand_each(scenario.given, budget)
+        self.vertices = list(map(self._vertex, self.literals))
+        for literal, vertex in zip(self.literals[:2], self.vertices, strict=False):
+            if self.vertices.count(vertex) > 1:
+                raise _invalid([literal], "is named twice")
+        self.parents = separation.ancestry(findings.graph, self.vertices)
+        if (atom := separation.on_a_cycle(self.parents)) is not None:
+            span = subject.program.clauses[findings.graph.instances_of[atom][-1].clause].span
+            message = f"{code(self.name(atom))} is on a cycle, where d-separation does not apply"
+            raise QueryError(UNANSWERABLE.at(span, message))
+
+    def name(self, vertex: separation.Vertex) -> str:
+        atoms = self.findings.graph.atoms
+        if vertex < 0:
+            return "(the choice of a head)"
+        return "(a compound goal)" if is_auxiliary(atoms.predicates[vertex]) else atoms.show(vertex)
+
+    def _vertex(self, literal: Literal) -> separation.Vertex:
+        graph = self.findings.graph
+        if not graph.atoms and (block := self.findings.blocks.everything):
+            raise QueryError(UNANSWERABLE.at(block.span or TYPED, block.reason))
+        atom = graph.atoms.find(literal)
+        if atom is None or atom in graph.constants:
+            raise _invalid([literal], "cannot vary, so it is not in the graph")
+        return atom
+
+
+def _invalid(literals: Sequence[Literal], fault: str) -> QueryError:
+    return QueryError(INVALID_QUERY.at(TYPED, f"{code(shown(literals))} {fault}"))

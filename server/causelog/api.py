@@ -1,0 +1,173 @@
+"""Causelog for Python programs. `docs/api.md` is the manual."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from causelog.analysis import Snapshot, read_file
+from causelog.analysis.answering import outcomes
+from causelog.analysis.answers import Answer
+from causelog.analysis.asking import Groundings
+from causelog.analysis.report import Report
+from causelog.analysis.samples import samples
+from causelog.analysis.structure import Adjustment, Independence, adjustment, independence
+from causelog.inference.errors import INVALID_QUERY, QueryError
+from causelog.inference.experiments import Effort, Method
+from causelog.inference.scenarios import TYPED, Scenario, typed
+from causelog.limits import Cancelled, Limits, Watcher
+from causelog.prose import code, counted, plain
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+__all__ = [
+    "Adjustment",
+    "Answer",
+    "Cancelled",
+    "Edge",
+    "Graph",
+    "Independence",
+    "Limits",
+    "Model",
+    "QueryError",
+    "Report",
+    "Watcher",
+    "load",
+    "loads",
+    "plain",
+]
+
+Path: TypeAlias = str | os.PathLike[str]
+Literals: TypeAlias = str | Iterable[str] | Mapping[str, bool]
+"""Such as `"a"`, `["a", "\\\\+b"]` or `{"a": True, "b": False}`."""
+
+_DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
+_UNNAMED = "<text>"
+
+
+class Edge(NamedTuple):
+    cause: str
+    effect: str
+    forced: bool
+
+
+class Graph(NamedTuple):
+    nodes: list[str]
+    edges: list[Edge]
+
+
+def load(
+    path: Path,
+    *,
+    data: Iterable[Path] = (),
+    example: str | None = None,
+    limits: Limits = _DEFAULT_LIMITS,
+    watcher: Watcher = _UNWATCHED,
+) -> "Model":
+    """Reads a program, with further files of facts. Raises `OSError` if one cannot be read."""
+    main, *others = names = [os.fspath(name) for name in (path, *data)]
+    read = _reader({name: read_file(name) for name in names})
+    return Model(Snapshot(main, read, data=others, limits=limits, watcher=watcher), example)
+
+
+def loads(
+    text: str,
+    *,
+    example: str | None = None,
+    limits: Limits = _DEFAULT_LIMITS,
+    watcher: Watcher = _UNWATCHED,
+) -> "Model":
+    """Reads a program from a string, as if it were a file in the current folder."""
+    read = _reader({_UNNAMED: text})
+    return Model(Snapshot(_UNNAMED, read, limits=limits, watcher=watcher), example)
+
+
+class Model:
+    """A program that has been read. Its questions share their work, and raise `QueryError`."""
+
+    def __init__(self, snapshot: Snapshot, example: str | None = None) -> None:
+        self._snapshot, self._groundings = snapshot, Groundings(snapshot, example)
+
+    def check(self) -> Report:
+        """The verdict, the status of each clause, and the diagnostics."""
+        return self._snapshot.report
+
+    def graph(self) -> Graph:
+        """The ground causal graph. What could not be read is missing, and `check` says so."""
+        findings = self._groundings.findings
+        names = {node: findings.graph.show(node) for node in findings.graph.nodes}
+        edges = findings.graph.edges()
+        return Graph(
+            list(names.values()),
+            [Edge(names[u], names[v], findings.is_forced((u, v))) for u, v in edges],
+        )
+
+    def query(
+        self,
+        *atoms: str,
+        given: Literals = (),
+        do: Literals = (),
+        observed: Literals = (),
+        method: Literal["exact", "sampled"] | None = None,
+        samples: int = Effort().samples,
+        seed: int = 0,
+    ) -> list[Answer]:
+        """An answer for each ground atom that `atoms` stand for, or else the file's queries."""
+        if samples < 1:
+            raise ValueError("samples must be at least 1")
+        effort = Effort(Method(method) if method else None, samples, seed)
+        found = outcomes(self._groundings, _scenario(atoms, given, do, observed), effort)
+        for error in (error for outcome in found for error in outcome.errors):
+            raise QueryError(error)
+        return [answer for outcome in found for answer in outcome.answers]
+
+    def probability(
+        self, atom: str, *, given: Literals = (), do: Literals = (), observed: Literals = ()
+    ) -> float:
+        """The exact probability of one ground atom, or of a conjunction."""
+        answers = self.query(atom, given=given, do=do, observed=observed, method="exact")
+        if len(answers) != 1:
+            message = f"{code(atom)} stands for {counted(len(answers), 'atom')}, and not for one"
+            raise QueryError(INVALID_QUERY.at(TYPED, message))
+        return answers[0].probability
+
+    def sample(
+        self,
+        n: int,
+        *atoms: str,
+        given: Literals = (),
+        do: Literals = (),
+        observed: Literals = (),
+        seed: int | None = None,
+    ) -> "dict[str, NDArray[np.bool_]]":
+        """A column of `n` runs for each atom: these, or the file's queries, or all random ones."""
+        import numpy as np
+
+        if n < 0:
+            raise ValueError("n must be at least 0")
+        columns, blocks = samples(self._groundings, _scenario(atoms, given, do, observed), n, seed)
+        table = np.concatenate([np.empty((0, len(columns)), np.bool_), *blocks])
+        return dict(zip(columns, table.T, strict=True))
+
+    def independence(self, first: str, second: str, *, given: Literals = ()) -> Independence:
+        """Whether the graph d-separates two atoms, and a connecting path if it does not."""
+        return independence(self._groundings, first, second, _texts(given))
+
+    def adjustment(self, cause: str, effect: str) -> Adjustment:
+        """What to adjust for, to estimate the effect of a cause from observations."""
+        return adjustment(self._groundings, cause, effect)
+
+
+def _reader(texts: Mapping[str, str]) -> Callable[[str], str]:
+    return lambda name: texts[name] if name in texts else read_file(name)
+
+
+def _scenario(atoms: Iterable[str], *conditions: Literals) -> Scenario:
+    return typed(atoms, *map(_texts, conditions))
+
+
+def _texts(literals: Literals) -> list[str]:
+    if isinstance(literals, Mapping):
+        return [atom if holds else f"\\+({atom})" for atom, holds in literals.items()]
+    return [literals] if isinstance(literals, str) else list(literals)

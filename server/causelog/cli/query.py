@@ -1,0 +1,79 @@
+"""`causelog query`"""
+
+import sys
+from argparse import Namespace
+from functools import partial
+from math import inf
+
+from causelog.analysis import Snapshot
+from causelog.analysis.answering import outcomes
+from causelog.analysis.answers import Answer, figure
+from causelog.analysis.asking import Groundings
+from causelog.cli.arguments import UsageError
+from causelog.cli.machine_output import print_json
+from causelog.cli.questions import ask, doubts_as_json, draw_errors, errors_as_json, progress_line
+from causelog.cli.terminal import Terminal
+from causelog.diagnostics import Severity
+from causelog.inference.experiments import Effort, Method
+from causelog.inference.scenarios import typed
+from causelog.inference.trust import Trust
+from causelog.prose import code, plain
+
+
+def run(options: Namespace) -> int:
+    return ask(options, partial(_query, options), results=[])
+
+
+def _query(options: Namespace, groundings: Groundings) -> int:
+    snapshot = groundings.snapshot
+    scenario = typed(options.atoms, options.given, options.do, options.observed)
+    effort = Effort(options.method and Method(options.method), options.samples, options.seed)
+    with progress_line(snapshot):
+        found = outcomes(groundings, scenario, effort)
+    errors = list(dict.fromkeys(error for outcome in found for error in outcome.errors))
+    if not found:  # The query may be the very clause that could not be read.
+        errors = [d for d in snapshot.program.diagnostics if d.severity is Severity.ERROR]
+        if not errors:
+            raise UsageError(f"{code(snapshot.path)} has no query, so name an atom after it")
+    # Evidence can be long, so answers are told apart by the identity of its shared tuple.
+    answers = list({(a.atom, id(a.given), a.do): a for one in found for a in one.answers}.values())
+    if options.format == "json":
+        results = [_as_json(snapshot, answer) for answer in answers]
+        print_json({"results": results, "errors": errors_as_json(snapshot, errors)})
+    else:
+        _draw(snapshot, answers)
+        draw_errors(snapshot, errors)
+        if not answers and not errors:
+            print("causelog: no atom that fits the query can be true", file=sys.stderr)
+    return 1 if errors else 0
+
+
+def _draw(snapshot: Snapshot, answers: list[Answer]) -> None:
+    terminal = Terminal(sys.stdout, snapshot.sources)
+    for answer in answers:
+        trust = "" if answer.trust is Trust.OBSERVATIONAL else f"  {terminal.word(answer.trust)}"
+        terminal.write(f"{terminal.prose(code(answer.question))} = {figure(answer, 8)}{trust}")
+        for line in answer.details(snapshot.sources):
+            terminal.write(f"  {terminal.prose(line)}")
+
+
+def _as_json(snapshot: Snapshot, answer: Answer) -> dict[str, object]:
+    seen = answer.conditional
+    optional = {
+        "question": answer.question,
+        "log_probability": answer.log_probability if answer.log_probability > -inf else None,
+        "interval": answer.interval,
+        "samples": answer.samples,
+        "conditional": seen and seen.probability,
+        "conditional_interval": seen and seen.interval,
+        "rival_range": answer.rival_range,
+        "doubts": doubts_as_json(snapshot, answer.doubts) or None,
+        "notes": list(map(plain, answer.notes)) or None,
+    }
+    return {
+        "atom": answer.atom,
+        "probability": answer.probability,
+        "method": answer.method,
+        "trust": answer.trust,
+        **{key: value for key, value in optional.items() if value is not None},
+    }

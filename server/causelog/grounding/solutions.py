@@ -1,0 +1,28 @@
+"""Solves the body of a query on a finished grounding."""
+
+from causelog.grounding.bindings import Call
+from causelog.grounding.conditions import Conditions
+from causelog.grounding.fixpoint import Fixpoint, Rule
+from causelog.grounding.instances import Atoms
+from causelog.grounding.relations import Goal, Match, Relation
+from causelog.limits import Budget
+from causelog.program.clauses import Clause
+from causelog.program.patterns import Var
+from causelog.values import Value
+
+
+def solutions(
+    call: Clause, conditions: Conditions, atoms: Atoms, budget: Budget
+) -> list[dict[Var, Value]]:
+    """A random goal counts as solved if it may hold. Raises one of `FAILURES`."""
+    steps = conditions.bindings.order(call, ())
+    goals: list[Goal] = []
+    for step in steps:
+        if not (isinstance(step, Call) and step.literal.predicate in atoms.numbers):
+            goals.append(conditions.goal(call, step, steps))
+        elif not step.literal.negated:
+            possible = Relation(atoms.numbers[step.literal.predicate])
+            goals.append(Match(possible, step.literal.arguments))
+    found, variables = Relation(), call.variables()
+    Fixpoint([Rule(call, goals, found, variables)], set(), budget).run()
+    return [dict(zip(variables, row, strict=True)) for row in found.rows]

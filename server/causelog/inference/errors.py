@@ -1,0 +1,20 @@
+"""The reasons why a query gets no number."""
+
+from causelog.diagnostics import Check, Diagnostic, Severity
+from causelog.prose import plain
+
+INVALID_QUERY = Check("invalid-query", Severity.ERROR)
+UNKNOWN_ATOM = Check("unknown-atom", Severity.ERROR)
+IMPOSSIBLE_EVIDENCE = Check("impossible-evidence", Severity.ERROR)
+UNANSWERABLE = Check("unanswerable", Severity.ERROR)
+
+
+class QueryError(ValueError):
+    """A question that has no answer. Its text is the message of its diagnostic."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+    def __str__(self) -> str:
+        return plain(self.diagnostic.message)

@@ -1,0 +1,74 @@
+"""Tries the exact engines, cheapest first. Each gives logarithms, or `None` if it is too large."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TypeAlias
+
+from causelog.inference.chances import NEVER
+from causelog.inference.circuits import FALSE, TRUE, Conjunction, Loop, Problem, Wire, gate_of
+from causelog.inference.diagrams import by_decision_diagrams, by_truth_tables
+from causelog.inference.simplification import folded
+from causelog.limits import Budget, OverBudget
+
+_PARTS = 8
+"""A list of targets that is too much at once is cut into this many."""
+
+_Engine: TypeAlias = Callable[[Problem, Budget], list[float] | None]
+
+
+def exact_answers(problem: Problem, budget: Budget) -> dict[Wire, float]:
+    """For the targets that are within reach. Raises `Impossible`.
+
+    Any answer, be it only for `TRUE`, shows that the required wires can all hold.
+    """
+    answers: dict[Wire, float] = {}
+    targets = sorted({*problem.targets} - {TRUE, FALSE}, key=gate_of)
+
+    def attempt(engine: _Engine, chosen: Sequence[Wire], budget: Budget) -> bool:
+        part = folded(problem._replace(targets=chosen))
+        found = _of_coins(part) or by_truth_tables(part, budget)
+        if found is None and (found := engine(part, budget)) is None:
+            return False
+        answers.update({TRUE: 0.0, FALSE: NEVER} | dict(zip(chosen, found, strict=True)))
+        return True
+
+    def eliminate(chosen: Sequence[Wire], budget: Budget) -> None:
+        """The ancestors of a few targets can be narrow where those of all are not."""
+        budget.check()
+        if attempt(_by_elimination, chosen, budget) or len(chosen) < 2:
+            return
+        if answers or attempt(_by_elimination, [], budget):
+            size = -(-len(chosen) // _PARTS)
+            for start in range(0, len(chosen), size):
+                eliminate(chosen[start : start + size], budget)
+
+    looping = problem.behind(Loop)
+    if looping.keys().isdisjoint(map(gate_of, problem.required)):
+        with suppress(OverBudget):
+            eliminate([wire for wire in targets if gate_of(wire) not in looping], budget.renewed())
+    rest = [wire for wire in targets if wire not in answers]
+    if rest or not answers:
+        with suppress(OverBudget):
+            budget = budget.renewed()
+            if not attempt(by_decision_diagrams, rest, budget) and rest[1:]:
+                for wire in rest:
+                    if not attempt(by_decision_diagrams, [wire], budget):
+                        break
+    return answers
+
+
+def _of_coins(problem: Problem) -> list[float] | None:
+    """The answers, if folding has left nothing but coins."""
+    answers = []
+    for wire in problem.targets:
+        gate = problem.gates[gate_of(wire)]
+        if problem.required or gate.inputs or not isinstance(gate, Conjunction) or not gate.chance:
+            return None
+        answers.append(gate.chance[wire < 0])
+    return answers
+
+
+def _by_elimination(problem: Problem, budget: Budget) -> list[float] | None:
+    from causelog.inference.elimination import by_elimination
+
+    return by_elimination(problem, budget)

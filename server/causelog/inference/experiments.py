@@ -1,0 +1,226 @@
+"""Ground evidence and interventions on one subject, and the probabilities that follow."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from itertools import islice
+from math import exp, log
+from typing import NamedTuple
+
+from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Label
+from causelog.inference.chances import NEVER
+from causelog.inference.circuits import FALSE, TRUE, Problem, UnknownCoin, Wire, gate_of
+from causelog.inference.conflicts import smallest_conflict
+from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, UNANSWERABLE, QueryError
+from causelog.inference.exact import exact_answers
+from causelog.inference.scenarios import TYPED, shown
+from causelog.inference.simplification import Impossible, conditioned, folded
+from causelog.inference.subjects import Conjunction, Subject
+from causelog.inference.worlds import World
+from causelog.limits import Budget, OverBudget
+from causelog.program.clauses import Literal
+from causelog.prose import Prose, code, counted, listed
+
+_FEWEST_SAMPLES = 100
+"""With fewer effective samples, the interval itself cannot be trusted."""
+
+
+class Method(StrEnum):
+    EXACT = "exact"
+    SAMPLED = "sampled"
+
+
+class Effort(NamedTuple):
+    method: Method | None = None
+    """Without one, only what is too large for exact inference is sampled."""
+    samples: int = 100_000
+    seed: int = 0
+    progress: Callable[[str], None] = lambda stage: None
+
+
+class Estimate(NamedTuple):
+    log_probability: float
+    method: Method = Method.EXACT
+    interval: tuple[float, float] | None = None
+    samples: int | None = None
+
+    @property
+    def probability(self) -> float:
+        """Rounded, since the last digits only show the trip through logarithms."""
+        return float(f"{exp(min(self.log_probability, 0)):.12g}")
+
+
+class Experiment:
+    """Raises `QueryError` if the evidence is at fault, since no query then has an answer."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        budget: Budget,
+        given: Sequence[Literal] = (),
+        interventions: Sequence[Literal] = (),
+        observed: Sequence[Literal] = (),
+    ) -> None:
+        self.subject, self._budget = subject, budget
+        self.given, self.interventions, self.observed = given, interventions, observed
+        self._before, self._after = subject.worlds(interventions)
+        self._circuit = self._after.circuit
+        self._evidence = [*observed, *given]
+        self._required = [
+            *subject.wires(observed, self._before, budget),
+            *subject.wires(given, self._after, budget),
+        ]
+        self._doubts = [self._doubt([literal], self._before) for literal in observed]
+        self._doubts += [self._doubt([literal], self._after) for literal in given]
+
+    def estimates(
+        self, queries: Sequence[Conjunction], effort: Effort
+    ) -> list[Estimate | Diagnostic]:
+        problem, faults = self.problem(queries)
+        targets = [wire for number, wire in enumerate(problem.targets) if number not in faults]
+        found: dict[Wire, Estimate] = {}
+        if effort.method is not Method.SAMPLED:
+            exact = self._exact(problem._replace(targets=targets))
+            found = {wire: Estimate(value) for wire, value in exact.items()}
+        rest = [wire for wire in dict.fromkeys(targets) if wire not in found]
+        if rest and effort.method is not Method.EXACT:
+            found |= self._sampled(problem._replace(targets=rest), effort)
+        return [
+            faults.get(number) or found.get(wire) or _out_of_reach(queries[number], effort)
+            for number, wire in enumerate(problem.targets)
+        ]
+
+    def problem(self, queries: Sequence[Conjunction]) -> tuple[Problem, dict[int, Diagnostic]]:
+        """With a target for each query, and by position, the faults of those without a meaning."""
+        literals = [literal for query in queries for literal in query]
+        wires = iter(self.subject.wires(literals, self._after, self._budget.renewed()))
+        targets = [self._circuit.all_of(islice(wires, len(query))) for query in queries]
+        try:
+            problem = conditioned(Problem(self._circuit.gates, targets, self._required))
+        except Impossible:
+            raise self._conflict() from None
+        faults = self._unsound(queries)
+        unknown = problem.behind(UnknownCoin)
+        for coin in filter(None, (unknown.get(gate_of(wire)) for wire in problem.required)):
+            raise QueryError(self._unknown("the evidence", problem, coin))
+        for number, wire in enumerate(problem.targets if unknown else ()):
+            if coin := unknown.get(gate_of(wire), 0):
+                faults[number] = self._unknown(code(shown(queries[number])), problem, coin)
+        return problem, faults
+
+    def require_possible(self, problem: Problem) -> None:
+        """Passes if that cannot be decided."""
+        if problem.required:
+            self._exact(problem._replace(targets=()))
+
+    def _exact(self, problem: Problem) -> dict[Wire, float]:
+        try:
+            return exact_answers(problem, self._budget)
+        except Impossible:
+            raise self._conflict() from None
+
+    def _sampled(self, problem: Problem, effort: Effort) -> dict[Wire, Estimate]:
+        from causelog.inference.sampling import frequencies
+
+        effort.progress("Sampling")
+        found = frequencies(folded(problem), effort.samples, effort.seed, self._budget.renewed())
+        if not found[0].samples and effort.method is Method.SAMPLED:
+            self.require_possible(problem)
+        return {
+            wire: Estimate(log(share) if share else NEVER, Method.SAMPLED, interval, samples)
+            for wire, (share, interval, samples) in zip(problem.targets, found, strict=True)
+            if samples >= min(_FEWEST_SAMPLES, effort.samples)
+        }
+
+    def _doubt(self, literals: Sequence[Literal], world: World) -> Wire:
+        if not world.doubts:
+            return FALSE
+        atoms = (atom for atom in map(self.subject.atom, literals) if atom is not None)
+        return self._circuit.any_of(world.doubts.get(atom, FALSE) for atom in atoms)
+
+    def _unsound(self, queries: Sequence[Conjunction]) -> dict[int, Diagnostic]:
+        """The queries for which a cycle through negation may leave some world without a model."""
+        in_evidence = self._circuit.any_of(self._doubts)
+        doubts = {
+            number: doubt
+            for number, query in enumerate(queries)
+            if (doubt := self._circuit.any_of([in_evidence, self._doubt(query, self._after)]))
+            != FALSE
+        }
+        if not doubts:
+            return {}
+        sound = [w for w, doubt in zip(self._required, self._doubts, strict=True) if doubt == FALSE]
+        asked = Problem(self._circuit.gates, list(doubts.values()), sound)
+        problem = conditioned(asked.with_any_chances())
+        chances = self._exact(problem)
+        loops = self._before.negative_loops | self._after.negative_loops
+        faults = {}
+        for (number, doubt), wire in zip(doubts.items(), problem.targets, strict=True):
+            if chances.get(wire) != NEVER:
+                behind = Problem(self._circuit.gates, [doubt], ()).uses()
+                clause = next(
+                    (c for w, c in loops.items() if gate_of(w) in behind), min(loops.values())
+                )
+                outcome = "leaves" if wire in chances else "is too large to check, and may leave"
+                faults[number] = UNANSWERABLE.at(
+                    self.subject.program.clauses[clause].span,
+                    f"{code(shown(queries[number]))} has no probability: a cycle through negation "
+                    f"{outcome} some atoms neither true nor false",
+                )
+        return faults
+
+    def _unknown(self, subject: Prose, problem: Problem, coin: int) -> Diagnostic:
+        gate = problem.gates[coin]
+        assert isinstance(gate, UnknownCoin)
+        return UNANSWERABLE.at(
+            self.subject.program.clauses[gate.clause].span,
+            f"{subject} depends on a probability that is not known",
+            notes=["Write the probability, or fix its atoms by evidence or by an intervention."],
+        )
+
+    def _conflict(self) -> QueryError:
+        budget = self._budget.renewed()
+
+        def is_impossible(chosen: Sequence[int]) -> bool:
+            budget.check()
+            problem = Problem(self._circuit.gates, (), [self._required[n] for n in chosen])
+            try:
+                if TRUE not in exact_answers(conditioned(problem.with_any_chances()), budget):
+                    raise OverBudget("it is too large")
+            except Impossible:
+                return True
+            return False
+
+        chosen, is_smallest = smallest_conflict(len(self._evidence), is_impossible)
+        literals = [self._evidence[number] for number in chosen]
+        names = listed((code(shown([literal])) for literal in literals), most=12)
+        message = f"{names} cannot {'hold together' if literals[1:] else 'hold'}"
+        if self.interventions and max(chosen) >= len(self.observed):
+            message += f" under {listed(code(f'do({shown([do])})') for do in self.interventions)}"
+        notes = []
+        if len(literals) < len(self._evidence):
+            size = "a smallest" if is_smallest else "the smallest that was found of a"
+            notes.append(
+                f"This is {size} conflict among {counted(len(self._evidence), 'literal')}."
+            )
+        spans = [literal.span for literal in literals if literal.span != TYPED]
+        return QueryError(
+            IMPOSSIBLE_EVIDENCE.at(
+                spans[-1] if spans else TYPED,
+                f"the evidence is impossible: {message}",
+                labels=[Label(span, "") for span in dict.fromkeys(spans[:12])],
+                notes=notes,
+            )
+        )
+
+
+def _out_of_reach(query: Conjunction, effort: Effort) -> Diagnostic:
+    reasons = {
+        Method.EXACT: "it is too large for exact inference",
+        Method.SAMPLED: "too few samples fit the evidence",
+    }
+    reason = reasons[effort.method] if effort.method else ", and ".join(reasons.values())
+    return LIMIT_EXCEEDED.at(
+        query[0].span,
+        f"{code(shown(query))} has no answer: {reason}",
+        notes=[f"Raising {code('limits.seconds')} may help."],
+    )

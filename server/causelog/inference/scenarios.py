@@ -1,0 +1,100 @@
+"""What is asked, and under which evidence and interventions, before it is grounded."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from causelog.inference.errors import INVALID_QUERY, QueryError
+from causelog.program.bodies import Lowering, NotUnderstood
+from causelog.program.clauses import Clause, Literal, RequestKind
+from causelog.program.model import Program
+from causelog.program.sections import Written
+from causelog.prose import code
+from causelog.source import Span
+from causelog.syntax import TermError, parse_term
+from causelog.syntax.terms import operands
+
+TYPED = Span("", 0, 0)
+"""The place of whatever comes from the command line or from Python, and not from a file."""
+
+
+class Goal(NamedTuple):
+    """Stands for one conjunction of ground literals for each solution of its body and variables."""
+
+    literals: tuple[Literal, ...]
+    body: tuple[Literal, ...]
+    span: Span
+
+    @property
+    def call(self) -> Clause:
+        return Clause((), self.body + self.literals, self.span)
+
+
+class Scenario(NamedTuple):
+    queries: tuple[Goal, ...] = ()
+    given: tuple[Goal, ...] = ()
+    """Evidence about the world after the interventions."""
+    interventions: tuple[Goal, ...] = ()
+    observed: tuple[Goal, ...] = ()
+    """Evidence about the world before them."""
+
+    def goals(self) -> Iterator[Goal]:
+        return (goal for group in self for goal in group)
+
+    def under(self, other: "Scenario") -> "Scenario":
+        """With the other's evidence and interventions as well."""
+        return Scenario(
+            self.queries,
+            other.given + self.given,
+            other.interventions + self.interventions,
+            other.observed + self.observed,
+        )
+
+
+def requested(program: Program) -> Scenario:
+    """The file's `query`, `evidence` and `do`."""
+    goals: dict[RequestKind, list[Goal]] = {kind: [] for kind in RequestKind}
+    for kind, literal, body, span in program.requests:
+        goals[kind].append(Goal((literal,), body, span))
+    kinds = RequestKind.QUERY, RequestKind.EVIDENCE, RequestKind.DO
+    return Scenario(*(tuple(goals[kind]) for kind in kinds))
+
+
+def examples(program: Program) -> Iterator[Scenario]:
+    """The file's `?- prob(...)` examples."""
+    for goals, given, interventions, span, asks_for_probability in program.questions:
+        if asks_for_probability:
+            yield Scenario((Goal(goals, (), span),), _each(given), _each(interventions))
+
+
+def typed(
+    queries: Iterable[str] = (),
+    given: Iterable[str] = (),
+    do: Iterable[str] = (),
+    observed: Iterable[str] = (),
+) -> Scenario:
+    """Each text is a literal, or several with commas between them."""
+    return Scenario(
+        tuple(Goal(_literals(text), (), TYPED) for text in queries),
+        *(
+            _each(lit for text in texts for lit in _literals(text))
+            for texts in (given, do, observed)
+        ),
+    )
+
+
+def shown(literals: Iterable[Literal]) -> str:
+    return ",".join(literal.show({}) for literal in literals)
+
+
+def _each(literals: Iterable[Literal]) -> tuple[Goal, ...]:
+    return tuple(Goal((literal,), (), literal.span) for literal in literals)
+
+
+def _literals(text: str) -> tuple[Literal, ...]:
+    try:
+        term = parse_term(text)
+        lowering = Lowering(Written(term, TYPED, 0), iter(()))
+        return tuple(lowering.literal(part)._replace(span=TYPED) for part in operands(term, ","))
+    except (TermError, NotUnderstood) as error:
+        message = f"cannot read {code(text[:200])}: {error}"
+        raise QueryError(INVALID_QUERY.at(TYPED, message)) from None

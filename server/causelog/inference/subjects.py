@@ -1,0 +1,164 @@
+"""A grounded program as questions see it: which atoms a goal means, and which are out of reach."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+from causelog.diagnostics import Label
+from causelog.grounding.conditions import Conditions
+from causelog.grounding.failures import FAILURES, Failures
+from causelog.grounding.instances import GroundProgram
+from causelog.grounding.solutions import solutions
+from causelog.inference.circuits import FALSE, TRUE, Wire
+from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
+from causelog.inference.scenarios import TYPED, Goal, shown
+from causelog.inference.spelling import Vocabulary
+from causelog.inference.worlds import Coins, World
+from causelog.limits import Budget
+from causelog.program.clauses import Clause, Literal, is_auxiliary
+from causelog.program.model import Gap, Program
+from causelog.program.patterns import Var, is_ground, substitute
+from causelog.prose import code
+from causelog.values import Predicate, Row, Value
+
+Conjunction: TypeAlias = tuple[Literal, ...]
+"""Of ground literals."""
+
+
+class Subject:
+    """It keeps its circuit, so later questions reuse the gates of earlier ones."""
+
+    def __init__(
+        self, conditions: Conditions, ground: GroundProgram, vocabulary: Vocabulary
+    ) -> None:
+        self.conditions, self.ground, self.program = conditions, ground, conditions.program
+        self.vocabulary, self.atom = vocabulary, ground.atoms.find
+
+    @cached_property
+    def _coins(self) -> Coins:
+        return Coins(self.ground.instances)
+
+    @cached_property
+    def _untouched(self) -> World:
+        return World(self._coins, {})
+
+    def expand(self, goal: Goal, budget: Budget) -> list[Conjunction]:
+        """A variable takes the values for which the goal may hold."""
+        for literal in goal.body + goal.literals:
+            self._require_known(literal)
+        if not goal.body and all(map(_is_ground, goal.literals)):
+            found = [goal.literals]
+        else:
+            bodies = self._solve(Clause((), goal.body, goal.span), budget) if goal.body else [{}]
+            found = [_bound(goal.literals, bindings) for bindings in bodies]
+            if not all(_is_ground(literal) for literals in found for literal in literals):
+                return self._instantiate(goal, budget)
+        for literal in () if goal.body else goal.literals:
+            if self.atom(literal) is None and not self._holds(literal, budget):
+                self.vocabulary.require_constants(literal)
+        return list(dict.fromkeys(found))
+
+    def expand_each(self, goals: Iterable[Goal], budget: Budget) -> list[Literal]:
+        return [lit for goal in goals for found in self.expand(goal, budget) for lit in found]
+
+    def interventions(self, goals: Iterable[Goal], budget: Budget) -> list[Literal]:
+        """One that was typed replaces the file's own for the same atom."""
+        chosen: dict[tuple[Predicate, Row], Literal] = {}
+        for literal in self.expand_each(goals, budget):
+            earlier = chosen.get((literal.predicate, literal.arguments), literal)
+            is_replaced = literal.span == TYPED and earlier.span != TYPED
+            if earlier.negated != literal.negated and not is_replaced:
+                atom = code(shown([literal._replace(negated=False)]))
+                message = f"{atom} is set both to true and to false"
+                labels = [Label(lit.span, "") for lit in (earlier, literal) if lit.span != TYPED]
+                raise QueryError(INVALID_QUERY.at(literal.span, message, labels=labels))
+            chosen[literal.predicate, literal.arguments] = literal
+        return list(chosen.values())
+
+    def worlds(self, interventions: Iterable[Literal]) -> tuple[World, World]:
+        """Before and after the interventions."""
+        values = {a: not lit.negated for lit in interventions if (a := self.atom(lit)) is not None}
+        return self._untouched, World(self._coins, values) if values else self._untouched
+
+    def wires(self, literals: Sequence[Literal], world: World, budget: Budget) -> list[Wire]:
+        atoms = list(map(self.atom, literals))
+        random = iter(world.wires((atom for atom in atoms if atom is not None), budget))
+        wires = []
+        for literal, atom in zip(literals, atoms, strict=True):
+            if atom is not None:
+                wire = next(random)
+            else:
+                wire = TRUE if self._holds(literal, budget) else FALSE
+            wires.append(~wire if literal.negated else wire)
+        return wires
+
+    def undefined_behind(self, predicate: Predicate) -> Predicate | None:
+        """A predicate without clauses or facts that this one calls, or is."""
+        return self._undefined.get(predicate)
+
+    def _instantiate(self, goal: Goal, budget: Budget) -> list[Conjunction]:
+        # As for grounding, a lone negation asks about the atoms that could be true.
+        goals = goal.literals if goal.literals[1:] else (goal.literals[0]._replace(negated=False),)
+        found = self._solve(Clause((), goal.body + goals, goal.span), budget)
+        for literal in () if found or goal.body else goal.literals:
+            self.vocabulary.require_constants(literal)
+        return list(dict.fromkeys(_bound(goal.literals, bindings) for bindings in found))
+
+    def _holds(self, literal: Literal, budget: Budget) -> bool:
+        """For an atom without a number."""
+        if self.program.can_vary(literal.predicate):
+            return False
+        return bool(
+            self._solve(Clause((), (literal._replace(negated=False),), literal.span), budget)
+        )
+
+    def _solve(self, call: Clause, budget: Budget) -> list[dict[Var, Value]]:
+        try:
+            return solutions(call, self.conditions, self.ground.atoms, budget)
+        except FAILURES as error:
+            failures = Failures()
+            failures.record(error, call, None)
+            raise _unanswerable(call.body[-1], failures.gaps[0]) from None
+
+    def _require_known(self, literal: Literal) -> None:
+        if gap := self._gaps.get(literal.predicate):
+            raise _unanswerable(literal, gap)
+        self.vocabulary.require_predicate(literal)
+
+    @cached_property
+    def _gaps(self) -> dict[Predicate, Gap]:
+        """For each predicate, a gap that could change it."""
+        program = self.program
+        gaps = [*program.gaps, *self.conditions.failures.gaps, *_unstratified(program)][::-1]
+        for gap in (gap for gap in reversed(gaps) if gap.predicates is None):
+            return dict.fromkeys(program.roles, gap)
+        direct = {predicate: gap for gap in gaps for predicate in gap.predicates or ()}
+        return {p: direct[cause] for p, cause in program.dependants(direct).items()}
+
+    @cached_property
+    def _undefined(self) -> dict[Predicate, Predicate]:
+        is_defined = self.vocabulary.is_defined
+        return self.program.dependants(p for p in self.program.roles if not is_defined(p))
+
+
+def _unanswerable(literal: Literal, gap: Gap) -> QueryError:
+    subject = "this" if is_auxiliary(literal.predicate) else code(shown([literal]))
+    message = f"{subject} depends on something that was not read or computed: {gap.reason}"
+    return QueryError(UNANSWERABLE.at(gap.span, message))
+
+
+def _unstratified(program: Program) -> list[Gap]:
+    spans = (program.clauses[program.clauses_of[p][0]].span for p, *_ in program.unstratified)
+    reasons = (f"{code(p)} recurses through negation" for p, *_ in program.unstratified)
+    return list(map(Gap, reasons, spans, map(tuple, program.unstratified)))
+
+
+def _is_ground(literal: Literal) -> bool:
+    return all(map(is_ground, literal.arguments))
+
+
+def _bound(literals: Conjunction, bindings: dict[Var, Value]) -> Conjunction:
+    return tuple(
+        literal._replace(arguments=tuple([substitute(a, bindings) for a in literal.arguments]))
+        for literal in literals
+    )

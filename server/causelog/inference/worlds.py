@@ -1,0 +1,138 @@
+"""Turns the instances that a question needs into gates, in one world for each intervention."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from math import fsum
+
+from causelog.graphs import is_cyclic, strongly_connected
+from causelog.grounding.instances import Atom, GroundLiteral, Instance, atom_of
+from causelog.inference.chances import chance_of
+from causelog.inference.circuits import FALSE, TRUE, Circuit, Conjunction, UnknownCoin, Wire
+from causelog.inference.loops import Body, wire_loop
+from causelog.limits import Budget
+
+_ROUNDING = 1e-12
+"""What the heads of a disjunction may leave over and still count as adding up to 1."""
+
+
+class Coins:
+    """The coin of each instance. All worlds share them, which is what a counterfactual needs."""
+
+    def __init__(self, instances: list[Instance]) -> None:
+        self.instances = instances
+        self.circuit = Circuit()
+        self.by_head: dict[GroundLiteral, list[int]] = {}
+        for number, instance in enumerate(instances):
+            if instance.probability != 0:
+                self.by_head.setdefault(instance.head, []).append(number)
+        self._wires: dict[int, Wire] = {}
+
+    def __getitem__(self, number: int) -> Wire:
+        if number not in self._wires:
+            clause, _, _, probability, coin = self.instances[number]
+            if probability is None:
+                self._wires[number] = self.circuit.fresh(UnknownCoin((), clause))
+            elif coin is None:
+                self._wires[number] = self._toss(probability, 1 - probability)
+            else:
+                self._choose(self._disjunctions[coin])
+        return self._wires[number]
+
+    @cached_property
+    def _disjunctions(self) -> dict[int, dict[int, float]]:
+        weights: dict[int, dict[int, float]] = {}
+        for number, (_, _, _, probability, coin) in enumerate(self.instances):
+            if coin is not None and probability:
+                weights.setdefault(coin, {})[number] = probability
+        return weights
+
+    def _choose(self, weights: Mapping[int, float]) -> None:
+        """Each head gets a toss of its own, which counts if the earlier ones failed."""
+        left_over = 1 - fsum(weights.values())
+        rests = [left_over if left_over > _ROUNDING else 0.0]
+        for weight in reversed(list(weights.values())[1:]):
+            rests.append(rests[-1] + weight)
+        none_yet = TRUE
+        for number, weight in weights.items():
+            toss = self._toss(weight, rests.pop())
+            self._wires[number] = self.circuit.all_of([none_yet, toss])
+            none_yet = self.circuit.all_of([none_yet, ~toss])
+
+    def _toss(self, weight: float, rest: float) -> Wire:
+        return self.circuit.fresh(Conjunction((), chance_of(weight, rest))) if rest else TRUE
+
+
+class World:
+    """Its vertices are heads: an atom, or `~atom` for "something inhibits the atom"."""
+
+    def __init__(self, coins: Coins, interventions: Mapping[Atom, bool]) -> None:
+        self._coins, self.circuit = coins, coins.circuit
+        self._wires = {atom: TRUE if value else FALSE for atom, value in interventions.items()}
+        self.doubts: dict[GroundLiteral, Wire] = {}
+        """Behind a cycle through negation: where that cycle leaves an atom without a value."""
+        self.negative_loops: dict[Wire, int] = {}
+        """For the doubt of each such cycle, one of its clauses."""
+
+    def wires(self, atoms: Iterable[Atom], budget: Budget) -> list[Wire]:
+        atoms = list(atoms)
+        graph = self._unwired(atoms)
+        for count, component in enumerate(strongly_connected(graph)):
+            if not count % 256:
+                budget.check()
+            if is_cyclic(component, graph):
+                doubt = self._wire_loop(component, budget)
+            else:
+                doubt = FALSE
+                self._wire(component[0])
+            if doubt != FALSE or self.doubts:
+                inherited = [self.doubts.get(v, FALSE) for head in component for v in graph[head]]
+                if (doubt := self.circuit.any_of([doubt, *inherited])) != FALSE:
+                    self.doubts |= dict.fromkeys(component, doubt)
+        return [self._wires[atom] for atom in atoms]
+
+    def _unwired(self, atoms: list[Atom]) -> dict[GroundLiteral, list[GroundLiteral]]:
+        """The heads that still need a wire, and what each depends on."""
+        by_head, instances = self._coins.by_head, self._coins.instances
+        graph: dict[GroundLiteral, list[GroundLiteral]] = {}
+        queue = list(atoms)
+        for head in queue:
+            if head not in graph and head not in self._wires:
+                needs = [atom_of(c) for n in by_head.get(head, ()) for c in instances[n].causes]
+                if head >= 0 and ~head in by_head:
+                    needs.append(~head)
+                graph[head] = needs
+                queue += needs
+        return graph
+
+    def _wire(self, head: GroundLiteral) -> None:
+        coins, circuit, wires = self._coins, self.circuit, self._wires
+        fired = []
+        for number in coins.by_head.get(head, ()):
+            causes = [wires[c] if c >= 0 else ~wires[~c] for c in coins.instances[number].causes]
+            fired.append(circuit.all_of([*causes, coins[number]]) if causes else coins[number])
+        wires[head] = fired[0] if len(fired) == 1 else circuit.any_of(fired)
+        if head >= 0 and ~head in coins.by_head:
+            wires[head] = circuit.all_of([wires[head], ~wires[~head]])
+
+    def _wire_loop(self, heads: list[GroundLiteral], budget: Budget) -> Wire:
+        coins, wires = self._coins, self._wires
+        bodies: dict[GroundLiteral, list[Body]] = {head: [] for head in heads}
+        for head in heads:
+            inhibitors = [(~head, True)] if head >= 0 and ~head in coins.by_head else []
+            for number in coins.by_head[head]:
+                causes = [(atom_of(c), c < 0) for c in coins.instances[number].causes] + inhibitors
+                outside = [~wires[v] if denied else wires[v] for v, denied in causes if v in wires]
+                needs = [v for v, denied in causes if v in bodies and not denied]
+                denies = [v for v, denied in causes if v in bodies and denied]
+                if (guard := self.circuit.all_of([*outside, coins[number]])) != FALSE:
+                    bodies[head].append(Body(guard, needs, denies))
+        members, doubt = wire_loop(self.circuit, bodies, budget)
+        wires |= members
+        if doubt != FALSE:
+            self.negative_loops[doubt] = min(
+                coins.instances[number].clause
+                for head in heads
+                for number in coins.by_head[head]
+                if any(atom_of(cause) in bodies for cause in coins.instances[number].causes)
+            )
+        return doubt
