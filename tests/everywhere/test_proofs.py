@@ -107,6 +107,7 @@ PROGRAMS = {
         "% causelog: noise u/1\n0.5::u(X) :- n(X).\na(X) :- u(X).\nb(X) :- a(X), u(X).",
         "holds holds",
     ),
+    "no fact can revive a pruned cycle": ("a. 0.5::a :- b. 0.5::b :- a.", "holds holds"),
     "an unread clause": (GUARDED + "0.5::b(X) :- a(X), assertz(n(X)).", "unknown unknown"),
     "a syntax error": (GUARDED + "0.5::b(X) :- a(X", "unknown unknown"),
     "no stratification": (GUARDED + "n(X) :- m(X), \\+n(X).", "unknown unknown"),

@@ -27,17 +27,14 @@ class Decision:
             return Answer("fails", "this database has one")
         if self._doubt:
             return Answer("unknown", self._doubt)
-        if self._has_one_graph and not self._follows_calls:
+        if self._has_one_graph:
             return Answer("holds", _SAME_GRAPH)
         try:
-            answer = self._memory.answer(fault, self._program, self._bindings, budget)
+            return self._memory.answer(fault, self._program, self._bindings, budget)
         except OverBudget as error:
-            answer = Answer("unknown", f"the analysis stopped, because {error.reason}")
+            return Answer("unknown", f"the analysis stopped, because {error.reason}")
         except RecursionError:
-            answer = Answer("unknown", "the analysis stopped, because its terms nest too deeply")
-        if answer.value == "unknown" and self._has_one_graph:
-            return Answer("holds", f"{_SAME_GRAPH}, for the queries in this file")
-        return answer
+            return Answer("unknown", "the analysis stopped, because its terms nest too deeply")
 
     @cached_property
     def _doubt(self) -> Prose | None:
@@ -56,10 +53,6 @@ class Decision:
             return "part of the program could not be read"
         return "some rules recurse through negation" if matters(unstratified) else None
 
-    @property
-    def _follows_calls(self) -> bool:
-        return self._findings[0].grounding.unpruned.follows_calls
-
     @cached_property
     def _has_one_graph(self) -> bool:
         """Whether no fact can change the graph, and the whole of it was examined."""
@@ -69,10 +62,8 @@ class Decision:
             for found in self._findings
         ):
             return False
-        # Observations and declared sorts bring in individuals without any rule reading them.
-        has_other_members = program.observed or program.is_learned or program.signatures
-        if has_other_members and any(map(self._bindings.is_open, program.clauses_of)):
+        # Facts could bring new individuals to a variable that ranges over its sort.
+        if self._findings[0].grounding.unpruned.follows_calls:
             return False
-        read = {literal.predicate for call in program.calls for literal in call.body}
-        read.update(program.dependencies, *program.dependencies.values())
+        read = set(program.dependencies).union(*program.dependencies.values())
         return read.isdisjoint(stored_predicates(program))
