@@ -104,6 +104,7 @@ SAFE = "0.5::x. 0.4::y. 0.7::z :- x, y.\n"
         ("q :- G = foo, call(G).", "unsupported"),
         ("q :- r(X), \\+ atom_codes(X,_). r(1).", "unsupported"),
         ("q :- r. s :- assert(r).", "unsupported"),
+        ("q :- r. :- initialization(assert(r)).", "unsupported"),
         ("q :- r. :- use_module('lib.py').", "unsupported"),
         ("q :- r(_). r(f(X)).", "unsupported"),
         (":- if(foo). q. :- endif.", "unsupported"),

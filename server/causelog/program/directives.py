@@ -6,7 +6,7 @@ from causelog.syntax.terms import Compound, Constant, Term
 
 _SET_UP = {
     *("dynamic", "discontiguous", "table", "multifile", "module", "op", "style_check", "unknown"),
-    *("set_prolog_flag", "initialization", "use_rendering", "encoding", "meta_predicate"),
+    *("set_prolog_flag", "use_rendering", "encoding", "meta_predicate"),
     *("pita", "pitaind", "mc", "kbest", "viterbi", "action", "mcaction", "end_cplint"),
     *("set_pita", "set_pitaind", "set_mc", "set_sc", "set_lift", "set_lm"),
 }
@@ -21,6 +21,8 @@ def is_set_up(goal: Term) -> bool:
     match goal:
         case Compound("use_module", (Compound("library", (Constant(library),)), *_)):
             return library in _KNOWN_LIBRARIES
+        case Compound("initialization", (Constant(), *_)):  # Its rules are judged on their own.
+            return True
         case Constant(name) | Compound(name) if name in _SET_UP:
             return not shares_coins(goal)
     return consulted_files(goal) is not None
