@@ -45,6 +45,7 @@ def check(path, is_switched_off):
         findings.Faithfulness = lambda *_: no_faults
         findings.Positivity = lambda *_: SimpleNamespace(shortfall=lambda budget: None)
         verdicts.Remedies.prediction = verdicts.Remedies.advice = lambda *_: ()
+        verdicts.never_applies = lambda *_: False
         verdicts.experiments = lambda findings: None
     main(["check", path])
 

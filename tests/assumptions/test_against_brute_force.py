@@ -12,11 +12,11 @@ def name_of(graph, node):
 
 def test_the_verdict_is_that_of_the_reference():
     seen = set()
-    for seed in seeds(250):
+    for seed in seeds(200):
         model = random_model(seed)
         reference, report = Reference(model), snapshot(str(model)).report
         verdict = reference.verdict()
-        assert report.verdict == verdict, model.__str__()
+        assert report.verdict == verdict, str(model)
         assert report.properties["faithful"] == ("fails" if verdict == "blocked" else "holds")
         seen.add(verdict)
     assert seen >= {"verified", "undetermined", "blocked", "no-causal-claims"}

@@ -49,6 +49,15 @@ def test_a_fake_edge_blocks_its_component(text, message, tail):
     }
 
 
+@pytest.mark.parametrize("tail", ["", TAIL], ids=["small", "large"])
+@pytest.mark.parametrize("body", ["u, v", "d, \\+a"])
+def test_an_impossible_body_is_not_verified_when_its_edges_are_real(body, tail):
+    text = ROOTS + f"0.3::u; 0.5::v. d :- a. 0.5::c :- u. 0.4::c :- a. 0.5::c :- {body}.\n" + tail
+    report = snapshot(text).report
+    assert [c.status for c in report.clauses if c.has_causes][3] == "unexercised"
+    assert report.verdict == "verified"
+
+
 def test_paths_that_cancel_are_found_exactly():
     text = "0.5::a. 0.5::b :- a. 0.2::c :- a, \\+b. 0.8::c :- a, b. %s::c :- \\+a."
     assert unfaithful(text % "0.5") == ["a and c are independent"]

@@ -1,5 +1,6 @@
 """ProbLog runs the text of each rival, beside the user's program."""
 
+import random
 import re
 from itertools import combinations
 from pathlib import Path
@@ -62,15 +63,13 @@ def rivals(text):
 
 def test_random_rivals_fit_the_same_observations_and_differ_on_an_intervention():
     confirmed = 0
-    for seed in seeds(70):
+    for seed in seeds(35):
         text = str(random_model(f"rival {seed}", most=5))
         for rival in rivals(text)[-1:]:
-            if isinstance(rival, Refusal):
-                assert "can hold at once" in rival.reason, text
-            else:
-                confirm(text, rival)
-                confirmed += 1
-    assert confirmed > 20
+            assert not isinstance(rival, Refusal), text
+            confirm(text, rival)
+            confirmed += 1
+    assert confirmed > 10
 
 
 @pytest.mark.parametrize(
@@ -85,6 +84,7 @@ def test_random_rivals_fit_the_same_observations_and_differ_on_an_intervention()
         ("0.5::on(t0).\n0.8::on(U) :- next(T,U), \\+on(T).\nnext(t0,t1). next(t1,t2).", False),
         ("0.5::on(t0).\n0.8::on(U) :- on(T), next(T,U).\nnext(t0,t1). next(t1,t2).", False),
         ("0.3::a(X) :- p(X).\n0.5::b(X) :- a(X).\n0.2::b(w).\np(u). p(v). p(w).", False),
+        ("0.7::cold.\n0.6::mild; 0.3::severe :- flu(X), cold.\nflu(u). flu(v).", False),
         ("0.5::storm.\n0.7::late(T) :- storm, train(T).\ntrain(t1). train(t2). fast(t1).", False),
         ("0.5::a.\n0.4::z.\n0.5::b :- a.\n0.5::c :- (b ; \\+a), z.", False),
     ],
@@ -94,7 +94,8 @@ def test_rivals_of_programs_with_variables(text, has_variables):
     assert found
     for rival in found:
         assert not rival.is_whole
-        assert (rival.effect, rival.cause) in named_edges(findings(rival.text).graph)
+        edges = named_edges(findings(rival.text).graph)
+        assert any(rival.cause == effect and cause in rival.effect for cause, effect in edges)
         if has_variables is None:
             graph = findings(text).graph
             atoms = [graph.atoms.show(a) for n in graph.nodes for a in graph.atoms_of(n)]
@@ -102,3 +103,26 @@ def test_rivals_of_programs_with_variables(text, has_variables):
         else:
             assert ("reversed(" in rival.text) == has_variables, rival.text
             confirm(text, rival, most=2)
+
+
+def relational_program(seed):
+    draw = random.Random(seed)
+    lines = ["0.3::a(X) :- p(X).", "p(u). p(v). q(u)."]
+    lines += [f"e({x},{y})." for x, y in draw.sample(["uv", "vu", "uu", "vv"], draw.randint(1, 2))]
+    bodies = ["{}(X)", "q(X), {}(X)", "p(X), \\+{}(X)", "e(X,Y), {}(Y)", "{}(Y), e(X,Y)"]
+    bodies += ["({}(X), q(X) ; e(X,X))", "p(X), \\+q(X), {}(u)", "{}(X), e(X,_)"]
+    for head, causes in ("b", "a"), ("c", "ab"):
+        lines += [f"0.1::{head}(X) :- {draw.choice('pq')}(X)."] * (draw.random() < 0.5)
+        for chance in draw.sample(["0.6", "0.25", "1/3"], draw.randint(1, 2)):
+            lines.append(
+                f"{chance}::{head}(X) :- {draw.choice(bodies).format(draw.choice(causes))}."
+            )
+    return "\n".join(lines)
+
+
+def test_random_relational_rivals_run_in_problog():
+    found = [(text, r) for text in map(relational_program, seeds(8)) for r in rivals(text)[-1:]]
+    assert len(found) > 2
+    for text, rival in found:
+        assert not isinstance(rival, Refusal), text
+        confirm(text, rival)

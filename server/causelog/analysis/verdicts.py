@@ -17,8 +17,12 @@ from causelog.prose import Prose, code, counted, listed
 from causelog.rivals.reversal import why_no_rival
 from causelog.source import Source, Span
 from causelog.verification.blocks import Block
+from causelog.verification.dead_clauses import never_applies
+from causelog.verification.effort import Effort
+from causelog.verification.findings import Findings
 
 _REPLAY_STEPS = 8_000
+_BODY_STEPS = 300_000
 _BASE_RATE = Explanation("This clause has no random causes, so it makes no causal claim.")
 _DEFINITION = Explanation(
     "This is a definition: it has no coin, and is taken as given.",
@@ -30,6 +34,10 @@ _UNEXERCISED = Explanation(
         "Either its condition never holds, or in each instance the causes or the effect are "
         "impossible or certain.",
     ),
+)
+_NEVER_APPLIES = Explanation(
+    "This clause's body can never hold, given the rest of the program, so it has no effect.",
+    ("The edges that it seems to give are due to other clauses.",),
 )
 
 
@@ -45,6 +53,7 @@ class Verdicts:
         self._findings = [examined.findings for examined in examination.examined]
         self._assumptions = Assumptions(examination)
         self._remedies = Remedies(budget, _REPLAY_STEPS)
+        self._body_effort = Effort(_BODY_STEPS, budget)
         self.tallies = tallies_of(examination.examined)
         self._everything = next(filter(None, (f.blocks.everything for f in self._findings)), None)
         self._unreliable = {p: b for f in self._findings for p, b in f.blocks.predicates.items()}
@@ -115,6 +124,8 @@ class Verdicts:
             reasons = [self._why_blocked(block)] if block else self._why_assumed(tally)
             status = Status.BLOCKED
             explanation = Explanation("There is no verdict for this clause.", tuple(reasons))
+        elif tally and self._never_applies(index, tally):
+            return ClauseReport(clause.span, Status.UNEXERCISED, True, 0, 0, _NEVER_APPLIES)
         elif tally:
             return self._judged(index, clause, tally)
         elif is_definition:
@@ -138,6 +149,17 @@ class Verdicts:
                 return block
         tally = self.tallies.get(index)
         return tally.block if tally else self._on_loops.get(index)
+
+    def _never_applies(self, index: int, tally: Tally) -> bool:
+        example = tally.first_open or tally.first_forced
+        assert example
+
+        def is_dead_in(findings: Findings) -> bool:
+            effect = example.edge[1] if findings is example.findings else None
+            return never_applies(findings.support, index, effect, self._body_effort)
+
+        others = (findings for findings in self._findings if findings is not example.findings)
+        return is_dead_in(example.findings) and all(map(is_dead_in, others))
 
     def _judged(self, index: int, clause: Clause, tally: Tally) -> ClauseReport:
         reasons = []

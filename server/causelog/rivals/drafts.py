@@ -75,7 +75,7 @@ class Drafts:
                 is_open = not all(map(is_ground, head.arguments))
                 if is_same and is_open and match_all(head.arguments, atoms.arguments[atom], {}):
                     general, own = head._replace(negated=False).show({}), atoms.show(atom)
-                    yield Guard(f"{general} \\= {own}", f"\\+({general} == {own})")
+                    yield Guard(f"{general} \\= {own}", f"{general} \\== {own}")
 
         for text in self._edited(replaced, guards, [c.text(atoms.show) for c in self._added]):
             yield Draft(text, replaced, self._added)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from causelog.grounding.graph import GroundGraph
 from causelog.grounding.instances import Atom, GroundLiteral, atom_of
-from causelog.prose import code
-from causelog.rivals.reversal import NoRival, Reversal
+from causelog.rivals.reversal import Reversal
 from causelog.verification.findings import Findings
+from causelog.verification.mechanisms import Distribution
 from causelog.verification.rationals import as_prolog, rational
-from causelog.verification.shapes import by_coin
+from causelog.verification.shapes import State, by_coin
 
 
 class GroundClause(NamedTuple):
@@ -38,16 +38,29 @@ def new_clauses(findings: Findings, reversal: Reversal) -> Iterator[GroundClause
     graph, literals = findings.graph, findings.mechanisms.literals
     for node, (parents, rows) in reversal.tables.items():
         atoms = graph.atoms_of(node)
+        is_exclusive = all(state.bit_count() <= 1 for row in rows.values() for state in row)
         for setting, row in reversed(rows.items()):
-            if any(state.bit_count() > 1 for state in row):
-                raise NoRival(
-                    f"several atoms of {code(graph.show(node))} can hold at once, which one "
-                    "annotated disjunction cannot say"
-                )
-            heads = tuple((atoms[s.bit_length() - 1], p) for s, p in sorted(row.items()) if s)
-            body = (lit for pair in zip(parents, setting, strict=True) for lit in literals(*pair))
-            if heads:
-                yield GroundClause(heads, tuple(body))
+            pairs = zip(parents, setting, strict=True)
+            body = tuple(literal for pair in pairs for literal in literals(*pair))
+            if not is_exclusive:
+                yield from _atom_by_atom(atoms, row, body)
+            elif heads := [(atoms[s.bit_length() - 1], p) for s, p in sorted(row.items()) if s]:
+                yield GroundClause(tuple(heads), body)
+
+
+def _atom_by_atom(
+    atoms: list[Atom], row: Distribution, body: tuple[GroundLiteral, ...]
+) -> Iterator[GroundClause]:
+    """The chain rule, for atoms that can hold together, which no disjunction can say."""
+    for bit, atom in enumerate(atoms):
+        weights: dict[State, list[Fraction]] = {}
+        for state, chance in row.items():
+            before = state % (1 << bit)
+            weights.setdefault(before, [Fraction(), Fraction()])[state >> bit & 1] += chance
+        for before, (false, true) in weights.items():
+            if true:
+                earlier = (a if before >> b & 1 else ~a for b, a in enumerate(atoms[:bit]))
+                yield GroundClause(((atom, true / (false + true)),), (*body, *earlier))
 
 
 def clauses_without(graph: GroundGraph, replaced: set[Atom]) -> Iterator[GroundClause]:

@@ -50,7 +50,7 @@ class Findings:
         except OverBudget as error:
             self.give_up(error, "verification")
         support, patience = Support(self.graph), patience or budget
-        self.mechanisms = support.mechanisms
+        self.support, self.mechanisms = support, support.mechanisms
         self.faithfulness = Faithfulness(support, self.blocks, budget, patience)
         self._positivity = Positivity(support, self.blocks, self.faithfulness.unknown)
         self.shortfall = self._positivity.shortfall(patience)

@@ -31,7 +31,13 @@ class Shape(NamedTuple):
     """Each unobserved root that the node reads, with its first slot."""
 
 
-def shape_of(graph: GroundGraph, node: Node, parents: tuple[Domain, ...]) -> Shape:
+def shape_of(
+    graph: GroundGraph,
+    node: Node,
+    parents: tuple[Domain, ...],
+    instances: list[Instance] | None = None,
+) -> Shape:
+    """`instances` stand in for the node's own."""
     own = graph.atoms_of(node)
     atoms = own + [a for cause in graph.parents.get(node, ()) for a in graph.atoms_of(cause)]
     slots = {atom: slot for slot, atom in enumerate(atoms)}
@@ -50,14 +56,16 @@ def shape_of(graph: GroundGraph, node: Node, parents: tuple[Domain, ...]) -> Sha
                 slots[member] = len(slots)
         return slots[atom] if literal >= 0 else ~slots[atom]
 
-    def coins(heads: Iterable[Atom]) -> Iterator[Coin]:
-        instances = (i for atom in heads for i in graph.instances_of.get(atom, ()))
-        for tosses in by_coin(instances):
+    def instances_of(heads: Iterable[Atom]) -> Iterator[Instance]:
+        return (instance for atom in heads for instance in graph.instances_of.get(atom, ()))
+
+    def coins(among: Iterable[Instance]) -> Iterator[Coin]:
+        for tosses in by_coin(among):
             outcomes = zip([slot_of(i.head) for i in tosses], _probabilities(tosses), strict=True)
             yield tuple(map(slot_of, tosses[0].causes)), tuple(outcomes)
 
-    own_coins = tuple(coins(own))
-    definitions = tuple(coins(defined)) if defined else ()  # The list grows as it is read.
+    own_coins = tuple(coins(instances or instances_of(own)))
+    definitions = tuple(coins(instances_of(defined)))  # The list grows as it is read.
     return Shape(len(own), parents, own_coins, definitions, tuple(noise))
 
 

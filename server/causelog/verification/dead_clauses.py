@@ -1,0 +1,41 @@
+"""Finds clauses whose body never holds, although other clauses make their edges real."""
+
+from causelog.grounding.graph import Node
+from causelog.grounding.instances import Instance, atom_of
+from causelog.limits import OverBudget
+from causelog.verification.effort import Effort
+from causelog.verification.mechanisms import Mechanism
+from causelog.verification.shapes import shape_of
+from causelog.verification.support import Support
+
+
+def never_applies(support: Support, clause: int, example: Node | None, effort: Effort) -> bool:
+    """True only if proved. `example` is one of the clause's effects, of which none is blocked."""
+    graph = support.graph
+    try:
+        if example is not None and _applies(support, clause, example, effort):
+            return False
+        effort.spend(len(graph.instances) // 20)
+        effects = {graph.node_of(atom_of(i.head)) for i in graph.instances if i.clause == clause}
+        return not any(_applies(support, clause, effect, effort) for effect in effects)
+    except OverBudget:
+        return False
+
+
+def _applies(support: Support, clause: int, node: Node, effort: Effort) -> bool:
+    graph = support.graph
+    causes = list(graph.parents.get(node, ()))
+    tied = support.tied_parents(node) if causes else []
+    if not tied and node not in support.indirect:
+        return True
+    everything = [i for atom in graph.atoms_of(node) for i in graph.instances_of.get(atom, ())]
+    effort.spend(len(everything))
+    own = [Instance(clause, node, i.causes, 1.0, None) for i in everything if i.clause == clause]
+    domains = tuple(map(support.mechanisms.domain, causes))
+    mechanism = Mechanism(shape_of(graph, node, domains, own))
+    for setting in support.probes(mechanism).settings():
+        if any(mechanism.distribution(setting, effort)):
+            states = dict(zip(causes, setting, strict=True))
+            if support.allows({cause: states[cause] for cause in tied}, effort):
+                return True
+    return False
