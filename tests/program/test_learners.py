@@ -120,3 +120,11 @@ def test_host_prolog_is_parsed_and_only_read_where_the_program_calls_it():
     :- draw(_)."""
     assert codes(text) == []
     assert statuses(text)[0].startswith("verified") and snapshot(text).report.edges == 2
+
+
+def test_a_constraint_may_call_host_prolog_and_a_host_directive_is_none():
+    text = """loop(X) :- e(X,X). e(1,1).
+    :- e(X,_), write(X).
+    :- begin_lpad. a:0.5. {} :- end_lpad."""
+    assert codes(text.format("")) == []
+    assert codes(text.format(":- loop(_).")) == ["constraint-violated"]

@@ -62,6 +62,8 @@ class Lowering:
         self.place = written.place
         self.auxiliaries: list[Clause] = []
         self.problems: list[NotUnderstood] = []
+        self.prints = False
+        """Some goal only writes output, and was left out."""
         self._names = names
 
     def literal(self, term: Term) -> Literal:
@@ -104,9 +106,13 @@ class Lowering:
     ) -> Iterable[Literal]:
         """`shared` are the goal's variables that have a meaning outside it."""
         match goal:
-            case Constant("true" | "otherwise" | "nl") | Compound("format", (_,) | (_, _)):
+            case Constant("true" | "otherwise"):
+                return ()
+            case Constant("nl") | Compound("format", (_,) | (_, _)):
+                self.prints = True
                 return ()
             case Compound(name, (_,)) if name in _OUTPUT_ONLY:
+                self.prints = True
                 return ()
             case Constant("false"):
                 return [Literal(FAIL, (), self.place(goal))]

@@ -41,6 +41,7 @@ class _Reader:
         weighted = {f.parsed.source.path for f in files.loaded if f.has_implicit_weights}
         self._statements = StatementReader(self._program, weighted)
         self._directives: list[tuple[Written, Term, bool]] = []
+        self._host = HostRules((), are_keyed=False)
         self._opaque_directive: Span | None = None
 
     def read(self) -> Program:
@@ -101,7 +102,9 @@ class _Reader:
         host_rules = [written for written in host_rules if not is_annotated(written.term)]
         if sections.has_learner_data:
             host_rules = self._without_negative_examples(host_rules)
-        self._read_called(HostRules(host_rules, sections.has_learner_data))
+        self._host = HostRules(host_rules, sections.has_learner_data)
+        if host_rules:
+            self._read_called(self._program.clauses)
         for written in host_rules:
             if changed := called.intersection(changed_predicates(written.term) or ()):
                 message = f"this Prolog rule changes {code(min(changed))} while it runs"
@@ -132,14 +135,19 @@ class _Reader:
                 others.append(written)
         return others
 
-    def _read_called(self, host: HostRules) -> None:
+    def _read_called(self, callers: Iterable[Clause]) -> None:
+        """Read the host rules that these clauses need, and those that they need in turn."""
         clauses = self._program.clauses
         own = {head.predicate for clause in clauses for head in clause.heads}
-        for clause in clauses:  # It grows as host rules call further ones.
-            for literal in clause.body:
-                if literal.predicate not in own:
-                    for written in host.take(literal.predicate):
-                        self._statements.clause(written, self._sections.host)
+        pending = list(callers)
+        for caller in pending:
+            for literal in caller.body:
+                for written in (
+                    () if literal.predicate in own else self._host.take(literal.predicate)
+                ):
+                    known = len(clauses)
+                    self._statements.clause(written, self._sections.host)
+                    pending += clauses[known:]
 
     def _read_examples(self) -> None:
         program, sections = self._program, self._sections
@@ -166,6 +174,9 @@ class _Reader:
             if found := self._statements.constraint(written, goal):
                 constraint, auxiliaries = found
                 calls = {lit.predicate for c in (constraint, *auxiliaries) for lit in c.body}
+                if not is_host and not calls <= own:
+                    self._read_called([constraint, *auxiliaries])
+                    own |= self._in_clauses()
                 if calls <= own | {clause.heads[0].predicate for clause in auxiliaries}:
                     self._program.clauses += auxiliaries
                     self._program.constraints.append(constraint)

@@ -93,7 +93,9 @@ class StatementReader:
         lowering, clause = Lowering(written, self._names), Clause((), (), written.span)
         with self._within_limits(written):
             clause = clause._replace(body=lowering.body(goal, {}))
-        is_readable = clause.body and not (lowering.problems or written.is_conditional)
+        is_readable = clause.body and not (
+            lowering.problems or lowering.prints or written.is_conditional
+        )
         return (clause, lowering.auxiliaries) if is_readable else None
 
     def give_up(
