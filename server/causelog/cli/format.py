@@ -1,0 +1,60 @@
+"""`causelog format`"""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from causelog.analysis import read_file
+from causelog.cli.inputs import program_paths
+from causelog.formatting import formatted
+from causelog.limits import Limits
+from causelog.prose import code, plain
+from causelog.source import Source
+from causelog.syntax import parse
+
+_STANDARD_INPUT = "-"
+# Bytes that are not UTF-8, as in an old comment, have to come out as they went in.
+_CODEC = ("utf-8", "surrogateescape")
+
+
+def run(options: Namespace) -> int:
+    status = 0
+    for path in program_paths(options.paths):
+        try:
+            status = max(status, _format(path, options.check))
+        except OSError as error:
+            _tell(f"causelog: cannot format {code(path)}: {error.strerror or error}")
+            status = 2
+    return status
+
+
+def _format(path: str, only_check: bool) -> int:
+    source = Source(path, _read(path).decode(*_CODEC))
+    parsed = parse(source)
+    result = formatted(parsed)
+    for diagnostic in parsed.diagnostics:
+        line = source.position(diagnostic.span.start).line + 1
+        _tell(f"{code(path)}:{line}: left as it is: {diagnostic.message}")
+    is_changed = result != source.text
+    if only_check:
+        if is_changed:
+            print(plain(f"would format {code(path)}"))
+    elif path == _STANDARD_INPUT:
+        sys.stdout.buffer.write(result.encode(*_CODEC))
+    elif is_changed:
+        Path(path).write_bytes(result.encode(*_CODEC))
+        print(plain(f"formatted {code(path)}"))
+    return int(bool(parsed.diagnostics) or (only_check and is_changed))
+
+
+def _read(path: str) -> bytes:
+    if path == _STANDARD_INPUT:
+        return sys.stdin.buffer.read()
+    most = Limits().file_megabytes
+    if len(read_file(path)) > most * 1_000_000:
+        raise OSError(f"larger than {most} MB")
+    return Path(path).read_bytes()
+
+
+def _tell(message: str) -> None:
+    print(plain(message), file=sys.stderr)
