@@ -89,6 +89,10 @@ def parser() -> ArgumentParser:
     adjust.add_argument("effect", metavar="EFFECT")
     _add_format(adjust, "json")
 
+    layout = command("format", "lay out programs in place, keeping their comments and meaning")
+    layout.add_argument("paths", nargs="+", metavar="PATH", help="a program, a folder, or -")
+    layout.add_argument("--check", action="store_true", help="only list what would change")
+
     explain = command("explain", "print the manual page of a diagnostic or status")
     explain.add_argument("code", nargs="?", metavar="CODE", help="without it, list the pages")
 
