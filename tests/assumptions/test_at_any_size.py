@@ -16,6 +16,7 @@ ROOTS = "0.5::a. 0.4::b.\n"
 TAIL = "0.1::t0. 0.5::t0 :- c.\n" + "".join(
     f"0.1::t{n + 1}. 0.5::t{n + 1} :- t{n}.\n" for n in range(30)
 )
+GRAPH = "0.5::e(s,m). 0.5::e(m,z). 0.5::e(s,z). reach(s). reach(Y) :- reach(X), e(X,Y).\n"
 MANY = "".join(f"item({n}).\n" for n in range(300)) + "0.1::x(I) :- item(I).\n"
 
 
@@ -37,6 +38,7 @@ def unfaithful(text):
         ("t(_)::c :- a, u. 0.5::u :- a.", "a makes no difference to c once u is known"),
         ("0.5::u :- a. 0.5::c :- u, \\+a. 0.5::c :- b.", "makes no difference to c once"),
         ("\n% causelog: noise n/0\n0.5::n. c :- n, a. c :- n, \\+a. 0.5::c :- b.", "a makes no"),
+        (GRAPH + "0.5::e(z,m). 0.5::c :- reach(z).", "e(z,m) makes no difference to c"),
         ("1.0::u :- a, b. 0.5::c :- u.", "u is fixed by a and b"),
         ("0.5::c :- a, b. 1.0::u :- \\+c.", "is fixed by u"),
     ],
@@ -73,6 +75,7 @@ def test_other_components_keep_their_verdict():
     "text",
     [
         "0.5::c :- x(I).",
+        GRAPH + "0.5::e(s,k). 0.5::e(k,m). 0.5::e(m,k). 0.5::e(k,z). 0.5::c :- reach(z), x(I).",
         "any :- x(I). 0.5::c :- any.",
         "any :- a, x(I). 0.5::c :- any.",
         "\n% causelog: noise n/1\n0.5::n(I) :- item(I). c :- x(I), n(I).",

@@ -73,6 +73,15 @@ def test_clauses_that_cannot_be_edited_give_a_whole_ground_program(text, files):
     assert named_edges(findings(rival.text).graph) == {("b", "a")}
 
 
+def test_each_mega_example_has_its_own_rival(tmp_path):
+    examples = "".join(f"begin(model({m})).\np({m}1).\nend(model({m})).\n" for m in "uv")
+    path = tmp_path / "learned.pl"
+    path.write_text("0.3::a(X) :- p(X).\n0.5::b(X) :- a(X).\n" + examples)
+    for options, name in ([], "u1"), (["--example", "v"], "v1"):
+        out = causelog("rival", path, "--line", 2, *options).out
+        assert named_edges(findings(out).graph) == {(f"b({name})", f"a({name})")}
+
+
 def test_unknown_probabilities_have_no_rival():
     opened = snapshot("t(_)::a.\n0.5::b :- a.")
     (clause,) = undetermined(opened)

@@ -93,7 +93,7 @@ def test_rivals_of_programs_with_variables(text, has_variables):
     found = rivals(text)
     assert found
     for rival in found:
-        assert not rival.is_whole
+        assert not rival.is_whole, text
         edges = named_edges(findings(rival.text).graph)
         assert any(rival.cause == effect and cause in rival.effect for cause, effect in edges)
         if has_variables is None:
@@ -103,6 +103,12 @@ def test_rivals_of_programs_with_variables(text, has_variables):
         else:
             assert ("reversed(" in rival.text) == has_variables, rival.text
             confirm(text, rival, most=2)
+
+
+def test_a_call_before_its_conditions_does_not_make_problog_see_a_cycle():
+    text = "0.3::a(u). 0.3::a(v).\n0.6::b(X) :- a(Y), e(X,Y).\n0.2::b(u) :- a(u).\ne(v,v)."
+    for rival in rivals(text):
+        confirm(text, rival)
 
 
 def relational_program(seed):

@@ -37,7 +37,7 @@ def examine(program: Program, bindings: Bindings, limits: Limits, watcher: Watch
     budget = Budget(limits, watcher)
     tests = _tests(program, grounded, budget)
     doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
-    patience = Budget(limits._replace(seconds=(limits.seconds + 1) // 2), watcher)
+    patience = Budget(limits._replace(seconds=(limits.seconds + 3) // 4), watcher)
     examined = [Examined(Findings(g, doubted, budget, patience), same) for g, same in grounded]
     return Examination(examined, tests)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from causelog.diagnostics import Edit
 from causelog.grounding.graph import GroundGraph
 from causelog.grounding.instances import Atom, atom_of
-from causelog.program.clauses import Clause, Literal
+from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.heads import split_clause
 from causelog.program.model import Program
 from causelog.program.patterns import variables_in
@@ -51,7 +51,9 @@ def edited_texts(
             clause = program.clauses[index]
             own = list(dict.fromkeys(guard for head in clause.heads for guard in guards(head)))
             edits += (
-                _guarded(program, clause, own) if own and index in kept else [Edit(clause.span, "")]
+                _guarded(program, clause, own, text)
+                if own and index in kept
+                else [Edit(clause.span, "")]
             )
         starts_line = Edit(place, "") in edits and source.position(place.start).column == 0
         ends_line = text[place.end : place.end + 1] in "\r\n"
@@ -59,7 +61,7 @@ def edited_texts(
         yield _applied(text, [*edits, Edit(place._replace(start=place.end), "\n".join(block))])
 
 
-def _guarded(program: Program, clause: Clause, guards: list[Guard]) -> Iterator[Edit]:
+def _guarded(program: Program, clause: Clause, guards: list[Guard], text: str) -> Iterator[Edit]:
     """A guard comes before the causes, or ProbLog would follow the old edge and see a cycle.
 
     Where none can, the clause is left alone, and the recheck rejects the text.
@@ -81,12 +83,38 @@ def _guarded(program: Program, clause: Clause, guards: list[Guard]) -> Iterator[
         if variables_in(a for head in clause.heads for a in head.arguments).keys() <= bound.keys():
             yield insert(causes[0].span.start, goals + ", ")
             return
+        if moved := _conditions_first(program, clause, text):
+            conditions, calls = moved
+            start = written.place(body).start
+            reordered = ", ".join([*conditions, goals, *calls])
+            yield Edit(clause.span._replace(start=start, end=full_stop), reordered)
+            return
         if not all(guard.before_binding for guard in guards):
             return
         early = "".join(f"{guard.before_binding}, " for guard in guards)
     needs_brackets = isinstance(body, Compound) and body.name in (";", "->")
     yield insert(written.place(body).start, early + "(" * needs_brackets)
     yield insert(full_stop, ")" * needs_brackets + f", {goals}")
+
+
+def _conditions_first(
+    program: Program, clause: Clause, text: str
+) -> tuple[list[str], list[str]] | None:
+    """The conditions and the causes as typed, if the conditions alone bind every variable."""
+    kinds = [program.roles[literal.predicate] for literal in clause.body]
+    pairs = zip(clause.body, kinds, strict=True)
+    tables = [lit for lit, role in pairs if role is Role.EXTERNAL and not lit.negated]
+    bound = variables_in(argument for literal in tables for argument in literal.arguments)
+    is_plain = not any(is_auxiliary(literal.predicate) for literal in clause.body)
+    if not is_plain or not bound.keys() >= set(clause.variables()):
+        return None
+    ordered = sorted(clause.body, key=lambda literal: literal not in tables)
+    typed = [
+        (program.can_vary(lit.predicate), text[lit.span.start : lit.span.end]) for lit in ordered
+    ]
+    return [goal for varies, goal in typed if not varies], [
+        goal for varies, goal in typed if varies
+    ]
 
 
 def _applied(text: str, edits: list[Edit]) -> str:

@@ -14,6 +14,7 @@ from causelog.limits import Budget
 from causelog.program.clauses import is_auxiliary
 from causelog.program.model import Program
 from causelog.prose import code, plain
+from causelog.rivals.call_order import may_loop_in_problog
 from causelog.rivals.drafts import Draft, Drafts
 from causelog.rivals.ground_clauses import GroundClause, clauses_without
 from causelog.rivals.lifting import family_of
@@ -79,6 +80,8 @@ def easiest(findings: Findings, edges: list[Edge]) -> Edge:
 def _is_as_meant(
     graph: GroundGraph, draft: Draft, program: Program, helper: str, budget: Budget
 ) -> bool:
+    if may_loop_in_problog(program, {graph.atoms.predicates[atom] for atom in draft.replaced}):
+        return False
     budget.size = 0
     again = ground(program, Bindings(program), program.databases[0], budget)
     if program.gaps or again.violations or again.conditions.failures.gaps:

@@ -53,7 +53,7 @@ class Findings:
         self.support, self.mechanisms = support, support.mechanisms
         self.faithfulness = Faithfulness(support, self.blocks, budget, patience)
         self._positivity = Positivity(support, self.blocks, self.faithfulness.unknown)
-        self.shortfall = self._positivity.shortfall(patience)
+        self.shortfall = self._positivity.shortfall(patience.renewed())
         """Why positivity is not proved for all the nodes that are not blocked."""
 
     def is_positive(self, node: Node) -> bool:
