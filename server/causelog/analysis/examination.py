@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding, ground
+from causelog.grounding.reuse import carried_over, grounds_alike
 from causelog.limits import Budget, Limits, OverBudget, Watcher
 from causelog.program.databases import Database
 from causelog.program.model import Program
@@ -24,14 +25,33 @@ class Examination(NamedTuple):
     tests: dict[tuple[Predicate, Predicate], IndependenceTest]
 
 
-def examine(program: Program, bindings: Bindings, limits: Limits, watcher: Watcher) -> Examination:
+def examine(
+    program: Program,
+    bindings: Bindings,
+    limits: Limits,
+    watcher: Watcher,
+    earlier: list[Grounding] | None = None,
+) -> Examination:
+    """`earlier` holds the groundings of the last text examined, and is brought up to date."""
+    earlier = [] if earlier is None else earlier
     alike: dict[Hashable, list[Database]] = {}
     for database in program.databases:
         alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
 
-    watcher.progress("Grounding")
     budget = Budget(limits, watcher)
-    grounded = [(ground(program, bindings, same[0], budget), same) for same in alike.values()]
+    is_whole = all(
+        not g.conditions.failures.gaps and g.conditions.budget.limits == limits for g in earlier
+    )
+    if earlier and is_whole and grounds_alike(earlier[0].graph.program, program):
+        grounded = [
+            (carried_over(old, program, bindings, same[0], budget), same)
+            for old, same in zip(earlier, alike.values(), strict=True)
+        ]
+    else:
+        earlier.clear()
+        watcher.progress("Grounding")
+        grounded = [(ground(program, bindings, same[0], budget), same) for same in alike.values()]
+    earlier[:] = [grounding for grounding, _ in grounded]
 
     watcher.progress("Checking directions")
     budget = Budget(limits, watcher)

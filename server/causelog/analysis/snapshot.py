@@ -17,6 +17,7 @@ from causelog.checks.ground import ground_diagnostics
 from causelog.checks.static import static_diagnostics
 from causelog.diagnostics import Diagnostic
 from causelog.grounding.bindings import Bindings
+from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
 from causelog.program.loading import Files
@@ -48,6 +49,7 @@ class Snapshot:
         earlier = vars(previous).get("files") if previous else None
         self._parsed = {f.parsed.source.path: f.parsed for f in earlier.loaded} if earlier else {}
         self._rule_answers: RuleAnswers = previous._rule_answers if previous else RuleAnswers()
+        self._groundings: list[Grounding] = previous._groundings if previous else []
 
     @cached_property
     def settings(self) -> Settings:
@@ -85,7 +87,8 @@ class Snapshot:
     @cached_property
     def examination(self) -> Examination:
         with collector_paused():
-            return examine(self.program, self.bindings, self.settings.limits, self.watcher)
+            limits = self.settings.limits
+            return examine(self.program, self.bindings, limits, self.watcher, self._groundings)
 
     def reports(self) -> Iterator[Report]:
         """Ever more complete reports. Each is safe to show."""

@@ -26,8 +26,14 @@ from causelog.values import Predicate, Row, Value, constants_in
 
 class Conditions:
     def __init__(
-        self, program: Program, bindings: Bindings, database: Database, budget: Budget
+        self,
+        program: Program,
+        bindings: Bindings,
+        database: Database,
+        budget: Budget,
+        earlier: "Conditions | None" = None,
     ) -> None:
+        """`earlier` is for the same rules and facts, and spares all that it has computed."""
         self.program, self.bindings, self.database = program, bindings, database
         self.budget = budget
         self.failures = Failures()
@@ -45,6 +51,10 @@ class Conditions:
         self._needs_sorts = program.dependants(
             p for p in program.clauses_of if not program.can_vary(p) and bindings.is_open(p)
         )
+        if earlier:
+            self.pinned, self.collected = earlier.pinned, earlier.collected
+            self.relations = earlier.relations
+            self.ranges = {program.sorts.of(s.slots[0]): r for s, r in earlier.ranges.items()}
         self.lose(predicate for stratum in program.unstratified for predicate in stratum)
         closed = [s for s in program.strata if program.roles[s[0]] is Role.INTERNAL]
         for stratum in sorted(closed, key=lambda stratum: stratum[0] in self._needs_sorts):

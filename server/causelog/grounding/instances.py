@@ -114,6 +114,7 @@ class GroundProgram:
         self.instances: list[Instance] = []
         for index in sorted(found):
             self._link(index, found.pop(index))
+        del self._conditions, self._program  # Only its results outlive an edit.
 
     def _report_unasked(self) -> None:
         """A causal claim that was not grounded at all must not pass as one that has no edges."""

@@ -1,0 +1,86 @@
+"""Carries a grounding over an edit that changed only layout, comments or probabilities."""
+
+from bisect import bisect_left
+from copy import copy
+from operator import attrgetter
+
+from causelog.grounding.bindings import Bindings
+from causelog.grounding.conditions import Conditions
+from causelog.grounding.grounder import Grounding, Violation
+from causelog.grounding.instances import Instance
+from causelog.limits import Budget
+from causelog.program.clauses import Clause
+from causelog.program.databases import Database
+from causelog.program.model import Program
+
+
+def grounds_alike(old: Program, new: Program) -> bool:
+    if old.gaps or new.gaps or len(old.clauses) != len(new.clauses):
+        return False
+    return _declared(old) == _declared(new) and all(
+        _form(before) == _form(after)
+        for before, after in zip(_all_clauses(old), _all_clauses(new), strict=True)
+    )
+
+
+def carried_over(
+    old: Grounding, program: Program, bindings: Bindings, database: Database, budget: Budget
+) -> Grounding:
+    """For a program that `grounds_alike`. It shares the old one's tables, which never change."""
+    earlier = old.graph.program
+    changed = {
+        index: after.probabilities[0]
+        for index, (before, after) in enumerate(zip(earlier.clauses, program.clauses, strict=True))
+        if before.probabilities != after.probabilities
+    }
+    unpruned, graph = copy(old.unpruned), copy(old.graph)
+    graph.program = program
+    if changed:
+        unpruned.instances = _reweighted(unpruned.instances, changed)
+        was_pruned = graph.instances is not old.unpruned.instances
+        graph.instances = (
+            _reweighted(graph.instances, changed) if was_pruned else unpruned.instances
+        )
+        vars(graph).pop("instances_of", None)
+    violations = [
+        Violation(program.constraints[earlier.constraints.index(constraint)], witnesses)
+        for constraint, witnesses in old.violations
+    ]
+    conditions = Conditions(program, bindings, database, budget, old.conditions)
+    return Grounding(conditions, violations, unpruned, graph)
+
+
+def _declared(program: Program) -> object:
+    counts = len(program.constraints), len(program.calls)
+    return (
+        counts,
+        program.engine,
+        program.signatures,
+        program.roles,
+        list(program.noise),
+        program.databases,
+    )
+
+
+def _all_clauses(program: Program) -> list[Clause]:
+    return program.clauses + program.constraints + program.calls
+
+
+def _form(clause: Clause) -> object:
+    """0 and 1 decide what is pruned, and the heads of a disjunction may add up to 1."""
+    weights = clause.probabilities
+    is_any_weight = len(weights) == 1 and type(weights[0]) is float and 0 < weights[0] < 1
+    literals = [
+        (g.predicate, g.arguments, g.negated, g.collects) for g in clause.heads + clause.body
+    ]
+    return literals, len(clause.heads), is_any_weight or weights
+
+
+def _reweighted(instances: list[Instance], weights: dict[int, float | None]) -> list[Instance]:
+    result = list(instances)
+    for clause, weight in weights.items():
+        start, end = (
+            bisect_left(result, c, key=attrgetter("clause")) for c in (clause, clause + 1)
+        )
+        result[start:end] = [Instance(*i[:3], weight, i.coin) for i in result[start:end]]
+    return result
