@@ -14,7 +14,8 @@ import re
 import shutil
 
 from harness import geometric_mean, row, saved, table, timed, tool
-from workloads import chain, facts, trade
+from workloads import chain as chain_with_open_query
+from workloads import facts, trade
 
 SMOKERS_RULES = """\
 0.3::stress(X) :- person(X).
@@ -23,6 +24,11 @@ smokes(X) :- stress(X).
 smokes(X) :- friend(Y,X), influences(Y,X), smokes(Y).
 0.4::asthma(X) :- smokes(X).
 """
+
+
+def chain(edges):
+    """ProbLog 2.3 gets `query(on(T))` wrong here, so each atom is asked for by itself."""
+    return chain_with_open_query(edges).replace("query(on(T)).", "query(on(T)) :- time(T).")
 
 
 def grid(side):

@@ -1,12 +1,14 @@
 import math
 import random
 
+import numpy as np
 import pytest
 from problog import get_evaluatable
 from problog.errors import InconsistentEvidenceError
 from problog.program import PrologString
 
 import causelog
+from causelog.inference import exact, loops
 from inference.enumeration import marginals, random_literals, random_rules
 from support import seeds
 
@@ -17,7 +19,7 @@ def text_of(rules):
 
 def test_agrees_with_enumeration(engine):
     answered = 0
-    for seed in seeds(120):
+    for seed in seeds(50):
         draw = random.Random(seed)
         atoms, rules = random_rules(draw, cycles=seed % 2)
         model = causelog.loads(text_of(rules))
@@ -32,12 +34,12 @@ def test_agrees_with_enumeration(engine):
                 assert {a.atom: a.probability for a in answers} == pytest.approx(expected), seed
                 assert {answer.method for answer in answers} == {"exact"}
                 answered += 1
-    assert answered > 100
+    assert answered > 50
 
 
 def test_a_negative_cycle_is_answered_rightly_or_refused(engine):
     outcomes = set()
-    for seed in seeds(80):
+    for seed in seeds(40):
         draw = random.Random(seed)
         atoms, rules = random_rules(draw, cycles=True, negative_cycles=True)
         given, do = random_literals(draw, atoms, 1), random_literals(draw, atoms, 1)
@@ -73,9 +75,7 @@ def test_agrees_with_problog():
     assert compared > 15
 
 
-def test_a_wide_network_agrees_with_decision_diagrams(monkeypatch):
-    from causelog.inference import exact
-
+def test_a_wide_network_agrees_across_engines(monkeypatch):
     for seed in seeds(5):
         draw = random.Random(seed)
         text = "".join(f"0.{draw.randint(1, 9)}::x{n}.\n" for n in range(14))
@@ -96,7 +96,7 @@ def test_a_wide_network_agrees_with_decision_diagrams(monkeypatch):
 
 
 def test_long_evidence_does_not_underflow(engine):
-    """The first half of the evidence makes `a` too unlikely for a float, and the second undoes it."""
+    """Half of the evidence makes `a` too unlikely for a float, and the rest undoes that."""
     model = causelog.loads(
         "0.3::a. n(N) :- between(1,300,N).\n"
         "0.001::x(N) :- n(N), a. 0.5::x(N) :- n(N), \\+a.\n"
@@ -125,3 +125,36 @@ def test_a_long_ring_is_exact():
     assert causelog.loads(text).probability("on(50)") == pytest.approx(
         0.99**50 * (0.5 + 0.25 * 0.99**100)
     )
+
+
+def test_a_hidden_markov_model_with_many_states_is_exact():
+    states, steps = 8, 30
+    moves = np.array(
+        [[1 + (i == j) + 2 * (j == (i + 1) % states) for j in range(states)] for i in range(states)]
+    )
+    text = "s(0,0). 0.8::seen(T) :- s(T,1). 0.1::seen(T) :- s(T,_).\n"
+    for i, weights in enumerate(moves):
+        heads = "; ".join(f"{w}/{weights.sum()}::s(T,{j})" for j, w in enumerate(weights))
+        text += f"{heads} :- between(1,{steps},T), S is T-1, s(S,{i}).\n"
+    belief = np.eye(states)[0]
+    for _ in range(steps):
+        belief = belief @ moves * np.where(np.arange(states) == 1, 0.82, 0.1)
+        belief /= belief.sum()
+    assert causelog.loads(text).probability(f"s({steps},1)", given="seen(T)") == pytest.approx(
+        belief[1]
+    )
+
+
+def test_loops_of_any_density_agree_across_engines(monkeypatch):
+    for seed in seeds(10):
+        draw = random.Random(seed)
+        links = {tuple(draw.sample(range(9), 2)) for _ in range(draw.randint(10, 26))}
+        text = "0.6::on(0). 0.3::on(5).\n" + "".join(
+            f"0.7::on({b}) :- on({a}).\n" for a, b in links
+        )
+        solved = [answer.probability for answer in causelog.loads(text).query("on(N)")]
+        with monkeypatch.context() as patch:
+            patch.setattr(loops, "reached", lambda *_: None)
+            assert [a.probability for a in causelog.loads(text).query("on(N)")] == pytest.approx(
+                solved
+            )

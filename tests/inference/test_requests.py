@@ -34,6 +34,7 @@ def query(tmp_path):
         ("do(stress(_), false).", ["smokes(bob)"], [("smokes(bob)", 0)]),
         ("do(\\+stress(bob)).", ["--do", "stress(bob)", "smokes(bob)"], [("smokes(bob)", 0.5)]),
         ("dog(rex). do(stress(X)) :- dog(X).", ["smokes(rex)"], [("smokes(rex)", 0.5)]),
+        ("dog(rex). do(stress(rex)). do(\\+smokes(_)).", ["smokes(rex)"], [("smokes(rex)", 0)]),
         ("dog(rex).", ["smokes(rex)", "dog(X)"], [("smokes(rex)", 0), ("dog(rex)", 1)]),
         ("", ["smokes(ann), \\+stress(bob)"], [("smokes(ann),\\+stress(bob)", 0.105)]),
         (
@@ -136,7 +137,8 @@ def test_cancelling():
 def test_a_small_query_imports_no_heavy_library():
     script = (
         "import sys, causelog; assert 'causelog.api' not in sys.modules\n"
-        f"causelog.loads({PEOPLE!r}).query('stress(X)', given='\\\\+smokes(ann)', do='smokes(bob)')\n"
+        f"model = causelog.loads({PEOPLE!r})\n"
+        "model.query('stress(X)', given='\\\\+smokes(ann)', do='smokes(bob)')\n"
         "assert not {'numpy', 'oxidd', 'networkx', 'clingo'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

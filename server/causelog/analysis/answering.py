@@ -157,7 +157,7 @@ def _if_seen(
 ) -> dict[Conjunction, Estimate]:
     given = [*experiment.given, *experiment.interventions]
     with suppress(QueryError, OverBudget):
-        seeing = Experiment(experiment.subject, budget.renewed(), given)
+        seeing = Experiment(experiment.subject, budget.renewed(), given, narrows_conflicts=False)
         found = zip(queries, seeing.estimates(queries, effort), strict=True)
         return {query: one for query, one in found if isinstance(one, Estimate)}
     return {}

@@ -88,6 +88,8 @@ def figure(estimate: Answer | Estimate, digits: int) -> str:
         radius = max(abs(end - estimate.probability) for end in estimate.interval)
         return f"{estimate.probability:.{min(digits, 4)}g} ± {radius:.2g}"
     if estimate.probability < 1e-300 and estimate.log_probability > -inf:
-        return f"{Context(digits, Emin=-(10**9)).exp(Decimal(estimate.log_probability)):g}"
+        return (
+            f"{Context(digits, Emin=-(10**9)).exp(Decimal(estimate.log_probability)).normalize():g}"
+        )
     text = f"{estimate.probability:.{digits}g}"
     return f"{estimate.probability:.12g}" if text == "1" else text

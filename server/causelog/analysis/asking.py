@@ -57,6 +57,12 @@ class Groundings:
             subject, findings = self._ground(program, imposed), None
         elif any(subject.atom(literal) is None for literal in imposed):
             subject = self._ground(subject.program, imposed)
+            # An intervention with variables also covers the atoms that have just become possible.
+            interventions = subject.interventions(scenario.interventions, self.budget())
+            for literal in interventions:
+                if not literal.negated and subject.atom(literal) is None:
+                    message = "this intervention depends on the effects of another"
+                    raise QueryError(INVALID_QUERY.at(literal.span, message))
         budget = self.budget()
         given = subject.expand_each(scenario.given, budget)
         observed = subject.expand_each(scenario.observed, budget)

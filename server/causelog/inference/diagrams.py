@@ -14,8 +14,8 @@ from causelog.limits import Budget
 
 _MOST_TABULATED_COINS = 20
 _MOST_TABULATED_BITS = 1 << 27
-_MOST_NODES = 1 << 23
-_MOST_LEVELS = 20_000  # The library recurses once for each, on the native stack.
+_MOST_NODES = 1 << 22
+_MOST_LEVELS = 8000  # The library recurses once for each, on the native stack.
 
 _Split: TypeAlias = Callable[[Worlds], tuple[Chance, Worlds, Worlds]]
 """The first coin that a set tests, and the set after heads and after tails."""
@@ -51,7 +51,7 @@ def by_decision_diagrams(problem: Problem, budget: Budget) -> list[float] | None
     if len(coins) > _MOST_LEVELS:
         return None
     chances = list(coins.values())
-    manager = BDDManager(_MOST_NODES, _MOST_NODES >> 4, 1)
+    manager = BDDManager(_MOST_NODES, _MOST_NODES >> 1, 1)
     variables = dict(zip(coins, map(manager.var, manager.add_vars(len(coins))), strict=True))
 
     def split(node: Worlds) -> tuple[Chance, Worlds, Worlds]:

@@ -35,7 +35,9 @@ def exact_answers(problem: Problem, budget: Budget) -> dict[Wire, float]:
     def eliminate(chosen: Sequence[Wire], budget: Budget) -> None:
         """The ancestors of a few targets can be narrow where those of all are not."""
         budget.check()
-        if attempt(_by_elimination, chosen, budget) or len(chosen) < 2:
+        if attempt(_by_elimination, chosen, budget):
+            return
+        if (not answers and attempt(_by_sweeping, chosen, budget)) or len(chosen) < 2:
             return
         if answers or attempt(_by_elimination, [], budget):
             size = -(-len(chosen) // _PARTS)
@@ -72,3 +74,9 @@ def _by_elimination(problem: Problem, budget: Budget) -> list[float] | None:
     from causelog.inference.elimination import by_elimination
 
     return by_elimination(problem, budget)
+
+
+def _by_sweeping(problem: Problem, budget: Budget) -> list[float] | None:
+    from causelog.inference.sweeping import by_sweeping
+
+    return by_sweeping(problem, budget)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import partial
 from itertools import islice
 from math import exp, log
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from causelog.inference.subjects import Conjunction, Subject
 from causelog.inference.worlds import World
 from causelog.limits import Budget, OverBudget
 from causelog.program.clauses import Literal
-from causelog.prose import Prose, code, counted, listed
+from causelog.prose import Prose, code, listed
 
 _FEWEST_SAMPLES = 100
 """With fewer effective samples, the interval itself cannot be trusted."""
@@ -59,7 +60,10 @@ class Experiment:
         given: Sequence[Literal] = (),
         interventions: Sequence[Literal] = (),
         observed: Sequence[Literal] = (),
+        *,
+        narrows_conflicts: bool = True,
     ) -> None:
+        self._narrows_conflicts = narrows_conflicts
         self.subject, self._budget = subject, budget
         self.given, self.interventions, self.observed = given, interventions, observed
         self._before, self._after = subject.worlds(interventions)
@@ -122,9 +126,10 @@ class Experiment:
         from causelog.inference.sampling import frequencies
 
         effort.progress("Sampling")
-        found = frequencies(folded(problem), effort.samples, effort.seed, self._budget.renewed())
-        if not found[0].samples and effort.method is Method.SAMPLED:
-            self.require_possible(problem)
+        # Without a chosen method, the exact engines have already failed on this evidence.
+        check = partial(self.require_possible, problem) if effort.method else lambda: None
+        budget = self._budget.renewed()
+        found = frequencies(folded(problem), effort.samples, effort.seed, budget, check)
         return {
             wire: Estimate(log(share) if share else NEVER, Method.SAMPLED, interval, samples)
             for wire, (share, interval, samples) in zip(problem.targets, found, strict=True)
@@ -190,7 +195,9 @@ class Experiment:
                 return True
             return False
 
-        chosen, is_smallest = smallest_conflict(len(self._evidence), is_impossible)
+        chosen, is_smallest = list(range(len(self._evidence))), False
+        if self._narrows_conflicts:
+            chosen, is_smallest = smallest_conflict(len(chosen), is_impossible)
         literals = [self._evidence[number] for number in chosen]
         names = listed((code(shown([literal])) for literal in literals), most=12)
         message = f"{names} cannot {'hold together' if literals[1:] else 'hold'}"
@@ -198,10 +205,8 @@ class Experiment:
             message += f" under {listed(code(f'do({shown([do])})') for do in self.interventions)}"
         notes = []
         if len(literals) < len(self._evidence):
-            size = "a smallest" if is_smallest else "the smallest that was found of a"
-            notes.append(
-                f"This is {size} conflict among {counted(len(self._evidence), 'literal')}."
-            )
+            size = "is smaller" if is_smallest else "that is smaller was found"
+            notes.append(f"No conflict among the {len(self._evidence):,} literals {size}.")
         spans = [literal.span for literal in literals if literal.span != TYPED]
         return QueryError(
             IMPOSSIBLE_EVIDENCE.at(

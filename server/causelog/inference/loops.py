@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from causelog.inference.circuits import FALSE, Circuit, Loop, LoopRule, Output, Wire
 from causelog.inference.evaluation import well_founded
+from causelog.inference.reachability import reached
 from causelog.limits import Budget
 
 # Written out as plain gates, a small loop is no obstacle to variable elimination.
@@ -23,6 +24,10 @@ def wire_loop(
     circuit: Circuit, bodies: Mapping[int, Sequence[Body]], budget: Budget
 ) -> tuple[dict[int, Wire], Wire]:
     """The wire of each member, and one that says that some member has no truth value."""
+    if not any(body.denies or len(set(body.needs)) > 1 for own in bodies.values() for body in own):
+        links = ((next(iter(b.needs), None), m, b.guard) for m, own in bodies.items() for b in own)
+        if (solved := reached(circuit, bodies, links)) is not None:
+            return solved, FALSE
     place = {member: position for position, member in enumerate(_narrow_order(bodies))}
     # Decision diagrams test coins in the order of the inputs, so each waits for all its members.
     ranked = sorted(

@@ -1,6 +1,6 @@
 """Runs a circuit on many random worlds at once. Each gate's value is one bit for each world."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from math import exp, sqrt
 from typing import Any, NamedTuple
@@ -98,8 +98,13 @@ def draw(
             budget, found = budget.renewed(), 0
 
 
-def frequencies(problem: Problem, wanted: int, seed: int, budget: Budget) -> list[Frequency]:
-    """By likelihood weighting, until `wanted` effective samples are in or the budget is spent."""
+def frequencies(
+    problem: Problem, wanted: int, seed: int, budget: Budget, if_none_fits: Callable[[], None]
+) -> list[Frequency]:
+    """By likelihood weighting, until `wanted` effective samples are in or the budget is spent.
+
+    The callback can end the search early, if no run of the first batch fits the evidence.
+    """
     generator, uses = np.random.default_rng(seed), problem.uses()
     # Each row has the sum of the weights and of their squares: of all runs, then for each target.
     sums, scale, effective = np.zeros((len(problem.targets) + 1, 2)), NEVER, 0.0
@@ -112,6 +117,8 @@ def frequencies(problem: Problem, wanted: int, seed: int, budget: Budget) -> lis
             break
         logs = batch.log_likelihoods(uses)
         if (top := max(scale, logs.max())) == NEVER:
+            if not number:
+                if_none_fits()
             continue
         weights = np.exp(np.outer(logs - top, [1, 2]))
         sums *= np.exp(np.array([1, 2]) * (scale - top))

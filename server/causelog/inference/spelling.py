@@ -6,9 +6,9 @@ from functools import cached_property
 from causelog.inference.errors import UNKNOWN_ATOM, QueryError
 from causelog.program.clauses import Literal, is_auxiliary
 from causelog.program.model import Program
-from causelog.program.patterns import named_constants, show_pattern, structure
+from causelog.program.patterns import ListPattern, Pattern, named_constants, show_pattern, structure
 from causelog.prose import closest, code, did_you_mean, listed
-from causelog.values import Predicate, constants_in, show
+from causelog.values import Predicate, constants_in, is_list, show
 
 _MOST_CANDIDATES = 5000
 
@@ -45,7 +45,8 @@ class Vocabulary:
         """Only for a literal that no clause or fact can make true."""
         if literal.predicate in self.program.builtins:
             return
-        for name in named_constants(literal.arguments):
+        # A list is input, such as a sentence to parse, and may hold any word.
+        for name in named_constants(a for a in literal.arguments if not _is_list(a)):
             if name not in self._constants:
                 atom = show_pattern(structure(literal.predicate.name, literal.arguments))
                 meant = closest(name, self._similar_to(name))
@@ -70,3 +71,7 @@ class Vocabulary:
             for rows in (*database.facts.values(), *database.observations.values()):
                 for value in {value for row in rows for value in row}:
                     yield from constants_in(value)
+
+
+def _is_list(pattern: Pattern) -> bool:
+    return type(pattern) is ListPattern or is_list(pattern)

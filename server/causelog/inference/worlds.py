@@ -25,18 +25,22 @@ class Coins:
         for number, instance in enumerate(instances):
             if instance.probability != 0:
                 self.by_head.setdefault(instance.head, []).append(number)
-        self._wires: dict[int, Wire] = {}
+        self._tosses: dict[int, Wire] = {}
+        self._choices: dict[tuple[int, Wire], dict[int, Wire]] = {}
 
-    def __getitem__(self, number: int) -> Wire:
-        if number not in self._wires:
-            clause, _, _, probability, coin = self.instances[number]
-            if probability is None:
-                self._wires[number] = self.circuit.fresh(UnknownCoin((), clause))
-            elif coin is None:
-                self._wires[number] = self._toss(probability, 1 - probability)
-            else:
-                self._choose(self._disjunctions[coin])
-        return self._wires[number]
+    def fired(self, number: int, causes: list[Wire]) -> Wire:
+        """That the causes hold, and that the coin of the instance picks its head."""
+        clause, _, _, probability, coin = self.instances[number]
+        if probability is not None and coin is not None:
+            key = coin, self.circuit.all_of(causes)
+            if key not in self._choices:
+                self._choices[key] = self._choose(self._disjunctions[coin], key[1])
+            return self._choices[key][number]
+        if probability is not None:
+            toss = self._toss(number, probability, 1 - probability)
+        elif (toss := self._tosses.get(number, TRUE)) == TRUE:
+            toss = self._tosses[number] = self.circuit.fresh(UnknownCoin((), clause))
+        return self.circuit.all_of([*causes, toss]) if causes else toss
 
     @cached_property
     def _disjunctions(self) -> dict[int, dict[int, float]]:
@@ -46,20 +50,22 @@ class Coins:
                 weights.setdefault(coin, {})[number] = probability
         return weights
 
-    def _choose(self, weights: Mapping[int, float]) -> None:
-        """Each head gets a toss of its own, which counts if the earlier ones failed."""
+    def _choose(self, weights: Mapping[int, float], pending: Wire) -> dict[int, Wire]:
+        """Each head gets a toss of its own, which counts while no earlier head was picked."""
         left_over = 1 - fsum(weights.values())
         rests = [left_over if left_over > _ROUNDING else 0.0]
         for weight in reversed(list(weights.values())[1:]):
             rests.append(rests[-1] + weight)
-        none_yet = TRUE
+        picked = {}
         for number, weight in weights.items():
-            toss = self._toss(weight, rests.pop())
-            self._wires[number] = self.circuit.all_of([none_yet, toss])
-            none_yet = self.circuit.all_of([none_yet, ~toss])
+            picked[number] = self.circuit.all_of([pending, self._toss(number, weight, rests.pop())])
+            pending = self.circuit.all_of([pending, ~picked[number]])
+        return picked
 
-    def _toss(self, weight: float, rest: float) -> Wire:
-        return self.circuit.fresh(Conjunction((), chance_of(weight, rest))) if rest else TRUE
+    def _toss(self, number: int, weight: float, rest: float) -> Wire:
+        if rest and number not in self._tosses:
+            self._tosses[number] = self.circuit.fresh(Conjunction((), chance_of(weight, rest)))
+        return self._tosses.get(number, TRUE)
 
 
 class World:
@@ -109,7 +115,7 @@ class World:
         fired = []
         for number in coins.by_head.get(head, ()):
             causes = [wires[c] if c >= 0 else ~wires[~c] for c in coins.instances[number].causes]
-            fired.append(circuit.all_of([*causes, coins[number]]) if causes else coins[number])
+            fired.append(coins.fired(number, causes))
         wires[head] = fired[0] if len(fired) == 1 else circuit.any_of(fired)
         if head >= 0 and ~head in coins.by_head:
             wires[head] = circuit.all_of([wires[head], ~wires[~head]])
@@ -119,12 +125,12 @@ class World:
         bodies: dict[GroundLiteral, list[Body]] = {head: [] for head in heads}
         for head in heads:
             inhibitors = [(~head, True)] if head >= 0 and ~head in coins.by_head else []
-            for number in coins.by_head[head]:
+            for number in coins.by_head.get(head, ()):
                 causes = [(atom_of(c), c < 0) for c in coins.instances[number].causes] + inhibitors
                 outside = [~wires[v] if denied else wires[v] for v, denied in causes if v in wires]
                 needs = [v for v, denied in causes if v in bodies and not denied]
                 denies = [v for v, denied in causes if v in bodies and denied]
-                if (guard := self.circuit.all_of([*outside, coins[number]])) != FALSE:
+                if (guard := coins.fired(number, outside)) != FALSE:
                     bodies[head].append(Body(guard, needs, denies))
         members, doubt = wire_loop(self.circuit, bodies, budget)
         wires |= members
@@ -132,7 +138,7 @@ class World:
             self.negative_loops[doubt] = min(
                 coins.instances[number].clause
                 for head in heads
-                for number in coins.by_head[head]
+                for number in coins.by_head.get(head, ())
                 if any(atom_of(cause) in bodies for cause in coins.instances[number].causes)
             )
         return doubt
