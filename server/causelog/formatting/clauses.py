@@ -13,8 +13,10 @@ _BRANCHES = (";", "|", "->", "*->")
 def clause_text(statement: Statement, operators: Operators, line_break: str | None) -> str:
     """`line_break` is given if the statement has its line to itself, and so may be split."""
     text = statement.text
-    if statement.fact and "'" not in text:
-        return text.replace(" ", "").replace("\t", "")
+    if statement.fact:  # It has no escapes, so every second part is quoted.
+        parts = text.split("'")
+        parts[::2] = [part.replace(" ", "").replace("\t", "") for part in parts[::2]]
+        return "'".join(parts)
     words = words_of(text, operators)
     result = _Layout(text, words).text()
     if line_break and len(result) > WIDTH and not LINE_BREAK.search(result) and "/*" not in result:

@@ -41,7 +41,8 @@ def _pieces(parsed: ParsedFile) -> Iterator[tuple[str, str]]:
     end = column = old_column = 0
     for number, start in enumerate(limits):
         old = text[end:start]
-        if bisect_left(errors, end) < bisect_left(errors, start):
+        broken = parsed.skipped[bisect_left(errors, end) : bisect_left(errors, start)]
+        if broken:
             new = old
         elif start < len(text):
             new = _gap(old, (old_column, column), end == 0)
@@ -58,7 +59,11 @@ def _pieces(parsed: ParsedFile) -> Iterator[tuple[str, str]]:
         rest = text[end : limits[number + 1]].lstrip(" \t")
         ends_line = rest.startswith(("\r", "\n")) or (not rest and limits[number + 1] == len(text))
         is_alone = ends_line and (column == 0 or new.endswith(_MARK))
-        new = clause_text(statement, operators, line_break if is_alone else None)
+        # After an error without a full stop, this may be the rest of the same clause.
+        if broken and not text[broken[-1].start : broken[-1].end].rstrip().endswith("."):
+            new = statement.text
+        else:
+            new = clause_text(statement, operators, line_break if is_alone else None)
         yield statement.text, new
         column, old_column = column_after(column, new), column_after(old_column, statement.text)
         if not statement.fact:

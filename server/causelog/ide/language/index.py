@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, count, filterfalse
+from operator import is_not
 from typing import NamedTuple
 
 from causelog.ide.document import Document
@@ -52,7 +53,7 @@ class FileIndex:
         """Those that are written at each argument position."""
         self.asides: list[Passage] = []
         """The passages that are not statements. They are few, and read afresh after each edit."""
-        self._statements: set[Statement] = set()
+        self._copies: Counter[Statement] = Counter()
         self._mentions: dict[Statement, list[Mention]] = {}
         self._consulted: dict[Statement, list[str]] = {}
         self._sketches: dict[tuple[str, str], tuple[Statement, list[Mention]]] = {}
@@ -69,15 +70,17 @@ class FileIndex:
     def refresh(self) -> None:
         if self.parsed is self.document.parsed:
             return
+        old, new = _differing(self.parsed.statements, self.document.parsed.statements)
         self.parsed = self.document.parsed
         with collector_paused():
-            statements = self.parsed.statements
-            for statement in filterfalse(self._statements.__contains__, statements):
-                self._statements.add(statement)
+            for statement in dict.fromkeys(filterfalse(self._copies.__contains__, new)):
                 self._add(statement)
-            for statement in self._statements.difference(statements):
-                self._statements.remove(statement)
-                self._remove(statement)
+            self._copies.update(new)
+            for statement in old:
+                self._copies[statement] -= 1
+                if not self._copies[statement]:
+                    del self._copies[statement]
+                    self._remove(statement)
             earlier, self._sketches = self._sketches, {}
             self.asides = []
             for start, text, place, is_broken in self._aside_texts():
@@ -175,6 +178,17 @@ class FileIndex:
                 yield prompt.start(), prompt[0], CLAUSE, False
         for _, start, end in self.parsed.skipped:
             yield start, text[start : min(end, start + LONGEST_SKETCH)], CLAUSE, True
+
+
+def _differing(
+    old: list[Statement], new: list[Statement]
+) -> tuple[list[Statement], list[Statement]]:
+    """Each list without the statements that both start or end with."""
+    most = min(len(old), len(new))
+    front = next(compress(count(), map(is_not, old, new)), most)
+    back = next(compress(count(), map(is_not, reversed(old), reversed(new))), most)
+    back = min(back, most - front)
+    return old[front : len(old) - back], new[front : len(new) - back]
 
 
 def _read(text: str, place: str) -> tuple[Statement, list[Mention]]:

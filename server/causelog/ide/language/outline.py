@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from causelog.ide.language.index import FileIndex
 from causelog.ide.language.mentions import Use
 from causelog.ide.language.vocabulary import is_block_edge
 from causelog.source import Span
+from causelog.syntax import ParsedFile
 from causelog.values import Predicate
 
 MOST_FOLDS = 2000
@@ -33,7 +35,12 @@ class Fold(NamedTuple):
 
 
 def symbols(file: FileIndex) -> list[Symbol]:
-    statements = file.parsed.statements
+    return _symbols(file, file.parsed)
+
+
+@lru_cache(maxsize=1)  # An editor asks for the symbols and the folds of each text.
+def _symbols(file: FileIndex, parsed: ParsedFile) -> list[Symbol]:
+    statements = parsed.statements
     number_of = dict(zip(reversed(statements), count(len(statements) - 1, -1), strict=False))
     found = []
     for predicate, uses in file.uses.items():
