@@ -3,6 +3,7 @@ import pytest
 from causelog.analysis.report import ClauseReport, Explanation, Report, Status, Verdict
 from causelog.diagnostics import Check, Edit, Fix, Severity
 from causelog.ide.annotations import clause_lenses, hints, program_lens, summary
+from causelog.ide.clause_table import ClauseTable
 from causelog.ide.document import Document
 from causelog.ide.explanations import hover
 from causelog.ide.jobs import CANCELLED, Ended, Stage
@@ -22,7 +23,11 @@ def report_stage(*diagnostics):
     why = Explanation("All is well.")
     clause = ClauseReport(CLAUSE, Status.VERIFIED, True, 1, 1, why)
     report = Report(Verdict.VERIFIED, why, 1, 1, {}, (clause,), {}, diagnostics)
-    return Stage(diagnostics, report, {}, {})
+    return Stage(diagnostics, report, ClauseTable(PATH, [clause]), {}, {})
+
+
+def static_stage(*diagnostics):
+    return Stage(diagnostics, None, ClauseTable(PATH), {}, {})
 
 
 def codes(document):
@@ -40,7 +45,7 @@ def everything_shown(document):
 @pytest.fixture
 def document():
     document = Document(Source(PATH, TEXT), 1)
-    document.accept(Stage((QUICK,), None, {}, {}))
+    document.accept(static_stage(QUICK))
     document.accept(report_stage(QUICK, SLOW))
     document.end(Ended())
     return document
@@ -72,7 +77,7 @@ def test_a_cancelled_analysis_leaves_nothing_of_the_old_verdict(document):
 def test_a_diagnostic_stays_until_its_own_stage_has_run_again(document):
     document.change(Source(PATH, TEXT + "\n"), 2)
     assert codes(document) == ["quick", "slow"]
-    document.accept(Stage((), None, {}, {}))
+    document.accept(static_stage())
     assert codes(document) == ["slow"]
     document.accept(report_stage())
     assert codes(document) == []
@@ -87,7 +92,7 @@ def test_an_old_diagnostic_moves_with_its_text_and_loses_its_fixes(document):
 def test_a_syntax_error_comes_and_goes_without_the_worker():
     document = Document(Source(PATH, "a(."), 1)
     assert codes(document) == ["syntax-error"]
-    document.accept(Stage(tuple(document.parsed.diagnostics), None, {}, {}))
+    document.accept(static_stage(*document.parsed.diagnostics))
     assert codes(document) == ["syntax-error"]
     document.change(Source(PATH, "a(b)."), 2)
     assert codes(document) == []

@@ -23,6 +23,7 @@ neg_prod(C,P) :- country(C), product(P), \\+prod(C,P).
 FACTS = "country(c1). country(c2). country(c3). product(p). prod(c2,p).\n"
 TRADE = RULES + FACTS
 SECOND_PRODUCER = "prod(c3,p).\n"
+EVERYWHERE = "verified on every database"
 
 
 def capabilities(encoding):
@@ -140,6 +141,16 @@ class Tab:
     async def reaches(self, state):
         await until(lambda: self._state == state)
 
+    def ask(self, topic, **params):
+        return self.client.protocol.send_request_async(
+            f"causelog/{topic}", {"uri": self.uri, **params}
+        )
+
+    async def shows(self, line, label):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while (await self.labels()).get(line) != label:
+                await asyncio.sleep(0.02)
+
     async def hints(self):
         everything = types.Range(types.Position(0, 0), types.Position(10**6, 0))
         return await self.client.text_document_inlay_hint_async(
@@ -175,8 +186,7 @@ class Tab:
 
     @property
     def _state(self):
-        # Whether positivity is proved makes no difference to the protocol.
-        return self._status and self._status.state.removeprefix("directions-")
+        return self._status and self._status.state
 
     def _change(self, change):
         self.version += 1

@@ -1,6 +1,6 @@
 import pytest
 
-from lsp.editor import FACTS, RULES, SECOND_PRODUCER, until
+from lsp.editor import EVERYWHERE, FACTS, RULES, SECOND_PRODUCER, until
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ async def program(editor, data):
 async def test_a_change_on_disk_reaches_the_program(program, data):
     data.write_text(FACTS + SECOND_PRODUCER)
     await program.reaches("verified")
-    assert set((await program.labels()).values()) == {"verified"}
+    assert (await program.labels())[2] == EVERYWHERE
 
 
 async def test_a_missing_file_blocks_until_it_is_back(program, data):

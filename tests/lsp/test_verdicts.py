@@ -1,20 +1,21 @@
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
-from lsp.editor import SECOND_PRODUCER, TRADE, until
+from lsp.editor import EVERYWHERE, SECOND_PRODUCER, TRADE, until
 
 
 async def test_a_second_producer_verifies_trade_without_a_save(trade):
-    assert await trade.labels() == {2: "undetermined", 3: "verified", 4: "verified"}
+    assert await trade.labels() == {2: "undetermined", 3: EVERYWHERE, 4: "verified"}
     trade.append(SECOND_PRODUCER)
     assert await trade.verdict() == "verified"
-    assert await trade.labels() == {2: "verified", 3: "verified", 4: "verified"}
+    assert await trade.labels() == {2: EVERYWHERE, 3: EVERYWHERE, 4: "verified"}
 
 
 async def test_lenses_count_forced_edges(trade):
     assert await trade.titles() == [
         "Causelog: undetermined · 4 of 6 edges forced",
         "0 of 2 edges forced",
+        "Show a rival",
         "2 of 2 edges forced",
         "2 of 2 edges forced",
     ]
@@ -57,7 +58,7 @@ async def test_each_setting_applies_at_once(editor, trade):
     editor.refreshes.clear()
     editor.configure(inlayHints=False, programLens=False)
     await until(lambda: len(set(editor.refreshes)) == 2)
-    assert (await trade.labels(), len(await trade.lenses())) == ({}, 3)
+    assert (await trade.labels(), len(await trade.lenses())) == ({}, 4)
     editor.configure(clauseLenses=False)
     assert (len(await trade.labels()), len(await trade.lenses())) == (3, 1)
 

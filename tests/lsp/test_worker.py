@@ -32,7 +32,9 @@ async def stuck(editor, trade):
 
 async def test_old_results_are_marked_while_the_worker_is_busy(stuck):
     assert (await stuck.labels())[3] == "undetermined (out of date)"
-    assert all(title.endswith("(out of date)") for title in await stuck.titles())
+    assert all(
+        title.endswith("(out of date)") for title in await stuck.titles() if "rival" not in title
+    )
     assert (await stuck.hover(3, 0)).startswith("**Out of date")
 
 

@@ -21,7 +21,8 @@ class Lens(NamedTuple):
     span: Span
     title: str
     clause: int | None
-    """The number of the clause that it explains, or None for the program."""
+    """The number of the clause that it is about, or None for the program."""
+    opens_rival: bool = False
 
 
 class Summary(NamedTuple):
@@ -37,9 +38,20 @@ def hints(document: Document, start: int, end: int) -> Iterator[Hint]:
             yield Hint(span.end, _dated(document, in_words(clause.status)))
 
 
+def query_hints(document: Document, start: int, end: int) -> Iterator[Hint]:
+    for answer, span in document.queries():
+        if start <= span.end <= end:
+            yield Hint(
+                span.end,
+                _dated_if(document.has_current_answers, document.query_failure, answer.text),
+            )
+
+
 def clause_lenses(document: Document) -> Iterator[Lens]:
     for number, clause, span in document.claims():
         yield Lens(span, _dated(document, edge_count(clause)), number)
+        if clause.has_rival and not document.failure:
+            yield Lens(span, "Show a rival", number, opens_rival=True)
 
 
 def program_lens(document: Document) -> Lens:
@@ -62,6 +74,8 @@ def summary(document: Document) -> Summary:
 
 
 def in_words(status: Status | Verdict) -> str:
+    if status is Status.VERIFIED_EVERYWHERE:
+        return "verified on every database"
     return status.replace("-", " ")
 
 
@@ -82,6 +96,10 @@ def _forced(report: Report | ClauseReport) -> str:
 
 
 def _dated(document: Document, text: str) -> str:
-    if document.is_current:
+    return _dated_if(document.is_current, document.failure, text)
+
+
+def _dated_if(is_current: bool, failure: Prose | None, text: str) -> str:
+    if is_current:
         return text
-    return UNKNOWN if document.failure else f"{text} (out of date)"
+    return UNKNOWN if failure else f"{text} (out of date)"

@@ -1,12 +1,13 @@
 """An open program: its text, and what is known about this text and the ones before it."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from causelog.analysis.queries import QueryHint
 from causelog.analysis.report import ClauseReport, Report
 from causelog.diagnostics import Diagnostic, Label
+from causelog.ide.clause_table import ClauseTable
 from causelog.ide.editing import Drift
 from causelog.ide.inputs import Buffer, Stamp
 from causelog.ide.jobs import Ended, Stage
@@ -42,9 +43,11 @@ class Document:
         """Whether the report is about this revision."""
         self.is_busy = True
         self.failure: Prose | None = None
-        self._reported_source = source
-        self._clauses: list[ClauseReport] = []
-        self._claims: list[ClauseReport] = []
+        self.has_current_answers = False
+        self.query_failure: Prose | None = None
+        self._answers: list[QueryHint] = []
+        self._reported_source = self._answered_source = source
+        self._clauses = ClauseTable(self.path)
         self._stages: list[list[Finding]] = []
         """What each stage added, starting with the parser here. A stage stays until its successor
         replaces it, so that a slow check does not blink while the user types."""
@@ -63,9 +66,9 @@ class Document:
 
     def outdate(self) -> None:
         self.revision = next(_numbers)
-        self.is_current = False
+        self.is_current = self.has_current_answers = False
         self.is_busy = True
-        self.failure = None
+        self.failure = self.query_failure = None
         self._current_stages = 1
 
     def accept(self, stage: Stage) -> None:
@@ -81,12 +84,24 @@ class Document:
         self._current_stages = len(stages)
         self._stages[: len(stages)] = stages
         if stage.report:
-            self._adopt(stage.report)
+            self.report, self._clauses = stage.report, stage.clauses
+            self.is_current = True
+            self._reported_source = self.source
 
     def end(self, ended: Ended) -> None:
         self.is_busy = False
-        self.failure = ended.failure
+        self.failure = self.query_failure = ended.failure
         del self._stages[self._current_stages :]
+
+    def accept_answers(self, answers: list[QueryHint]) -> None:
+        self._answers, self._answered_source = answers, self.source
+        self.has_current_answers = True
+
+    def queries(self) -> Iterator[tuple[QueryHint, Span]]:
+        """The latest answers, with the places of their queries in this text."""
+        for answer in self._answers:
+            if span := self._follow(answer.span, self._answered_source):
+                yield answer, span
 
     def findings(self) -> Iterator[Finding]:
         for index, findings in enumerate(self._stages):
@@ -97,27 +112,19 @@ class Document:
 
     def claims(self) -> Iterator[tuple[int, ClauseReport, Span]]:
         """The clauses that have causes, with their numbers and their places in this text."""
-        for number, clause in enumerate(self._claims):
-            if span := self._follow(clause.span, self._reported_source):
+        for number, (clause, reported) in enumerate(self._clauses.claims()):
+            if span := self._follow(reported, self._reported_source):
                 yield number, clause, span
 
     def clause_at(self, offset: int) -> tuple[ClauseReport, Span] | None:
         """The end of a clause counts too, because its inlay hint is there."""
         origin = self._drift(self._reported_source).origin(offset)
-        if index := bisect_right(self._clauses, origin, key=lambda clause: clause.span.start):
-            clause = self._clauses[index - 1]
-            span = self._follow(clause.span, self._reported_source)
+        if found := self._clauses.last_starting_by(origin):
+            clause, reported = found
+            span = self._follow(reported, self._reported_source)
             if span and span.start <= offset <= span.end:
                 return clause, span
         return None
-
-    def _adopt(self, report: Report) -> None:
-        self.report = report
-        self.is_current = True
-        self._reported_source = self.source
-        own = (clause for clause in report.clauses if clause.span.path == self.path)
-        self._clauses = sorted(own, key=lambda clause: clause.span.start)
-        self._claims = [clause for clause in self._clauses if clause.has_causes]
 
     def _carried_over(self, finding: Finding) -> Finding | None:
         """An older finding at its new place, without fixes, which might no longer fit."""

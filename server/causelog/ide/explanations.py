@@ -22,7 +22,9 @@ class Hover(NamedTuple):
 
 
 def hover(document: Document, offset: int) -> Hover | None:
-    """The clause and the predicate at an offset."""
+    """The query at an offset, or else the clause and the predicate there."""
+    if query := _query_hover(document, offset):
+        return query
     if not document.report:
         return None
     clause = _clause_hover(document, offset)
@@ -88,6 +90,18 @@ def _items(texts: tuple[Prose, ...]) -> Page:
 def _quotation(document: Document, span: Span) -> Block:
     text = document.source.text[span.start : span.end]
     return Block(Style.PROGRAM, text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…")
+
+
+def _query_hover(document: Document, offset: int) -> Hover | None:
+    for answer, span in document.queries():
+        if span.start <= offset <= span.end:
+            page = [Block(Style.PARAGRAPH, text) for text in answer.detail]
+            if failure := document.query_failure:
+                page = [Block(Style.PARAGRAPH, f"There is no answer, because {failure}.")]
+            elif not document.has_current_answers:
+                page.insert(0, Block(Style.TITLE, "Out of date. The analysis is running."))
+            return Hover(span, page)
+    return None
 
 
 def _clause_hover(document: Document, offset: int) -> Hover | None:

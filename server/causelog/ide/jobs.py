@@ -1,4 +1,4 @@
-"""The worker's side: it runs one analysis at a time, and says what happens as it goes."""
+"""The worker's side: it runs one job at a time, and says what happens as it goes."""
 
 import os
 import signal
@@ -11,17 +11,23 @@ from typing import NamedTuple, TypeAlias
 
 from causelog.analysis import Snapshot
 from causelog.analysis.report import Report
-from causelog.diagnostics import Diagnostic
+from causelog.diagnostics import Diagnostic, Severity
+from causelog.ide.clause_table import ClauseTable
 from causelog.ide.inputs import Inputs, Stamp
-from causelog.limits import Cancelled, Watcher
+from causelog.limits import Cancelled, OverBudget, Watcher
 from causelog.prose import Prose
 from causelog.source import Source
+
+# More than an editor shows, and few enough to send on every keystroke.
+MOST_DIAGNOSTICS = 500
 
 
 class Job(NamedTuple):
     revision: int
     path: str
     inputs: Inputs
+    question: Callable[[Snapshot], object] | None = None
+    """Without one, the job is to analyse the program."""
 
 
 class Progress(NamedTuple):
@@ -33,6 +39,8 @@ class Stage(NamedTuple):
 
     diagnostics: tuple[Diagnostic, ...]
     report: Report | None
+    """Without its clauses and diagnostics, which travel beside it."""
+    clauses: ClauseTable
     other_sources: dict[str, Source]
     """The files, apart from the job's own, that the diagnostics point into."""
     stamps: dict[str, Stamp]
@@ -41,6 +49,7 @@ class Stage(NamedTuple):
 
 class Ended(NamedTuple):
     failure: Prose | None = None
+    answer: object = None
 
 
 News: TypeAlias = Progress | Stage | Ended
@@ -53,11 +62,9 @@ def work(orders: Connection, news: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     jobs: SimpleQueue[tuple[Job, Event]] = SimpleQueue()
     Thread(target=_take_orders, args=(orders, jobs), daemon=True).start()
-    snapshots: dict[str, Snapshot] = {}
+    runner = _Runner(news.send)
     while True:
-        job, cancelled = jobs.get()
-        snapshots = {path: kept for path, kept in snapshots.items() if job.inputs.is_open(path)}
-        _run(job, cancelled, snapshots, news)
+        runner.run(*jobs.get())
 
 
 def _take_orders(orders: Connection, jobs: SimpleQueue[tuple[Job, Event]]) -> None:
@@ -72,44 +79,75 @@ def _take_orders(orders: Connection, jobs: SimpleQueue[tuple[Job, Event]]) -> No
         os._exit(0)  # The pipe closes however the server ends, so the worker cannot outlive it.
 
 
-def _run(job: Job, cancelled: Event, snapshots: dict[str, Snapshot], news: Connection) -> None:
-    def tell(item: News) -> None:
-        news.send((job.revision, item))
-
-    try:
-        watcher = Watcher(lambda activity: tell(Progress(activity)), cancelled.is_set)
-        _analyse(job, watcher, snapshots, tell)
-    except Cancelled:
-        tell(CANCELLED)
-    except Exception as error:
-        traceback.print_exc()
-        snapshots.pop(job.path, None)
-        tell(Ended(f"the analysis failed with an internal {type(error).__name__}; see the log"))
-    else:
-        tell(Ended())
+class _Kept(NamedTuple):
+    revision: int
+    snapshot: Snapshot
+    stamps: dict[str, Stamp]
 
 
-def _analyse(
-    job: Job, watcher: Watcher, snapshots: dict[str, Snapshot], tell: Callable[[News], None]
-) -> None:
-    stamps: dict[str, Stamp] = {}
+class _Runner:
+    def __init__(self, tell: Callable[[News], None]) -> None:
+        self._tell = tell
+        self._kept: dict[str, _Kept] = {}
+        self._cancelled = Event()
+        # A snapshot outlives its job, so its watcher follows whichever job is running.
+        self._watcher = Watcher(
+            lambda activity: tell(Progress(activity)), lambda: self._cancelled.is_set()
+        )
 
-    def read(path: str) -> str:
-        # Stamped first, so that a change during the read still shows as a change.
-        if path != job.path:
-            stamps.setdefault(path, job.inputs.stamp(path))
-        return job.inputs.read(path)
+    def run(self, job: Job, cancelled: Event) -> None:
+        self._cancelled = cancelled
+        self._kept = {path: kept for path, kept in self._kept.items() if job.inputs.is_open(path)}
+        try:
+            kept = self._kept[job.path] = self._snapshot_for(job)
+            if not job.question:
+                self._analyse(kept)
+            self._tell(Ended(answer=job.question(kept.snapshot) if job.question else None))
+        except Cancelled:
+            self._tell(CANCELLED)
+        except OverBudget as error:
+            self._tell(Ended(error.reason))
+        except Exception as error:
+            traceback.print_exc()
+            self._kept.pop(job.path, None)
+            kind = type(error).__name__
+            self._tell(Ended(f"the analysis failed with an internal {kind}; see the log"))
 
-    def publish(diagnostics: Iterable[Diagnostic], report: Report | None) -> None:
-        found = tuple(diagnostics)
-        others = {path: snapshot.sources[path] for path in set(_paths(found)) - {job.path}}
-        tell(Stage(found, report, others, stamps))
+    def _snapshot_for(self, job: Job) -> _Kept:
+        kept = self._kept.get(job.path)
+        if kept and kept.revision == job.revision:
+            return kept
+        stamps: dict[str, Stamp] = {}
 
-    snapshot = Snapshot(job.path, read, watcher=watcher, previous=snapshots.get(job.path))
-    snapshots[job.path] = snapshot
-    publish(snapshot.static_diagnostics, None)
-    for report in snapshot.reports():
-        publish(report.diagnostics, report)
+        def read(path: str) -> str:
+            # Stamped first, so that a change during the read still shows as a change.
+            if path != job.path:
+                stamps.setdefault(path, job.inputs.stamp(path))
+            return job.inputs.read(path)
+
+        previous = kept.snapshot if kept else None
+        snapshot = Snapshot(job.path, read, watcher=self._watcher, previous=previous)
+        return _Kept(job.revision, snapshot, stamps)
+
+    def _analyse(self, kept: _Kept) -> None:
+        self._tell(stage(kept.snapshot, None, kept.stamps))
+        for report in kept.snapshot.reports():
+            self._tell(stage(kept.snapshot, report, kept.stamps))
+
+
+def stage(snapshot: Snapshot, report: Report | None, stamps: dict[str, Stamp]) -> Stage:
+    found = _most_severe(report.diagnostics if report else snapshot.static_diagnostics)
+    others = {path: snapshot.sources[path] for path in set(_paths(found)) - {snapshot.path}}
+    clauses = ClauseTable(snapshot.path, report.clauses if report else ())
+    brief = report and report._replace(clauses=(), diagnostics=())
+    return Stage(found, brief, clauses, others, stamps)
+
+
+def _most_severe(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+    if len(diagnostics) <= MOST_DIAGNOSTICS:
+        return diagnostics
+    order = list(Severity)
+    return tuple(sorted(diagnostics, key=lambda d: order.index(d.severity))[:MOST_DIAGNOSTICS])
 
 
 def _paths(diagnostics: Iterable[Diagnostic]) -> Iterator[str]:

@@ -16,7 +16,7 @@ CRASHED = Ended("the analysis process stopped unexpectedly")
 class Worker:
     """Runs one job at a time. Every job's last news is `Ended`, whatever becomes of the process."""
 
-    def __init__(self, on_news: Callable[[int, News], None]) -> None:
+    def __init__(self, on_news: Callable[[Job, News], None]) -> None:
         self.job: Job | None = None
         self._on_news = on_news
         self._process: _Process | None = None
@@ -27,7 +27,7 @@ class Worker:
         try:
             self._process = self._process or _Process(self._receive, self._replace_dead_process)
         except OSError as error:
-            self._receive(job.revision, Ended(f"the analysis could not start: {error.strerror}"))
+            self._receive(Ended(f"the analysis could not start: {error.strerror}"))
         else:
             self._process.send(job)
 
@@ -43,22 +43,23 @@ class Worker:
         if self._process:
             self._process.kill()
 
-    def _receive(self, revision: int, news: News) -> None:
+    def _receive(self, news: News) -> None:
+        if not (job := self.job):
+            return
         if isinstance(news, Ended):
             self.job = None
             if self._kill_timer:
                 self._kill_timer.cancel()
                 self._kill_timer = None
-        self._on_news(revision, news)
+        self._on_news(job, news)
 
     def _replace_dead_process(self) -> None:
         self._process = None
-        if self.job:
-            self._receive(self.job.revision, CANCELLED if self._kill_timer else CRASHED)
+        self._receive(CANCELLED if self._kill_timer else CRASHED)
 
 
 class _Process:
-    def __init__(self, on_news: Callable[[int, News], None], on_exit: Callable[[], None]) -> None:
+    def __init__(self, on_news: Callable[[News], None], on_exit: Callable[[], None]) -> None:
         # A forked child would inherit locks that the server's threads hold.
         context = multiprocessing.get_context("spawn")
         their_orders, self._orders = context.Pipe(duplex=False)
@@ -82,16 +83,16 @@ class _Process:
         self._is_killed = True
         self._process.kill()
 
-    def _deliver(self, revision: int, news: News) -> None:
+    def _deliver(self, news: News) -> None:
         if not self._is_killed:
-            self._on_news(revision, news)
+            self._on_news(news)
 
     def _listen(self) -> None:
         with suppress(RuntimeError):  # The loop is closed when the server exits.
             try:
                 with self._news, suppress(EOFError, OSError):
                     while True:
-                        self._loop.call_soon_threadsafe(self._deliver, *self._news.recv())
+                        self._loop.call_soon_threadsafe(self._deliver, self._news.recv())
             finally:
                 self._process.kill()
                 self._process.join()

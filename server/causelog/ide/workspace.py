@@ -1,11 +1,15 @@
-"""The open programs, and the order in which the worker analyses them."""
+"""The open programs, and the order in which the worker analyses them and answers questions."""
 
 import asyncio
-from typing import Protocol
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
+from causelog.analysis import Snapshot
 from causelog.ide.document import Document
 from causelog.ide.inputs import Inputs
+from causelog.ide.inquiries import Inquiry, Outdated, Unanswered
 from causelog.ide.jobs import CANCELLED, Ended, Job, News, Progress, Stage
+from causelog.ide.questions import own_queries
 from causelog.ide.worker import Worker
 from causelog.source import Source
 
@@ -13,6 +17,8 @@ from causelog.source import Source
 SETTLE_SECONDS = 0.03
 # Polling sees files outside the workspace and files that do not exist yet, in every editor.
 POLL_SECONDS = 0.5
+
+Answer = TypeVar("Answer")
 
 
 class Observer(Protocol):
@@ -28,6 +34,10 @@ class Workspace:
         self.documents: dict[str, Document] = {}
         self._observer = observer
         self._worker = Worker(self._receive)
+        self._inquiries: list[Inquiry] = []
+        self._answering: Inquiry | None = None
+        self._is_giving_way = False
+        self._querying: set[asyncio.Task[None]] = set()
         self._settling: asyncio.TimerHandle | None = None
         self._polling: asyncio.TimerHandle | None = None
 
@@ -45,7 +55,7 @@ class Workspace:
 
     def save(self, document: Document) -> None:
         """Saving also retries an analysis that was cancelled or failed."""
-        if document.failure:
+        if document.failure or document.query_failure:
             self._outdate(document)
         self._notice_changed_inputs()
 
@@ -54,8 +64,32 @@ class Workspace:
         self._notice_changed_inputs()
         self._schedule()
 
+    async def ask(
+        self, document: Document, question: Callable[[Snapshot], Answer], *, can_wait: bool = False
+    ) -> Answer:
+        """Calls `question` in the worker, once the document's present revision is analysed.
+
+        The question and its answer must pickle. An answer is always about the revision that is
+        current when it is returned; otherwise this raises `Unanswered`. Cancelling the task stops
+        the work. A question that `can_wait` gives way to all other work, and then starts again.
+        """
+        inquiry = Inquiry(document, question, can_wait)
+        self._inquiries.append(inquiry)
+        self._reconsider()
+        try:
+            answer: Answer = await inquiry.answer
+        finally:
+            self._inquiries.remove(inquiry)
+            self._reconsider()
+        self._outdate_if_inputs_changed(document)
+        if document.revision != inquiry.revision:
+            raise Outdated
+        return answer
+
     def cancel(self) -> None:
-        """Gives up every running or waiting analysis."""
+        """Gives up every running or waiting analysis and question."""
+        for inquiry in self._inquiries:
+            inquiry.end(CANCELLED)
         for document in self.documents.values():
             if document.is_busy:
                 document.end(CANCELLED)
@@ -68,40 +102,82 @@ class Workspace:
         self._worker.close()
 
     def _schedule(self) -> None:
-        if self._worker.job and not self._waiting_for(self._worker.job.revision):
-            self._worker.cancel()
         if self._settling:
             self._settling.cancel()
-        self._settling = asyncio.get_running_loop().call_later(SETTLE_SECONDS, self._run_next)
+        self._settling = asyncio.get_running_loop().call_later(SETTLE_SECONDS, self._settled)
+        self._reconsider()
 
-    def _run_next(self) -> None:
+    def _settled(self) -> None:
         self._settling = None
-        if self._worker.job:
-            return
-        busy = [document for document in self.documents.values() if document.is_busy]
-        if not busy:
+        self._reconsider()
+
+    def _reconsider(self) -> None:
+        """Stops the work that nobody waits for, or starts the most urgent."""
+        for inquiry in self._inquiries:
+            inquiry.drop_if_hopeless(inquiry.document in self.documents.values())
+        running, urgent = self._answering, self._most_urgent()
+        if not self._worker.job:
+            if not self._settling:
+                self._start(urgent)
+        elif not running:
+            if not self._waiting_for(self._worker.job.revision):
+                self._worker.cancel()
+        elif running.answer.done() or (running.can_wait and urgent is not running):
+            self._is_giving_way = True
+            self._worker.cancel()
+
+    def _most_urgent(self) -> Document | Inquiry | None:
+        if busy := [document for document in self.documents.values() if document.is_busy]:
+            # The one edited last is the one that the user is looking at.
+            return max(busy, key=lambda document: document.buffer.edition)
+        waiting = (inquiry for inquiry in self._inquiries if not inquiry.answer.done())
+        return min(waiting, key=lambda inquiry: inquiry.can_wait, default=None)
+
+    def _start(self, work: Document | Inquiry | None) -> None:
+        if work is None:
             self._observer.rested()
             return
-        # The one edited last is the one that the user is looking at.
-        document = max(busy, key=lambda document: document.buffer.edition)
-        self._observer.working(document, "reading")
-        self._worker.run(Job(document.revision, document.path, self._inputs(document)))
+        document, inquiry = (work.document, work) if isinstance(work, Inquiry) else (work, None)
+        self._answering, self._is_giving_way = inquiry, False
+        self._observer.working(document, "answering" if inquiry else "reading")
+        question = inquiry.question if inquiry else None
+        self._worker.run(Job(document.revision, document.path, self._inputs(document), question))
 
-    def _receive(self, revision: int, news: News) -> None:
-        if document := self._waiting_for(revision):
-            match news:
-                case Progress(activity):
-                    self._observer.working(document, activity)
-                case Stage():
-                    document.stamps = news.stamps
-                    if not self._outdate_if_inputs_changed(document):
-                        document.accept(news)
-                        self._observer.changed(document)
-                case Ended():
-                    document.end(news)
+    def _receive(self, job: Job, news: News) -> None:
+        if inquiry := self._answering:
+            if isinstance(news, Progress) and not inquiry.answer.done():
+                self._observer.working(inquiry.document, news.activity)
+            elif isinstance(news, Ended) and not (news.failure and self._is_giving_way):
+                inquiry.end(news)
+        elif document := self._waiting_for(job.revision):
+            self._tell(document, news)
+        if isinstance(news, Ended):
+            self._reconsider()
+
+    def _tell(self, document: Document, news: News) -> None:
+        match news:
+            case Progress(activity):
+                self._observer.working(document, activity)
+            case Stage():
+                document.stamps = news.stamps
+                if not self._outdate_if_inputs_changed(document):
+                    document.accept(news)
                     self._observer.changed(document)
-        if isinstance(news, Ended) and not self._settling:
-            self._run_next()
+            case Ended():
+                document.end(news)
+                self._observer.changed(document)
+                if not news.failure:
+                    self._querying.add(task := asyncio.create_task(self._answer_queries(document)))
+                    task.add_done_callback(self._querying.remove)
+
+    async def _answer_queries(self, document: Document) -> None:
+        try:
+            document.accept_answers(await self.ask(document, own_queries, can_wait=True))
+        except Outdated:
+            return
+        except Unanswered as error:
+            document.query_failure = error.reason
+        self._observer.changed(document)
 
     def _waiting_for(self, revision: int) -> Document | None:
         return next(

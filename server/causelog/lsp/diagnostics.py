@@ -7,10 +7,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from causelog.ide.document import Document, Finding
+from causelog.ide.jobs import MOST_DIAGNOSTICS
 from causelog.lsp.translation import Translator, path_of
-
-# More than an editor shows, and few enough to send on every keystroke.
-MOST_PER_PROGRAM = 500
 
 
 class DiagnosticPublisher:
@@ -25,7 +23,7 @@ class DiagnosticPublisher:
 
     def update(self, program: str, findings: Iterable[Finding]) -> None:
         by_uri: dict[str, list[types.Diagnostic]] = {self._translator.uri(program): []}
-        for finding in islice(findings, MOST_PER_PROGRAM):
+        for finding in islice(findings, MOST_DIAGNOSTICS):
             uri = self._translator.uri(finding.diagnostic.span.path)
             by_uri.setdefault(uri, []).append(self._translator.diagnostic(finding))
         before = self._by_program.get(program, {})

@@ -1,4 +1,4 @@
-"""One handler for each message from the editor. None of them waits for the worker."""
+"""One handler for each message from the editor. None here waits for the worker."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,8 @@ from lsprotocol import types
 from causelog.ide import annotations, explanations
 from causelog.ide.pages import markdown, plain_text
 from causelog.ide.positions import Encoding
+from causelog.lsp import questions
+from causelog.lsp.language import register
 from causelog.lsp.server import Server
 from causelog.lsp.settings import Settings
 from causelog.lsp.translation import path_of
@@ -35,6 +37,11 @@ def create_server() -> Server:
         types.WINDOW_WORK_DONE_PROGRESS_CANCEL: cancel_progress,
         CANCEL: cancel,
         EXPLANATION: explanation,
+        "causelog/graph": questions.graph,
+        "causelog/search": questions.search,
+        "causelog/edgeReasons": questions.edge_reasons,
+        "causelog/marginals": questions.marginals,
+        "causelog/rival": questions.rival,
     }
     options = {
         types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([types.CodeActionKind.QuickFix])
@@ -42,6 +49,8 @@ def create_server() -> Server:
     for method, handler in handlers.items():
         server.feature(method, options.get(method))(handler)
     server.command(LENS_COMMAND)(show_explanation)
+    server.command(questions.RIVAL_COMMAND)(questions.show_rival)
+    register(server)
     return server
 
 
@@ -103,15 +112,17 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
 
 
 def inlay_hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
-    document = server.document(params.text_document.uri)
-    if not document or not server.settings.inlay_hints:
+    if not (document := server.document(params.text_document.uri)):
         return []
     start, end = server.translator.offsets(document.source, params.range)
+    hints = list(annotations.hints(document, start, end)) if server.settings.inlay_hints else []
+    if server.settings.query_hints:
+        hints += annotations.query_hints(document, start, end)
     return [
         types.InlayHint(
             server.translator.position(document.source, offset), label, padding_left=True
         )
-        for offset, label in annotations.hints(document, start, end)
+        for offset, label in hints
     ]
 
 
@@ -128,11 +139,11 @@ def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.Code
             server.translator.range(document.source, span._replace(end=span.start)),
             types.Command(
                 title=title,
-                command=LENS_COMMAND,
+                command=questions.RIVAL_COMMAND if opens_rival else LENS_COMMAND,
                 arguments=[uri] if clause is None else [uri, clause],
             ),
         )
-        for span, title, clause in lenses
+        for span, title, clause, opens_rival in lenses
     ]
 
 
@@ -158,10 +169,10 @@ def cancel(server: Server, params: object) -> None:
     server.programs.cancel()
 
 
-def explanation(server: Server, params: Any) -> str | None:
-    if not (document := server.document(params.uri)):
+def explanation(server: Server, params: object) -> str | None:
+    if not (document := server.document(questions.field(params, "uri", str))):
         return None
-    return markdown(explanations.explain(document, getattr(params, "clause", None)))
+    return markdown(explanations.explain(document, questions.optional(params, "clause", int)))
 
 
 def show_explanation(server: Server, uri: str, *clause: int) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Generator
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
@@ -27,19 +28,27 @@ REFRESH_SECONDS = 0.02
 REMINDER_SECONDS = 1.0
 
 
-class _ProtocolWithoutBuffers(LanguageServerProtocol):
-    """pygls's own buffers are slow, and break lines at characters where editors do not."""
+class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls only logs a request that it cannot read, which leaves the editor waiting."""
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            if "id" in data and "method" in data:
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(
         self, params: types.DidChangeTextDocumentParams
     ) -> Generator[Any, Any, None]:
+        """pygls's own buffers are slow, and break lines at characters where editors do not."""
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("causelog", __version__, protocol_cls=_ProtocolWithoutBuffers)
+        super().__init__("causelog", __version__, protocol_cls=_Protocol)
         self.settings = Settings()
         self.was_shut_down = False
         self.translator = Translator()
@@ -76,6 +85,7 @@ class Server(LanguageServer):
             {
                 "uri": self.translator.uri(document.path),
                 "version": document.version,
+                "revision": document.revision,
                 "state": state,
                 "busy": document.is_busy,
                 "label": label,

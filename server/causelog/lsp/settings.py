@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 class Settings(NamedTuple):
     inlay_hints: bool = True
+    query_hints: bool = True
     clause_lenses: bool = True
     program_lens: bool = True
 
@@ -14,6 +15,7 @@ class Settings(NamedTuple):
         chosen = section if isinstance(section, dict) else {}
         return Settings(
             inlay_hints=chosen.get("inlayHints") is not False,
+            query_hints=chosen.get("queryHints") is not False,
             clause_lenses=chosen.get("clauseLenses") is not False,
             program_lens=chosen.get("programLens") is not False,
         )

@@ -1,11 +1,15 @@
 """Causelog's places and findings in the protocol's types."""
 
 import os
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
 from urllib.parse import quote
 
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
+from causelog.analysis import manual
 from causelog.diagnostics import Fix
 from causelog.ide.document import Finding
 from causelog.ide.editing import edited
@@ -18,6 +22,12 @@ from causelog.source import Position, Source, Span
 def path_of(uri: str) -> str:
     """A document that is not a file gets a path that no file has."""
     return os.path.abspath(to_fs_path(uri) or quote(uri, safe=""))
+
+
+@cache
+def _manual_link(code: str) -> types.CodeDescription | None:
+    page = Path(str(files("causelog")), "manual", f"{code}.md")
+    return types.CodeDescription(page.as_uri()) if code in manual.codes() else None
 
 
 class Translator:
@@ -65,6 +75,7 @@ class Translator:
             message="\n".join(map(plain, [diagnostic.message, *diagnostic.notes])),
             severity=types.DiagnosticSeverity[diagnostic.severity.title()],
             code=diagnostic.code,
+            code_description=_manual_link(diagnostic.code),
             source="causelog",
             related_information=related or None,
         )

@@ -1,0 +1,154 @@
+"""The requests that wait for the worker. Each reply names the revision that it is about."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from causelog.analysis import Snapshot, graph_view
+from causelog.analysis.graph_view import Viewpoint
+from causelog.analysis.rivalry import Refusal
+from causelog.ide import questions
+from causelog.ide.document import Document
+from causelog.ide.inquiries import Unanswered
+from causelog.lsp.server import Server
+from causelog.prose import Prose, pieces, plain
+from causelog.source import Source
+
+Answer = TypeVar("Answer")
+Json: TypeAlias = dict[str, Any]
+
+RIVAL_COMMAND = "causelog.showRival"
+
+
+async def graph(server: Server, params: object) -> Json:
+    def drawn(document: Document, placed: questions.PlacedView) -> Json:
+        view, sources = placed.view, {**placed.other_sources, document.path: document.source}
+        return {
+            "nodes": [node._asdict() for node in view.nodes],
+            "edges": [_edge(server, edge, sources) for edge in view.edges],
+            "notes": _paragraphs(view.notes),
+            "isPartial": view.is_partial,
+            "examples": view.examples,
+            "example": view.example,
+        }
+
+    question = partial(questions.placed_view, viewpoint=_viewpoint(params))
+    return await reply(server, field(params, "uri", str), question, drawn)
+
+
+async def search(server: Server, params: object) -> Json:
+    text = field(params, "text", str)
+    question = partial(graph_view.search, viewpoint=_viewpoint(params), text=text)
+    return await reply(server, field(params, "uri", str), question, lambda _, m: m._asdict())
+
+
+async def edge_reasons(server: Server, params: object) -> Json:
+    cause, effect = field(params, "cause", str), field(params, "effect", str)
+    question = partial(
+        graph_view.edge_reasons, viewpoint=_viewpoint(params), cause=cause, effect=effect
+    )
+    return await reply(server, field(params, "uri", str), question, lambda _, r: _paragraphs(r))
+
+
+async def marginals(server: Server, params: object) -> Json:
+    def drawn(_: Document, found: questions.Chances) -> Json:
+        chances = [{**c._asdict(), "detail": _paragraphs(c.detail)} for c in found.chances]
+        return {"chances": chances, "problems": _paragraphs(found.problems)}
+
+    atoms, given, do = (_texts(params, name) for name in ("atoms", "given", "do"))
+    example = optional(params, "example", str)
+    question = partial(questions.chances, atoms=atoms, given=given, do=do, example=example)
+    return await reply(server, field(params, "uri", str), question, drawn, can_wait=True)
+
+
+async def rival(server: Server, params: object) -> Json:
+    return await _rival(server, field(params, "uri", str), field(params, "clause", int))
+
+
+async def show_rival(server: Server, uri: str, clause: int) -> None:
+    """What a click on the lens does in an editor that has no diff of its own for it."""
+    found = await _rival(server, uri, clause)
+    text = found["answer"]["text"] if "answer" in found else found["failure"]
+    server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
+
+
+async def reply(
+    server: Server,
+    uri: str,
+    question: Callable[[Snapshot], Answer | Refusal],
+    translate: Callable[[Document, Answer], object],
+    *,
+    can_wait: bool = False,
+) -> Json:
+    """Either `revision` and `answer`, or `failure`, which is a sentence."""
+    try:
+        if not (document := server.document(uri)):
+            raise Unanswered("the program is not open")
+        answer = await server.programs.ask(document, question, can_wait=can_wait)
+    except Unanswered as error:
+        return {"failure": f"There is no answer, because {plain(error.reason)}."}
+    if isinstance(answer, Refusal):
+        return {"failure": plain(answer.reason)}
+    return {"revision": document.revision, "answer": translate(document, answer)}
+
+
+def field(params: object, name: str, kind: type[Answer]) -> Answer:
+    if not isinstance(value := getattr(params, name, None), kind):
+        raise JsonRpcInvalidParams(f"{name} must be of type {kind.__name__}")
+    return value
+
+
+def optional(params: object, name: str, kind: type[Answer]) -> Answer | None:
+    return None if getattr(params, name, None) is None else field(params, name, kind)
+
+
+async def _rival(server: Server, uri: str, number: int) -> Json:
+    document = server.document(uri)
+    spans = [span for found, _, span in document.claims() if found == number] if document else []
+    if not spans:
+        return {"failure": "That clause is no longer there."}
+    return await reply(
+        server,
+        uri,
+        partial(Snapshot.rival, span=spans[0]),
+        lambda document, found: {
+            "original": document.source.text,
+            "text": found.text,
+            "cause": found.cause,
+            "effect": found.effect,
+        },
+    )
+
+
+def _texts(params: object, name: str) -> list[str]:
+    texts = optional(params, name, list) or []
+    if not all(isinstance(text, str) for text in texts):
+        raise JsonRpcInvalidParams(f"{name} must hold only strings")
+    return texts
+
+
+def _viewpoint(params: object) -> Viewpoint:
+    return Viewpoint(
+        bool(optional(params, "byPredicate", bool)),
+        optional(params, "focus", str),
+        optional(params, "example", str),
+    )
+
+
+def _edge(server: Server, edge: graph_view.ViewEdge, sources: dict[str, Source]) -> Json:
+    translator = server.translator
+    return {
+        **edge._asdict(),
+        "marks": [mark._asdict() for mark in edge.marks],
+        "clauses": [
+            types.Location(translator.uri(span.path), translator.range(sources[span.path], span))
+            for span in edge.clauses
+        ],
+    }
+
+
+def _paragraphs(texts: list[Prose]) -> list[list[Json]]:
+    return [[{"text": run, "isCode": is_code} for run, is_code in pieces(text)] for text in texts]
