@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,10 @@ from zipfile import ZipFile
 
 ROOT = Path(__file__).parent.parent
 PYTHON_VERSIONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
+# The libraries' test suites, and what only a compiler or a type checker reads.
+UNUSED = re.compile(r"/tests/|^numpy/f2py/|^numpy/_core/_simd\.|\.(h|hh|c|a|lib|pxd|pyi)$")
+# These say how a wheel was built, and change nothing that it does.
+BUILD_RECORD = re.compile(r"\.dist-info/|^numpy/__config__\.py$")
 
 
 def manylinux(machine: str) -> list[str]:
@@ -30,16 +35,13 @@ WHEEL_PLATFORMS = {
 
 
 def bundle(target: str, destination: Path) -> None:
-    """Each wheel gets one folder, which all the Python versions that can use it share."""
     libraries: dict[str, list[str]] = {}
     with TemporaryDirectory() as scratch:
         pip("wheel", "--no-deps", f"--wheel-dir={scratch}", str(ROOT))
         [causelog] = Path(scratch).glob("*.whl")
         for version in PYTHON_VERSIONS:
             wheels = download(causelog, target, version, Path(scratch, version))
-            libraries[version] = [wheel.stem for wheel in wheels]
-            for wheel in wheels:
-                unpack(wheel, destination / wheel.stem)
+            libraries[version] = [unpack(wheel, destination) for wheel in wheels]
     (destination / "libraries.json").write_text(json.dumps(libraries, indent=2))
     shutil.copy(ROOT / "vscode-extension" / "launch.py", destination)
 
@@ -57,11 +59,23 @@ def download(wheel: Path, target: str, version: str, folder: Path) -> list[Path]
     return sorted(folder.glob("*.whl"))
 
 
-def unpack(wheel: Path, folder: Path) -> None:
-    if not folder.exists():
-        with ZipFile(wheel) as archive:
-            # The libraries' own test suites are much of their size.
-            archive.extractall(folder, (n for n in archive.namelist() if "/tests/" not in n))
+def unpack(wheel: Path, destination: Path) -> str:
+    """Gives the wheel's folder, which it shares with the other builds of its release if it can.
+
+    A compiled module has its Python version in its name, and the other files are mostly the same.
+    """
+    release = "-".join(wheel.stem.split("-")[:2])
+    with ZipFile(wheel) as archive:
+        names = [name for name in archive.namelist() if not UNUSED.search(name)]
+        clashes = any(
+            (file := destination / release / name).is_file()
+            and not BUILD_RECORD.search(name)
+            and file.read_bytes() != archive.read(name)
+            for name in names
+        )
+        folder = wheel.stem if clashes else release
+        archive.extractall(destination / folder, names)
+    return folder
 
 
 def pip(*arguments: str) -> None:

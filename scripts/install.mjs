@@ -18,6 +18,8 @@ export function install() {
     run(tool("python"), ["-m", "pip", "install", "--quiet", "--editable", ".[dev]"]),
   );
   whenChanged("package-lock.json", "node_modules", () => npm("ci"));
+  // Where PYTHONDONTWRITEBYTECODE is set, every start would otherwise compile the server again.
+  run(tool("python"), ["-m", "compileall", "-q", "server"]);
 }
 
 function findPython() {

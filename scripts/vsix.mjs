@@ -1,6 +1,6 @@
 // Builds the extension, with the server and its libraries, for one platform.
 
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { tool } from "./install.mjs";
 import { ROOT, run } from "./run.mjs";
@@ -9,10 +9,19 @@ export const THIS_PLATFORM = `${process.platform}-${process.arch}`;
 
 const COPIED = [
   "LICENSE",
+  "examples/trade.pl",
   "grammar/problog.tmLanguage.json",
   "vscode-extension/README.md",
+  "vscode-extension/icon.png",
   "vscode-extension/language-configuration.json",
   "vscode-extension/package.json",
+  "vscode-extension/snippets.json",
+  "vscode-extension/walkthrough",
+];
+
+const BUNDLES = [
+  { entry: "src/extension.ts", file: "extension.js", platform: "node", target: "node20" },
+  { entry: "graph/view.ts", file: "graph/view.js", platform: "browser", target: "es2022" },
 ];
 
 export function vsixPath(target = THIS_PLATFORM) {
@@ -20,23 +29,16 @@ export function vsixPath(target = THIS_PLATFORM) {
 }
 
 export async function buildVsix(target = THIS_PLATFORM) {
-  // These exist only after the installation, so they cannot be imported at the top.
-  const { build } = await import("esbuild");
+  // It exists only after the installation, so it cannot be imported at the top.
   const { createVSIX } = await import("@vscode/vsce");
 
   const stage = path.join(ROOT, "dist", "extension");
   rmSync(stage, { recursive: true, force: true });
   run(tool("python"), ["scripts/bundle_server.py", target, path.join(stage, "server")]);
-  for (const file of COPIED) cpSync(path.join(ROOT, file), path.join(stage, path.basename(file)));
-  await build({
-    entryPoints: [path.join(ROOT, "vscode-extension/src/extension.ts")],
-    outfile: path.join(stage, "extension.js"),
-    bundle: true,
-    minify: true,
-    platform: "node",
-    target: "node20",
-    external: ["vscode"],
-  });
+  for (const file of COPIED) {
+    cpSync(path.join(ROOT, file), path.join(stage, path.basename(file)), { recursive: true });
+  }
+  await bundle(stage);
   await createVSIX({
     cwd: stage,
     packagePath: vsixPath(target),
@@ -48,4 +50,31 @@ export async function buildVsix(target = THIS_PLATFORM) {
     allowPackageEnvFile: true,
   });
   return vsixPath(target);
+}
+
+/** Also gathers the licences of the packages that end up in the bundles. */
+async function bundle(stage) {
+  const { build } = await import("esbuild");
+  const packages = new Set();
+  for (const { entry, file, ...options } of BUNDLES) {
+    const { metafile } = await build({
+      absWorkingDir: ROOT,
+      entryPoints: [`vscode-extension/${entry}`],
+      outfile: path.join(stage, file),
+      bundle: true,
+      minify: true,
+      metafile: true,
+      external: ["vscode"],
+      ...options,
+    });
+    for (const input of Object.keys(metafile.inputs)) {
+      packages.add(/.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);
+    }
+  }
+  const notices = [...packages].filter(Boolean).map((folder) => {
+    const licence = readdirSync(path.join(ROOT, folder)).find((name) => /^licen[cs]e/i.test(name));
+    const name = folder.split("node_modules/").at(-1);
+    return `${name}\n\n${readFileSync(path.join(ROOT, folder, licence), "utf8")}`;
+  });
+  writeFileSync(path.join(stage, "NOTICES.txt"), notices.join("\n\n"));
 }

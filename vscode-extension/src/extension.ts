@@ -3,7 +3,10 @@
 import * as vscode from "vscode";
 import { claimProbabilisticFiles } from "./claiming";
 import { ExplanationView } from "./explanation";
-import { LANGUAGE } from "./protocol";
+import { GraphPanel } from "./graphPanel";
+import { SHOW_MANUAL, showManual } from "./manual";
+import { isProgram, LANGUAGE } from "./protocol";
+import { RivalView } from "./rival";
 import { Server } from "./server";
 import { StatusBar } from "./statusBar";
 
@@ -13,21 +16,33 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Causelog", { log: true });
   const causelog = new Server(context.extensionPath, log);
   const explanation = new ExplanationView(causelog);
+  const rival = new RivalView(causelog);
   server = causelog;
 
   // Perl files activate the extension too, and must not cost a Python process.
   const startFor = (document: vscode.TextDocument) => {
-    if (document.languageId === LANGUAGE) causelog.startOnce();
+    if (isProgram(document)) causelog.startOnce();
   };
 
   context.subscriptions.push(
     log,
     explanation,
+    rival,
     new StatusBar(causelog),
     claimProbabilisticFiles(),
     vscode.commands.registerCommand("causelog.explain", (uri?: string, clause?: number) =>
       explanation.show(uri, clause),
     ),
+    vscode.commands.registerCommand("causelog.diffRival", (uri: string, clause: number) =>
+      rival.show(uri, clause),
+    ),
+    vscode.commands.registerCommand("causelog.showGraph", () =>
+      GraphPanel.show(causelog, context.extensionUri),
+    ),
+    vscode.commands.registerCommand("causelog.openExample", () =>
+      openExample(context.extensionUri),
+    ),
+    vscode.commands.registerCommand(SHOW_MANUAL, showManual),
     vscode.commands.registerCommand("causelog.cancel", () => causelog.cancelAnalysis()),
     vscode.commands.registerCommand("causelog.restart", () => causelog.restart()),
     vscode.commands.registerCommand("causelog.showLog", () => log.show()),
@@ -38,6 +53,14 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
   );
   vscode.workspace.textDocuments.forEach(startFor);
+}
+
+/** As an untitled copy, which the user can change freely. */
+async function openExample(extension: vscode.Uri): Promise<void> {
+  const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(extension, "trade.pl"));
+  const content = new TextDecoder().decode(bytes);
+  const document = await vscode.workspace.openTextDocument({ language: LANGUAGE, content });
+  await vscode.window.showTextDocument(document);
 }
 
 export async function deactivate(): Promise<void> {

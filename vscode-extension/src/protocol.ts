@@ -1,13 +1,26 @@
 // What the server adds to the Language Server Protocol.
 
+import type { TextDocument } from "vscode";
 import { NotificationType, RequestType } from "vscode-languageclient/node";
 
 export const LANGUAGE = "problog";
-export const LENS_COMMAND = "causelog.showExplanation";
+export const SCHEMES = ["file", "untitled"];
+
+/** The server answers a click on a lens with a plain message. These commands show more. */
+export const LENS_COMMANDS: Record<string, string> = {
+  "causelog.showExplanation": "causelog.explain",
+  "causelog.showRival": "causelog.diffRival",
+};
+
+export function isProgram({ languageId, uri }: TextDocument): boolean {
+  return languageId === LANGUAGE && SCHEMES.includes(uri.scheme);
+}
 
 export interface ProgramStatus {
   uri: string;
   version: number;
+  /** Changes with the text, and with every file that the program reads. */
+  revision: number;
   /** The verdict for this version, or "analysing" or "unknown". */
   state: string;
   /** Whether the analysis is still running. A verdict may come before its end. */

@@ -7,13 +7,16 @@ import {
   LanguageClient,
   State,
 } from "vscode-languageclient/node";
+import type { Reply, Topic, Topics } from "../graph/messages";
+import { withPreviewLink } from "./manual";
 import {
   CANCEL,
   EXPLANATION,
   type ExplanationTarget,
   LANGUAGE,
-  LENS_COMMAND,
+  LENS_COMMANDS,
   type ProgramStatus,
+  SCHEMES,
   STATUS,
 } from "./protocol";
 import { choosePython, findPython } from "./python";
@@ -63,6 +66,21 @@ export class Server {
     return (await this.running?.sendRequest(EXPLANATION, target)) ?? undefined;
   }
 
+  /** Waits for the analysis of the present text, and then for the answer. */
+  async ask<T extends Topic>(
+    topic: T,
+    params: Topics[T][0] & { uri: string },
+    token = new vscode.CancellationTokenSource().token,
+  ): Promise<Reply<Topics[T][1]>> {
+    const reply = this.running?.sendRequest<Reply<Topics[T][1]>>(
+      `causelog/${topic}`,
+      params,
+      token,
+    );
+    const failed = (error: Error) => ({ failure: `The server gave no answer: ${error.message}` });
+    return reply?.catch(failed) ?? { failure: "The server is not running." };
+  }
+
   async cancelAnalysis(): Promise<void> {
     await this.running?.sendNotification(CANCEL, {});
   }
@@ -92,15 +110,15 @@ export class Server {
       // -I and -S keep the user's packages and the workspace's files off the import path.
       { command: python, args: ["-I", "-S", launcher, "server"] },
       {
-        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE })),
+        documentSelector: SCHEMES.map((scheme) => ({ scheme, language: LANGUAGE })),
         initializationOptions: settings,
         outputChannel: this.log,
         middleware: {
-          // The server would answer a click on a lens with a plain message. A page reads better.
           executeCommand: (command, args, next) =>
-            command === LENS_COMMAND
-              ? vscode.commands.executeCommand("causelog.explain", ...args)
+            LENS_COMMANDS[command]
+              ? vscode.commands.executeCommand(LENS_COMMANDS[command], ...args)
               : next(command, args),
+          handleDiagnostics: (uri, found, next) => next(uri, found.map(withPreviewLink)),
           didClose: (document, next) => {
             this.statuses.delete(document.uri.toString());
             this.changed.fire();

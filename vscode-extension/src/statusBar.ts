@@ -1,7 +1,7 @@
 // The verdict of the active program, in the status bar.
 
 import * as vscode from "vscode";
-import { LANGUAGE } from "./protocol";
+import { isProgram } from "./protocol";
 import type { Server } from "./server";
 
 const ICONS: Record<string, string> = {
@@ -35,7 +35,7 @@ export class StatusBar implements vscode.Disposable {
 
   private draw(): void {
     const document = vscode.window.activeTextEditor?.document;
-    if (document?.languageId !== LANGUAGE) {
+    if (!document || !isProgram(document)) {
       this.item.hide();
       return;
     }

@@ -18,6 +18,7 @@ from causelog.source import Span
 from causelog.verification.cycles import LoopKind
 from causelog.verification.findings import Findings
 
+_MOST_DRAWN_WHOLE = 60
 _MOST_MATCHES = 12
 _MOST_EXAMPLES = 200
 _MOST_CLAUSES = 50
@@ -81,7 +82,7 @@ def graph_view(snapshot: Snapshot, viewpoint: Viewpoint) -> GraphView:
     atlas = _atlas(snapshot, viewpoint.example)
     layer, budget = atlas.layer(viewpoint), Budget(snapshot.settings.limits, snapshot.watcher)
     edge_count = sum(map(len, layer.parents.values()))
-    is_partial = len(layer.nodes) > 2 * MOST_NODES or edge_count > MOST_EDGES
+    is_partial = len(layer.nodes) > _MOST_DRAWN_WHOLE or edge_count > MOST_EDGES
     shown = _part_to_show(layer, viewpoint.focus) if is_partial else layer.nodes
     edges = [(u, v) for v in shown for u in shown if u in layer.parents.get(v, ())]
     notes = list(_gaps(atlas.atoms.findings))
@@ -161,7 +162,7 @@ def _part_to_show(layer: Layer, focus: str | None) -> list[Node]:
     if focus and focus in layer.named:
         seeds = [layer.named[focus]]
     else:
-        telling = list(islice(layer.telling_edges(), MOST_NODES // 4))
+        telling = list(islice(layer.telling_edges(), MOST_NODES // 3))
         seeds = list(chain.from_iterable(telling)) or layer.nodes[:MOST_NODES]
     return sorted(neighbourhood(layer.parents, layer.children, seeds))
 
@@ -207,9 +208,9 @@ def _edge(snapshot: Snapshot, layer: Layer, edge: Edge, budget: Budget) -> ViewE
 def _marks(bundle: Bundle) -> Iterator[Mark]:
     for tone, kind in enumerate(LoopKind, start=1):
         if kind in bundle.loops:
-            yield Mark("loop", f"on {kind.value}", tone)
+            yield Mark("loop", kind.value.removeprefix("a "), tone)
     if bundle.in_triangle:
-        yield Mark("triangle", "in a triangle", 0)
+        yield Mark("triangle", "triangle", 0)
 
 
 def _reason(findings: Findings, status: EdgeStatus, edge: Edge) -> Prose:

@@ -6,7 +6,7 @@ from itertools import chain, islice, zip_longest
 
 from causelog.grounding.graph import Incoming, Node
 
-MOST_NODES = 30
+MOST_NODES = 20
 MOST_EDGES = 120
 # A node brings only this many neighbours at a time, so that one hub cannot fill the picture.
 _TURN = 4

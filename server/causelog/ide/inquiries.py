@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
 
 from causelog.analysis import Snapshot
 from causelog.ide.document import Document
@@ -24,24 +23,20 @@ class Outdated(Unanswered):
 
 class Inquiry:
     def __init__(
-        self, document: Document, question: Callable[[Snapshot], Any], can_wait: bool
+        self, document: Document, question: Callable[[Snapshot], object], can_wait: bool
     ) -> None:
         self.document, self.question, self.can_wait = document, question, can_wait
         self.revision = document.revision
-        self.answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self.ending: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.revision != self.document.revision
 
     def end(self, ended: Ended) -> None:
-        if ended.failure:
-            self.fail(Unanswered(ended.failure))
-        elif not self.answer.done():
-            self.answer.set_result(ended.answer)
+        if not self.ending.done():
+            self.ending.set_result(ended)
 
-    def fail(self, error: Unanswered) -> None:
-        if not self.answer.done():
-            self.answer.set_exception(error)
-
-    def drop_if_hopeless(self, is_open: bool) -> None:
-        if not is_open or self.revision != self.document.revision:
-            self.fail(Outdated())
-        elif self.document.failure:
-            self.fail(Unanswered(self.document.failure))
+    def end_if_hopeless(self, is_open: bool) -> None:
+        if self.is_outdated or self.document.failure or not is_open:
+            self.end(Ended(self.document.failure or "the program was closed"))

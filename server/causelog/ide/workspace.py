@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 from causelog.analysis import Snapshot
 from causelog.ide.document import Document
@@ -77,14 +77,16 @@ class Workspace:
         self._inquiries.append(inquiry)
         self._reconsider()
         try:
-            answer: Answer = await inquiry.answer
+            failure, answer = await inquiry.ending
         finally:
             self._inquiries.remove(inquiry)
             self._reconsider()
         self._outdate_if_inputs_changed(document)
-        if document.revision != inquiry.revision:
+        if inquiry.is_outdated:
             raise Outdated
-        return answer
+        if failure:
+            raise Unanswered(failure)
+        return cast(Answer, answer)
 
     def cancel(self) -> None:
         """Gives up every running or waiting analysis and question."""
@@ -114,7 +116,7 @@ class Workspace:
     def _reconsider(self) -> None:
         """Stops the work that nobody waits for, or starts the most urgent."""
         for inquiry in self._inquiries:
-            inquiry.drop_if_hopeless(inquiry.document in self.documents.values())
+            inquiry.end_if_hopeless(inquiry.document in self.documents.values())
         running, urgent = self._answering, self._most_urgent()
         if not self._worker.job:
             if not self._settling:
@@ -122,7 +124,7 @@ class Workspace:
         elif not running:
             if not self._waiting_for(self._worker.job.revision):
                 self._worker.cancel()
-        elif running.answer.done() or (running.can_wait and urgent is not running):
+        elif running.ending.done() or (running.can_wait and urgent is not running):
             self._is_giving_way = True
             self._worker.cancel()
 
@@ -130,7 +132,7 @@ class Workspace:
         if busy := [document for document in self.documents.values() if document.is_busy]:
             # The one edited last is the one that the user is looking at.
             return max(busy, key=lambda document: document.buffer.edition)
-        waiting = (inquiry for inquiry in self._inquiries if not inquiry.answer.done())
+        waiting = (inquiry for inquiry in self._inquiries if not inquiry.ending.done())
         return min(waiting, key=lambda inquiry: inquiry.can_wait, default=None)
 
     def _start(self, work: Document | Inquiry | None) -> None:
@@ -145,7 +147,7 @@ class Workspace:
 
     def _receive(self, job: Job, news: News) -> None:
         if inquiry := self._answering:
-            if isinstance(news, Progress) and not inquiry.answer.done():
+            if isinstance(news, Progress) and not inquiry.ending.done():
                 self._observer.working(inquiry.document, news.activity)
             elif isinstance(news, Ended) and not (news.failure and self._is_giving_way):
                 inquiry.end(news)
@@ -177,7 +179,8 @@ class Workspace:
             return
         except Unanswered as error:
             document.query_failure = error.reason
-        self._observer.changed(document)
+        if document in self.documents.values():
+            self._observer.changed(document)
 
     def _waiting_for(self, revision: int) -> Document | None:
         return next(

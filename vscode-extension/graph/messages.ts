@@ -1,0 +1,95 @@
+// What the server answers about the graph, and what the extension and the view tell each other.
+
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Place {
+  uri: string;
+  range: { start: Position; end: Position };
+}
+
+export type Paragraph = { text: string; isCode: boolean }[];
+
+export interface Mark {
+  shape: string;
+  label: string;
+  tone: number;
+}
+
+export interface GraphNode {
+  name: string;
+  /** Those of a ground node, or the first one of a predicate. */
+  atoms: string[];
+  size: number;
+  hidden: number;
+}
+
+export type EdgeStatus = "forced" | "reversible" | "blocked";
+
+export interface GraphEdge {
+  cause: string;
+  effect: string;
+  status: EdgeStatus;
+  size: number;
+  forced: number;
+  marks: Mark[];
+  clauses: Place[];
+}
+
+export interface Graph {
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+  notes: Paragraph[];
+  isPartial: boolean;
+  examples: string[];
+  example: string | null;
+}
+
+export interface Chance {
+  atom: string;
+  probability: number;
+  figure: string;
+  trust: string;
+  detail: Paragraph[];
+}
+
+export interface Viewpoint {
+  byPredicate: boolean;
+  focus?: string;
+  example?: string;
+}
+
+/** For each request `causelog/<topic>`: its parameters beside `uri`, and its answer. */
+export interface Topics {
+  graph: [Viewpoint, Graph];
+  search: [Viewpoint & { text: string }, { names: string[]; total: number }];
+  edgeReasons: [Viewpoint & { cause: string; effect: string }, Paragraph[]];
+  marginals: [
+    { atoms: string[]; given: string[]; do: string[]; example?: string },
+    { chances: Chance[]; problems: Paragraph[] },
+  ];
+  rival: [{ clause: number }, { original: string; text: string; cause: string; effect: string }];
+}
+
+export type Topic = keyof Topics;
+export type Reply<Answer> = { revision: number; answer: Answer } | { failure: string };
+
+export interface Program {
+  uri?: string;
+  /** Missing until the server has seen the present text. */
+  revision?: number;
+  problem?: string;
+}
+
+export type ToView =
+  | { kind: "program"; program: Program }
+  | { kind: "cursor"; uri: string; position: Position }
+  | { kind: "reply"; id: number; reply: Reply<unknown> };
+
+export type FromView =
+  | { kind: "ready" }
+  | { kind: "ask"; id: number; topic: Topic; params: Topics[Topic][0] }
+  | { kind: "reveal"; place: Place }
+  | { kind: "export"; svg: string };
