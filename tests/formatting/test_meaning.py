@@ -37,25 +37,28 @@ def shape(statement):
     return [part(term) for term in subterms(statement.term)]
 
 
-def comments_and_errors(parsed):
+def comments(parsed):
+    """Each with whether it follows code, which decides how far a pragma reaches."""
     source = parsed.source
-    comments = [
+    return [
         (text, bool(source.line(line)[:column].strip("\ufeff \t")))
         for text, span in parsed.comments()
         for line, column in [source.position(span.start)]
     ]
-    broken = [source.text[span.start : span.end] for span in parsed.skipped]
-    return comments, broken
 
 
 def check(text):
     before = read(text)
     after = read(formatted(before))
-    assert comments_and_errors(after) == comments_and_errors(before)
+    assert comments(after) == comments(before)
+    assert all(text[start:end] in after.source.text for _, start, end in before.skipped)
+    assert bool(after.skipped) == bool(before.skipped)
+    if before.skipped:  # Where reading resumes after an error depends on the indents.
+        return
+    assert formatted(after) == after.source.text
     for old, new in zip(before.statements, after.statements, strict=True):
         if old.text != new.text:
             assert (old.fact and old.fact == new.fact) or shape(old) == shape(new), old.text
-    assert formatted(after) == after.source.text
 
 
 @pytest.fixture(scope="module")

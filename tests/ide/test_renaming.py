@@ -20,7 +20,9 @@ PLACES = [
     "% causelog: random q/0, @/1\nq. % old(a)\nr(a). % causelog: noise @/1 % causelog: ignore old",
     "/** <examples>\n?- prob(@(a), (do(@(b)), \\+@(c)), P).\n*/\n% ?- mc_sample(@(a),10,P).",
     "[(@(X):0.5 ; '':0.5 :- @(X))].  in([(q:0.5 :- @(a))]).",
-    "r(old). r(old(a)). old. old(a,b). q :- X = old(a), r(X), old, \"old(a)\" = 'old(a)'.",
+    "r(old). r(old(a)). old. old(). old(a,b). q :- X = old(a), r(X), old, \"old(a)\" = 'old(a)'.",
+    "% Type ?- to ask\n@(b).",
+    "q(S) :- (@(X), r(X)) => sum(X,S).",
     "q :- assertz((@(X) :- @(X))), m:@(a).",
     "prob(old(a), 0.5). q :- prob(old(a), _).",
     "q(X) :- @(X), , r(X).\nq(X) :- r(X), @(",
@@ -31,7 +33,7 @@ PLACES = [
 @pytest.mark.parametrize("text", PLACES)
 def test_a_predicate_is_renamed_wherever_it_is_meant(tmp_path, text):
     desk = Desk(tmp_path, "o§ld(a).\n" + text.replace("@", "old"))
-    assert desk.renamed("new") == {"main": "new(a).\n" + text.replace("@", "new")}
+    assert desk.renamed("newer") == {"main": "newer(a).\n" + text.replace("@", "newer")}
 
 
 def test_names_are_quoted_as_needed(tmp_path):
@@ -83,6 +85,7 @@ def test_a_variable_is_renamed_in_its_clause_alone(tmp_path):
         ("§a(1).", "Big", "starts in lower case"),
         ("§a(1).", "b/2", "cannot change the arity"),
         ("q :- §member(a,[a]).", "b", "belongs to the engine"),
+        ("§collect_sum(a,b,c).", "b", "by its name"),
         ("q(§a).", "b", "Only predicates and variables"),
         ("q(§X,Y) :- r(X).", "Y", "already has a variable Y"),
         ("q(§X) :- r(X).", "_", "more than once"),

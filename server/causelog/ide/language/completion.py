@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
-from itertools import islice
+from itertools import compress, islice, repeat
 from typing import NamedTuple
 
 from causelog.analysis import manual
@@ -17,7 +17,7 @@ from causelog.ide.language.signatures import documentation, variable_names
 from causelog.ide.language.vocabulary import SUGGESTED_GOALS, SUGGESTED_HEADS
 from causelog.program.pragmas import PRAGMA_NAMES
 from causelog.syntax.comments import PRAGMA_MARK
-from causelog.values import Predicate, Value, show
+from causelog.values import Predicate, show
 
 MOST_SUGGESTIONS = 200
 _PRAGMA = re.compile(rf"%\s*{PRAGMA_MARK}\s*(?:([^\s%]+)\s+([^%]*[\s,])?)?([^\s,%]*)\Z")
@@ -58,6 +58,8 @@ class Completion(NamedTuple):
 
 
 def complete(project: Project, offset: int) -> Completion:
+    if not project.files[0].is_verbatim:
+        return Completion(offset, offset, [])
     cursor = Cursor(project.files[0], offset)
     if cursor.comment is not None:
         typed, found = _in_comment(project, cursor.comment)
@@ -145,12 +147,11 @@ def _constants(
     for report in project.reports:
         for predicate, described in report.predicates.items():
             slots |= {(predicate, n): None for n, s in enumerate(described.sorts) if s in sorts}
-    seen: set[Value] = set()
+    seen: set[str] = set()
     for file in project.files:
         for slot in slots:
             column = file.constants[slot]
-            starting = (v for v in column if type(v) is str and v.startswith(typed))
-            for value in starting if typed else column:
+            for value in compress(column, map(str.startswith, column, repeat(typed))):
                 if value not in seen and (value != typed or column[value] > cursor.is_indexed):
                     seen.add(value)
                     yield _plain(show(value), Kind.CONSTANT, min(sorts, default=None))

@@ -49,8 +49,8 @@ class FileIndex:
         self.parsed = parse(Source(document.path, ""))
         self.uses: dict[Predicate, dict[Use, dict[Statement, None]]] = {}
         """The statements that mention each predicate, apart from the asides."""
-        self.constants: dict[tuple[Predicate, int], Counter[Value]] = defaultdict(Counter)
-        """Those that are written at each argument position."""
+        self.constants: dict[tuple[Predicate, int], Counter[str]] = defaultdict(Counter)
+        """The atoms that are written at each argument position."""
         self.asides: list[Passage] = []
         """The passages that are not statements. They are few, and read afresh after each edit."""
         self._copies: Counter[Statement] = Counter()
@@ -142,8 +142,9 @@ class FileIndex:
         for predicate, use, constants in self._entries(statement):
             self.uses.setdefault(predicate, {}).setdefault(use, {})[statement] = None
             for position, value in constants:
-                column = self.constants[predicate, position]
-                column[value] = column.get(value, 0) + 1
+                if type(value) is str:
+                    column = self.constants[predicate, position]
+                    column[value] = column.get(value, 0) + 1
 
     def _remove(self, statement: Statement) -> None:
         for predicate, use, constants in self._entries(statement):
@@ -154,10 +155,11 @@ class FileIndex:
             if not uses:
                 self.uses.pop(predicate, None)
             for position, value in constants:
-                column = self.constants[predicate, position]
-                column[value] -= 1
-                if not column[value]:
-                    del column[value]
+                if type(value) is str:
+                    column = self.constants[predicate, position]
+                    column[value] -= 1
+                    if not column[value]:
+                        del column[value]
         self._mentions.pop(statement, None)
         self._consulted.pop(statement, None)
 
@@ -174,7 +176,7 @@ class FileIndex:
             if name in _PRAGMAS_WITH_PREDICATES:
                 yield span.end - len(argument), argument, INDICATOR, False
         for prompt in _PROMPT.finditer(text):
-            if self.is_between_clauses(prompt.start()):
+            if all(map(self.is_between_clauses, (prompt.start(), prompt.end() - 1))):
                 yield prompt.start(), prompt[0], CLAUSE, False
         for _, start, end in self.parsed.skipped:
             yield start, text[start : min(end, start + LONGEST_SKETCH)], CLAUSE, True

@@ -15,6 +15,7 @@ UNKNOWN_GOAL = Predicate("", -1)
 _CONNECTIVES = {",", ";", "->", "*->", "&"}
 _GRAMMAR_ARGUMENTS = 2
 _MOST_MISSING = 4
+_MOST_ARGUMENTS = 1024
 
 
 class Use(Enum):
@@ -135,7 +136,8 @@ class _Finder:
             case Compound(":", (_, inner)) | Compound("as", (inner, _)):
                 self.visit(INDICATOR, inner)
             case Compound("/" | "//" as slash, (Constant() as name, Constant(int(arity)))):
-                self._note(name, Use.INDICATOR, arity + _GRAMMAR_ARGUMENTS * (slash == "//"))
+                if 0 <= arity <= _MOST_ARGUMENTS:
+                    self._note(name, Use.INDICATOR, arity + _GRAMMAR_ARGUMENTS * (slash == "//"))
             case Compound("/", (Constant() as name, _)):
                 self._note(name, Use.INDICATOR)
             case Compound(name) | Constant(name) if name not in ("/", "op"):
@@ -181,8 +183,8 @@ class _Finder:
         return predicate
 
     def _name_extent(self, term: Compound) -> tuple[int, int]:
-        token, first = next(scan(self._text, term.start)), term.arguments[0]
-        if first.start > term.start and token.kind != "punctuation":
+        token, first = next(scan(self._text, term.start)), next(iter(term.arguments), None)
+        if not first or (first.start > term.start and token.kind != "punctuation"):
             return term.start, term.start + token.end
         operator = self._text.find(term.name, first.end, term.end)
         return (operator, operator + len(term.name)) if operator >= 0 else (first.end, first.end)
@@ -191,9 +193,9 @@ class _Finder:
 def _is_declaration(head: Compound) -> bool:
     """Users also call their own facts `input` or `mode`, so the arguments have to fit."""
     places = DECLARATIONS.get(Predicate(head.name, len(head.arguments)))
-    first = head.arguments[0]
     if places is None:
         return False
+    first = head.arguments[0]
     if places[0] == INDICATOR:
         return isinstance(first, Compound) and first.name == "/"
     if places[0] == CLAUSE:

@@ -9,7 +9,7 @@ from causelog.ide.language.library import Library
 from causelog.ide.language.mentions import UNKNOWN_GOAL
 from causelog.ide.language.navigation import Place, VariableUses, predicate_at, variable_at
 from causelog.ide.language.project import Occurrence, Project
-from causelog.ide.language.vocabulary import is_provided
+from causelog.ide.language.vocabulary import is_hook, is_provided
 from causelog.program.declarations import predicate_indicator
 from causelog.source import Span
 from causelog.syntax import Compound, Constant, Term, TermError, Variable, parse_term, subterms
@@ -60,6 +60,8 @@ def _own_predicate(project: Project, offset: int) -> Occurrence:
         raise Refusal("Only predicates and variables can be renamed.")
     if not project.is_own(found.predicate):
         raise Refusal(f"{found.predicate} belongs to the engine, so it cannot be renamed.")
+    if is_hook(found.predicate):
+        raise Refusal(f"ProbLog's aggregates may call {found.predicate} by its name.")
     return found
 
 

@@ -22,7 +22,7 @@ _CALLS = r"""
     meta_predicate:/ current_predicate:/ use_module:_/
     prob:0_ prob:00_ prob:00__ prob_bar:0_ prob_bar:00_ prob_meta:0_ prob_meta:00_ abd_prob:0__
     map:0__ mpe:0__ viterbi:0__ kbest:0__ kbest:0___ bdd_dot_file:0__ bdd_dot_string:0__ mc_prob:0_
-    mc_prob:0__
+    mc_prob:0__ =>:0_ aggregate:2__0_
 """
 _SAMPLERS = """
     mc_sample mc_sample_arg mc_sample_arg_first mc_sample_arg_one mc_sample_arg_raw mc_expectation
@@ -78,6 +78,12 @@ def is_provided(predicate: Predicate) -> bool:
         or (predicate.arity <= 2 and is_set_up(Constant(predicate.name, 0, 0)))
         or bool(why_unsupported(predicate))
     )
+
+
+def is_hook(predicate: Predicate) -> bool:
+    """Whether ProbLog's aggregates call it by its name, where the program shows no call."""
+    is_collector = predicate.name.startswith("collect_") and predicate.arity >= 3
+    return is_collector or predicate == ("aggregate", 5)
 
 
 def is_block_edge(predicate: Predicate) -> bool:
