@@ -91,6 +91,11 @@ def causelog(command, path, *arguments):
     return timed([tool("causelog"), command, path, *arguments])
 
 
+def timed_peer(command, seconds):
+    """Peers start compilers of their own. `timeout` ends those too, so none slows a later run."""
+    return timed(["timeout", "--signal=KILL", str(seconds), *command], timeout=seconds + 5)
+
+
 def answers(timing):
     return {r["atom"]: r["probability"] for r in json.loads(timing.output)["results"]}
 
@@ -109,7 +114,7 @@ def against_problog(title, workloads, timeout):
     for workload, size in workloads:
         path = saved("program.pl", workload(size))
         ours = causelog("query", path, "--format", "json")
-        peers = [timed([tool("problog"), path, "-k", k], timeout=timeout) for k in ("sdd", "ddnnf")]
+        peers = [timed_peer([tool("problog"), path, "-k", k], timeout) for k in ("sdd", "ddnnf")]
         finished = [peer for peer in peers if peer.finished]
         for peer in finished:
             theirs = {a: float(p) for a, p in re.findall(r"(\S+):\t(\S+)", peer.output)}
@@ -145,7 +150,7 @@ def counterfactual(options):
             row(nodes, ours, "not installed", "")
             continue
         asked = ["-q", last, "-e", f"{last},True", "-i", f"{middle},False", path]
-        peer = timed([options.whatif, *asked], timeout=options.timeout)
+        peer = timed_peer([options.whatif, *asked], options.timeout)
         if peer.finished:
             theirs = float(re.findall(rf"{last}:\s+(\S+)", peer.output)[-1])
             assert math.isclose(theirs, answers(ours)[last], abs_tol=1e-6), peer.output
@@ -171,15 +176,17 @@ def scale(options):
 
 def sampling(options):
     table("Samples per second", "Program", "Causelog", "ProbLog", "Speed-up")
-    for workload, size, peer_rows in (chain, 20, 500), (trade, 200, 100), (smokers, 10, 300):
+    for workload, size, peer_rows in (chain, 5, 1000), (trade, 200, 30), (smokers, 10, 200):
         path = saved("program.pl", re.sub(r"evidence.*\n", "", workload(size)))
         ours = causelog("sample", path, "-n", "1000000", "--seed", "1")
-        peer = timed(
-            [tool("problog"), "sample", path, "-N", str(peer_rows)], timeout=options.timeout
-        )
-        assert ours.finished and peer.finished
+        peer = timed_peer([tool("problog"), "sample", path, "-N", str(peer_rows)], options.timeout)
+        assert ours.finished and (peer.finished or peer.seconds >= options.timeout), peer.output
         rates = 1_000_000 / ours.seconds, peer_rows / peer.seconds
-        row(f"{workload.__name__} {size}", *rates, rates[0] / rates[1])
+        row(
+            f"{workload.__name__} {size}",
+            *rates,
+            f"{'' if peer.finished else '> '}{rates[0] / rates[1]:.3g}",
+        )
 
 
 SECTIONS = {f.__name__: f for f in (small, large, counterfactual, scale, sampling)}

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from causelog.analysis import Snapshot, read_file
 from causelog.analysis.answering import outcomes
@@ -15,10 +15,11 @@ from causelog.inference.errors import INVALID_QUERY, QueryError
 from causelog.inference.experiments import Effort, Method
 from causelog.inference.scenarios import TYPED, Scenario, typed
 from causelog.limits import Cancelled, Limits, Watcher
+from causelog.program.formulas import is_number
 from causelog.prose import code, counted, plain
+from causelog.values import Value, show
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 __all__ = [
@@ -140,15 +141,22 @@ class Model:
         do: Literals = (),
         observed: Literals = (),
         seed: int | None = None,
-    ) -> "dict[str, NDArray[np.bool_]]":
-        """A column of `n` runs for each atom: these, or the file's queries, or all random ones."""
+    ) -> "dict[str, NDArray[Any]]":
+        """A column of `n` runs for each atom: these, or the file's queries, or all random ones.
+
+        A continuous variable gets floats and a finite one objects, with NaN or `None` for no value.
+        """
         import numpy as np
 
         if n < 0:
             raise ValueError("n must be at least 0")
-        columns, blocks = samples(self._groundings, _scenario(atoms, given, do, observed), n, seed)
-        table = np.concatenate([np.empty((0, len(columns)), np.bool_), *blocks])
-        return dict(zip(columns, table.T, strict=True))
+        found = samples(self._groundings, _scenario(atoms, given, do, observed), n, seed)
+        return {
+            name: np.array([*map(_native, levels), None], object)[array.astype(int)]
+            if levels
+            else array
+            for (name, _, _, levels), array in zip(found.columns, found.arrays(), strict=True)
+        }
 
     def independence(self, first: str, second: str, *, given: Literals = ()) -> Independence:
         """Whether the graph d-separates two atoms, and a connecting path if it does not."""
@@ -157,6 +165,10 @@ class Model:
     def adjustment(self, cause: str, effect: str) -> Adjustment:
         """What to adjust for, to estimate the effect of a cause from observations."""
         return adjustment(self._groundings, cause, effect)
+
+
+def _native(value: Value) -> object:
+    return value + 0 if is_number(value) else value if type(value) is str else show(value)
 
 
 def _reader(texts: Mapping[str, str]) -> Callable[[str], str]:

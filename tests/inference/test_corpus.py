@@ -57,7 +57,7 @@ def test_problog(path):
         assert is_refused
         return
     pairs = re.findall(r"^%\s*(.*\S)\s+(\d[\d.e-]*)\s*$", stated, re.M)
-    pairs += re.findall(r"^query\((.*)\)\. *% *outcome: *([\d.]+)", text, re.M)
+    pairs += re.findall(r"^query\((.*)\)\.\s*% *outcome: *([\d.]+)", text, re.M)
     numbers = {a.atom: a.probability for one in found for a in one.answers if a.probability}
     expected = {as_printed(atom): float(p) for atom, p in pairs if float(p)}
     if is_refused:

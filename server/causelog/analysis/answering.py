@@ -137,8 +137,8 @@ def _judged(
             if all(answer.method is Method.EXACT for answer in answers):
                 ranges = rival_ranges(experiment, queries, findings, doubts, budget.renewed())
     else:
-        roles = experiment.subject.vocabulary.program.roles
-        levers = [do for do in experiment.interventions if not roles[do.predicate].can_vary]
+        program = experiment.subject.vocabulary.program
+        levers = [do for do in experiment.interventions if not program.can_vary(do.predicate)]
         reasons = [tuple(map(not_random, levers))] * len(queries)
     seen = _if_seen(experiment, queries, effort, budget)
     return [

@@ -10,9 +10,10 @@ from causelog.grounding.conditions import Conditions
 from causelog.grounding.instances import GroundProgram
 from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
 from causelog.inference.experiments import Experiment
-from causelog.inference.scenarios import TYPED, Scenario
+from causelog.inference.scenarios import TYPED, Goal, Scenario
 from causelog.inference.spelling import Vocabulary
 from causelog.inference.subjects import Subject
+from causelog.inference.variables import as_variable
 from causelog.limits import Budget
 from causelog.program.clauses import Literal
 from causelog.program.databases import Database
@@ -51,7 +52,7 @@ class Groundings:
                 message = f"{code(literal.predicate)} is built in, so it cannot be set"
                 raise QueryError(INVALID_QUERY.at(literal.span, message))
         levers = [lit for lit in interventions if not subject.program.can_vary(lit.predicate)]
-        imposed = [lit for lit in interventions if not lit.negated]
+        imposed = [subject.program.without_value(lit) for lit in interventions if not lit.negated]
         if levers:
             program = with_levers(self._variant(scenario), levers)
             subject, findings = self._ground(program, imposed), None
@@ -70,6 +71,7 @@ class Groundings:
 
     def subject(self, scenario: Scenario, judged: bool) -> tuple[Subject, Findings | None]:
         """Without interventions."""
+        scenario = Scenario(*(tuple(map(self._about_atoms, goals)) for goals in scenario))
         typed = [lit for goal in scenario.goals() if goal.span == TYPED for lit in goal.literals]
         if not self._may_suffice(typed):
             return self._of_variant(scenario, judged)
@@ -86,6 +88,12 @@ class Groundings:
 
     def is_query(self, request: Span) -> bool:
         return self.snapshot.sources[request.path].text.startswith("query", request.start)
+
+    def _about_atoms(self, goal: Goal) -> Goal:
+        """The atom of a continuous variable has no value, and exists whatever that is."""
+        program = self._program
+        literals = (program.without_value(as_variable(program, lit)) for lit in goal.literals)
+        return goal._replace(literals=tuple(literals))
 
     def _may_suffice(self, typed: list[Literal]) -> bool:
         """As far as that shows without grounding, which may not end unless something is asked."""

@@ -1,30 +1,39 @@
 """Random runs of a program under evidence and interventions."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from causelog.analysis.asking import Groundings
+from causelog.analysis.columns import Block, Column, Layout
 from causelog.diagnostics import LIMIT_EXCEEDED
 from causelog.grounding.failures import over_budget
 from causelog.inference.circuits import Problem
 from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
-from causelog.inference.scenarios import TYPED, Goal, Scenario, requested, shown
+from causelog.inference.scenarios import TYPED, Goal, Scenario, requested
 from causelog.inference.simplification import folded
 from causelog.inference.subjects import Subject
 from causelog.limits import OverBudget
 from causelog.memory import collector_paused
-from causelog.program.clauses import Literal, is_auxiliary
+from causelog.program.clauses import Literal, Role, is_auxiliary
+from causelog.program.formulas import is_symbolic
 from causelog.program.patterns import Var
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 
 class Samples(NamedTuple):
-    columns: list[str]
-    blocks: "Iterator[NDArray[np.bool_]]"
+    columns: list[Column]
+    blocks: Iterator[Block]
     """Each has some of the rows, so that a long run needs little memory."""
+
+    def arrays(self) -> list[Any]:
+        """All the rows of each column, as `Block.of` gives them."""
+        import numpy as np
+
+        blocks = list(self.blocks)
+        empty = {False: np.empty(0, np.bool_), True: np.empty(0)}
+        return [
+            np.concatenate([empty[column.is_continuous], *(block.of(column) for block in blocks)])
+            for column in self.columns
+        ]
 
 
 def samples(
@@ -38,44 +47,56 @@ def samples(
     )
     for span in () if typed.queries or everything else program.unread_requests:
         raise QueryError(UNANSWERABLE.at(span, "this was not read, and could change the samples"))
+    return sampled(groundings, scenario, count, seed)
+
+
+def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | None) -> Samples:
+    """Whatever the file itself asks for."""
     try:
         with collector_paused():
             experiment, _ = groundings.experiment(scenario, judged=False)
             subject, budget = experiment.subject, groundings.budget()
             goals = scenario.queries or _everything(subject)
-            columns = {
-                shown(found): found for goal in goals for found in subject.expand(goal, budget)
-            }
-            problem, faults = experiment.problem(list(columns.values()))
+            layout = Layout(experiment, goals, budget)
+            problem, faults = experiment.problem(layout.queries, layout.values)
             experiment.require_possible(problem)
     except OverBudget as error:
         raise QueryError(over_budget(error, TYPED, "sampling")) from None
     for fault in faults.values():
         raise QueryError(fault)
-    if not columns:
+    if not layout.columns:
         raise QueryError(INVALID_QUERY.at(TYPED, "there is no atom to sample"))
-    return Samples(list(columns), _blocks(groundings, folded(problem), count, seed))
+    return Samples(
+        layout.columns, _blocks(groundings, folded(problem), count, seed, len(layout.values))
+    )
 
 
 def _everything(subject: Subject) -> list[Goal]:
-    return [
-        Goal((Literal(p, tuple(Var(f"X{n}") for n in range(p.arity)), TYPED),), (), TYPED)
-        for p in subject.program.clauses_of
-        if p in subject.ground.atoms.numbers and not is_auxiliary(p)
-    ]
+    """A definition that holds continuous values may have several at once, so it is left out."""
+    program, numbers = subject.program, subject.ground.atoms.numbers
+    literals = []
+    for predicate in (p for p in program.clauses_of if p in numbers and not is_auxiliary(p)):
+        holds_values = predicate in program.valued or (
+            bool(program.valued) and any(is_symbolic(v) for row in numbers[predicate] for v in row)
+        )
+        if not holds_values:
+            literals.append((predicate, tuple(Var(f"X{n}") for n in range(predicate.arity))))
+        elif program.roles[predicate] is Role.RANDOM:
+            literals += ((predicate, row) for row in numbers[predicate])
+    return [Goal((Literal(predicate, row, TYPED),), (), TYPED) for predicate, row in literals]
 
 
 def _blocks(
-    groundings: Groundings, problem: Problem, count: int, seed: int | None
-) -> "Iterator[NDArray[np.bool_]]":
+    groundings: Groundings, problem: Problem, count: int, seed: int | None, numeric: int
+) -> Iterator[Block]:
     from causelog.inference.sampling import draw
 
     done = 0
     try:
-        for block in draw(problem, count, seed, groundings.budget()):
-            done += len(block)
+        for truths, values in draw(problem, count, seed, groundings.budget(), numeric):
+            done += len(truths)
             groundings.snapshot.watcher.progress(f"Sampling: {done:,} of {count:,}")
-            yield block
+            yield Block(truths, values)
     except OverBudget as error:
         reason = "next to no run fits the evidence" if problem.required else error.reason
         raise QueryError(LIMIT_EXCEEDED.at(TYPED, f"sampling stopped: {reason}")) from None

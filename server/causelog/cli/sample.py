@@ -5,13 +5,16 @@ import sys
 from argparse import Namespace
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from causelog.analysis.asking import Groundings
+from causelog.analysis.columns import Block, Column
 from causelog.analysis.samples import samples
 from causelog.cli.questions import ask, progress_line
 from causelog.inference.scenarios import typed
+from causelog.values import show
 
 
 def run(options: Namespace) -> int:
@@ -22,10 +25,31 @@ def _sample(options: Namespace, groundings: Groundings) -> int:
     scenario = typed(options.atoms, options.given, options.do, options.observed)
     with nullcontext() if sys.stdout.isatty() else progress_line(groundings.snapshot):
         columns, blocks = samples(groundings, scenario, options.n, options.seed, options.all)
-        csv.writer(sys.stdout, lineterminator="\n").writerow(columns)
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(column.name for column in columns)
+        is_boolean = not any(column.is_continuous or column.levels for column in columns)
         for block in blocks:
-            text = np.full((len(block), 2 * len(columns)), ord(","), np.uint8)
-            text[:, ::2] = block.view(np.uint8) + ord("0")
-            text[:, -1] = ord("\n")
-            sys.stdout.write(text.tobytes().decode("ascii"))
+            if is_boolean:
+                sys.stdout.write(_digits(block.truths))
+            else:
+                writer.writerows(zip(*(_cells(block, column) for column in columns), strict=True))
     return 0
+
+
+def _digits(truths: Any) -> str:
+    text = np.full((len(truths), 2 * truths.shape[1]), ord(","), np.uint8)
+    text[:, ::2] = truths.view(np.uint8) + ord("0")
+    text[:, -1] = ord("\n")
+    return text.tobytes().decode("ascii")
+
+
+def _cells(block: Block, column: Column) -> Any:
+    """A variable without a value gets an empty cell."""
+    values = block.of(column)
+    if not column.is_continuous:
+        texts = [*map(show, column.levels), ""] if column.levels else ["0", "1"]
+        return np.array(texts, object)[values.astype(int)].tolist()
+    cells, is_whole = values.astype(object), (values % 1 == 0) & (abs(values) < 2**53)
+    cells[is_whole] = values[is_whole].astype(np.int64)
+    cells[np.isnan(values)] = ""
+    return cells.tolist()

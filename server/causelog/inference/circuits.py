@@ -1,9 +1,11 @@
 """Boolean circuits over independent coins: the one form that every engine reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from causelog.inference.chances import Chance, chance_of
+from causelog.source import Span
+from causelog.values import Value
 
 Wire: TypeAlias = int
 """The number of a gate, or `~number` for its negation."""
@@ -41,6 +43,36 @@ class Output(NamedTuple):
     position: int
 
 
+class Draw(NamedTuple):
+    """What a rule does once it fires: it draws from a law, or makes a test."""
+
+    term: Value
+    reads: tuple[tuple[Value, int], ...]
+    """For each token, the position of its value among the inputs, or `~member`."""
+    is_test: bool
+    identity: Hashable
+    """Rules that share it make one draw between them."""
+    name: str
+    span: Span
+
+
+class MixtureRule(NamedTuple):
+    guard: int
+    needs: tuple[int, ...]
+    denies: tuple[int, ...]
+    draw: Draw | None
+
+
+class Mixture(NamedTuple):
+    """Like a `Loop`, but with continuous variables or tests, so it can only be sampled.
+
+    Its outputs are the truth of each member, and then the value of each.
+    """
+
+    inputs: tuple[Wire, ...]
+    members: tuple[tuple[MixtureRule, ...], ...]
+
+
 class UnknownCoin(NamedTuple):
     """A coin whose probability is still to be learned."""
 
@@ -48,7 +80,7 @@ class UnknownCoin(NamedTuple):
     clause: int
 
 
-Gate: TypeAlias = Conjunction | Loop | Output | UnknownCoin
+Gate: TypeAlias = Conjunction | Loop | Mixture | Output | UnknownCoin
 
 
 class Problem(NamedTuple):

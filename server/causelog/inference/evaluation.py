@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from causelog.graphs import reverse
-from causelog.inference.circuits import TRUE, Conjunction, Gate, Loop, Output, Wire
+from causelog.inference.circuits import TRUE, Conjunction, Gate, Loop, Mixture, Output, Wire
 from causelog.limits import Budget
 
 Worlds: TypeAlias = Any
@@ -12,7 +12,7 @@ Worlds: TypeAlias = Any
 
 
 class Evaluation:
-    """`toss` gives the worlds in which the coin of a gate comes up."""
+    """`toss` gives the worlds in which the coin of a gate comes up. Only samples can `mix`."""
 
     def __init__(
         self,
@@ -20,6 +20,7 @@ class Evaluation:
         everywhere: Worlds,
         toss: Callable[[int], Worlds],
         budget: Budget,
+        mix: Callable[[Mixture, list[Worlds]], list[Any]] | None = None,
     ) -> None:
         self._values = values = [everywhere]
         for number in range(1, len(gates)):
@@ -31,6 +32,9 @@ class Evaluation:
                 values.append(self.intersection(inputs))
             elif isinstance(gate, Loop):
                 values.append(well_founded(gate, inputs, ~everywhere, budget))
+            elif isinstance(gate, Mixture):
+                assert mix
+                values.append(mix(gate, inputs))
             else:
                 assert isinstance(gate, Output)
                 values.append(inputs[0][gate.position])

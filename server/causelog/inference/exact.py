@@ -5,7 +5,16 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from causelog.inference.chances import NEVER
-from causelog.inference.circuits import FALSE, TRUE, Conjunction, Loop, Problem, Wire, gate_of
+from causelog.inference.circuits import (
+    FALSE,
+    TRUE,
+    Conjunction,
+    Loop,
+    Mixture,
+    Problem,
+    Wire,
+    gate_of,
+)
 from causelog.inference.diagrams import by_decision_diagrams, by_truth_tables
 from causelog.inference.simplification import folded
 from causelog.limits import Budget, OverBudget
@@ -22,7 +31,11 @@ def exact_answers(problem: Problem, budget: Budget) -> dict[Wire, float]:
     Any answer, be it only for `TRUE`, shows that the required wires can all hold.
     """
     answers: dict[Wire, float] = {}
-    targets = sorted({*problem.targets} - {TRUE, FALSE}, key=gate_of)
+    continuous = problem.behind(Mixture)
+    if not continuous.keys().isdisjoint(map(gate_of, problem.required)):
+        return answers
+    boolean = {wire for wire in problem.targets if gate_of(wire) not in continuous}
+    targets = sorted(boolean - {TRUE, FALSE}, key=gate_of)
 
     def attempt(engine: _Engine, chosen: Sequence[Wire], budget: Budget) -> bool:
         part = folded(problem._replace(targets=chosen))

@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Label
 from causelog.inference.chances import NEVER
-from causelog.inference.circuits import FALSE, TRUE, Problem, UnknownCoin, Wire, gate_of
+from causelog.inference.circuits import FALSE, TRUE, Mixture, Problem, UnknownCoin, Wire, gate_of
 from causelog.inference.conflicts import smallest_conflict
 from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, UNANSWERABLE, QueryError
 from causelog.inference.exact import exact_answers
 from causelog.inference.scenarios import TYPED, shown
 from causelog.inference.simplification import Impossible, conditioned, folded
 from causelog.inference.subjects import Conjunction, Subject
+from causelog.inference.variables import fixed_step, not_boolean
 from causelog.inference.worlds import World
 from causelog.limits import Budget, OverBudget
 from causelog.program.clauses import Literal
+from causelog.program.measures import token_pattern
 from causelog.prose import Prose, code, listed
 
 _FEWEST_SAMPLES = 100
@@ -88,28 +90,68 @@ class Experiment:
         rest = [wire for wire in dict.fromkeys(targets) if wire not in found]
         if rest and effort.method is not Method.EXACT:
             found |= self._sampled(problem._replace(targets=rest), effort)
+        continuous = problem.behind(Mixture)
+        if not continuous.keys().isdisjoint(map(gate_of, problem.required)):
+            continuous = dict.fromkeys(map(gate_of, problem.targets), 0)
         return [
-            faults.get(number) or found.get(wire) or _out_of_reach(queries[number], effort)
+            faults.get(number)
+            or found.get(wire)
+            or _out_of_reach(queries[number], effort, gate_of(wire) in continuous)
             for number, wire in enumerate(problem.targets)
         ]
 
-    def problem(self, queries: Sequence[Conjunction]) -> tuple[Problem, dict[int, Diagnostic]]:
-        """With a target for each query, and by position, the faults of those without a meaning."""
+    def problem(
+        self, queries: Sequence[Conjunction], values: Sequence[Wire] = ()
+    ) -> tuple[Problem, dict[int, Diagnostic]]:
+        """With a target for each query, and by position, the faults of those without a meaning.
+
+        The wires of `values` become the last targets.
+        """
         literals = [literal for query in queries for literal in query]
         wires = iter(self.subject.wires(literals, self._after, self._budget.renewed()))
         targets = [self._circuit.all_of(islice(wires, len(query))) for query in queries]
         try:
-            problem = conditioned(Problem(self._circuit.gates, targets, self._required))
+            problem = conditioned(Problem(self._circuit.gates, [*targets, *values], self._required))
         except Impossible:
             raise self._conflict() from None
+        if self.observed and self.interventions and problem.behind(Mixture):
+            message = "Causelog answers no counterfactual that involves a continuous variable"
+            raise QueryError(UNANSWERABLE.at(self.observed[0].span, message))
         faults = self._unsound(queries)
         unknown = problem.behind(UnknownCoin)
         for coin in filter(None, (unknown.get(gate_of(wire)) for wire in problem.required)):
             raise QueryError(self._unknown("the evidence", problem, coin))
         for number, wire in enumerate(problem.targets if unknown else ()):
             if coin := unknown.get(gate_of(wire), 0):
-                faults[number] = self._unknown(code(shown(queries[number])), problem, coin)
+                name = code(shown(queries[number])) if number < len(queries) else "a value"
+                faults[number] = self._unknown(name, problem, coin)
         return problem, faults
+
+    def value(self, name: str, literals: Sequence[Literal], position: int | None) -> Wire:
+        """Of a continuous variable, or of whichever atom holds, which has it at that position."""
+        atoms, options = self.subject.ground.atoms, []
+        for literal in literals:
+            if (atom := self.subject.atom(literal)) is not None:
+                own = token_pattern(literal.predicate, literal.arguments)
+                formula = own if position is None else literal.arguments[position]
+                options.append((atom, fixed_step(atoms, formula, name, literal.span)))
+        wire = self._after.value(options, self._budget)
+        if position is not None and not options:
+            raise not_boolean(literals[0])
+        for fault in self._unsound([(literal,) for literal in literals]).values():
+            raise QueryError(fault)
+        return wire
+
+    def are_exclusive(self, literals: Sequence[Literal]) -> bool:
+        """Whether it is proved that no two of them hold together."""
+        circuit, some, two = self._circuit, FALSE, FALSE
+        for wire in self.subject.wires(literals, self._after, self._budget):
+            some, two = (
+                circuit.any_of([some, wire]),
+                circuit.any_of([two, circuit.all_of([some, wire])]),
+            )
+        problem = Problem(circuit.gates, [two], ()).with_any_chances()
+        return two == FALSE or exact_answers(problem, self._budget).get(two) == NEVER
 
     def require_possible(self, problem: Problem) -> None:
         """Passes if that cannot be decided."""
@@ -218,11 +260,13 @@ class Experiment:
         )
 
 
-def _out_of_reach(query: Conjunction, effort: Effort) -> Diagnostic:
+def _out_of_reach(query: Conjunction, effort: Effort, is_continuous: bool) -> Diagnostic:
     reasons = {
         Method.EXACT: "it is too large for exact inference",
         Method.SAMPLED: "too few samples fit the evidence",
     }
+    if is_continuous:
+        reasons[Method.EXACT] = "it depends on a continuous value, which can only be sampled"
     reason = reasons[effort.method] if effort.method else ", and ".join(reasons.values())
     return LIMIT_EXCEEDED.at(
         query[0].span,

@@ -34,6 +34,8 @@ def rival_ranges(
     node = graph.atoms.find(action)
     if others or node is None or graph.node_of(node) in graph.members or findings.blocks.of(node):
         return None
+    if node in findings.quantities.affected:
+        return None
     open_ends = [a if b == node else b for a, b in doubts.open_edges(node)]
     if not 0 < len(open_ends) <= _MOST_OPEN_EDGES or node in graph.definitions | graph.noise:
         return None

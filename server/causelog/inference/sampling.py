@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causelog.inference.chances import CERTAIN, NEVER
-from causelog.inference.circuits import Conjunction, Problem, Wire, gate_of
+from causelog.inference.circuits import Conjunction, Mixture, Problem, Wire, gate_of
 from causelog.inference.evaluation import Evaluation
+from causelog.inference.mixtures import MixtureRun, Numbers, packed, unpacked
 from causelog.limits import Budget, OverBudget
 
 _BITS_IN_A_BATCH = 1 << 28
@@ -35,14 +36,22 @@ class Batch:
         self, problem: Problem, size: int, generator: np.random.Generator, budget: Budget
     ) -> None:
         self._problem, self._size, self._generator = problem, size, generator
-        self._values = Evaluation(problem.gates, -1, self._toss, budget)
+
+        def mix(gate: Mixture, inputs: list[Any]) -> list[Any]:
+            return MixtureRun(gate, inputs, size, generator).outputs(budget.check)
+
+        self._values = Evaluation(problem.gates, -1, self._toss, budget, mix)
 
     def __getitem__(self, wire: Wire) -> NDArray[np.bool_]:
-        return self._unpacked(self._values[wire])
+        return unpacked(self._values[wire], self._size)
+
+    def numbers(self, wire: Wire) -> Numbers:
+        values: Numbers = self._values[wire]
+        return values
 
     def accepted(self) -> NDArray[np.bool_]:
         required = [self._values[wire] for wire in self._problem.required]
-        return self._unpacked(self._values.intersection(required))
+        return unpacked(self._values.intersection(required), self._size)
 
     def log_likelihoods(self, uses: dict[int, int]) -> NDArray[np.float64]:
         """Of the required wires. The coins that only they read are weighed and not tossed."""
@@ -65,35 +74,32 @@ class Batch:
     def _toss(self, number: int) -> int:
         gate = self._problem.gates[number]
         assert isinstance(gate, Conjunction) and gate.chance
-        heads = self._generator.random(self._size) < exp(gate.chance[0])
-        return int.from_bytes(np.packbits(heads, bitorder="little").tobytes(), "little")
-
-    def _unpacked(self, bits: int) -> NDArray[np.bool_]:
-        packed = (bits & ((1 << self._size) - 1)).to_bytes(-(-self._size // 8), "little")
-        octets = np.frombuffer(packed, np.uint8)
-        return np.unpackbits(octets, count=self._size, bitorder="little").view(np.bool_)
+        return packed(self._generator.random(self._size) < exp(gate.chance[0]))
 
 
 def draw(
-    problem: Problem, wanted: int, seed: int | None, budget: Budget
-) -> Iterator[NDArray[np.bool_]]:
+    problem: Problem, wanted: int, seed: int | None, budget: Budget, numeric: int = 0
+) -> Iterator[tuple[NDArray[np.bool_], list[Numbers]]]:
     """Blocks of rows with a column for each target, from the runs that fit the evidence.
 
+    The last `numeric` targets are values, which get an array each.
     Raises `OverBudget` if one budget passes with next to no such run.
     """
     generator = np.random.default_rng(seed)
     size = min(_batch_size(problem), max(_CELLS_IN_A_BATCH // max(len(problem.targets), 1), 64))
+    truths = problem.targets[: len(problem.targets) - numeric]
     found = 0
     while wanted:
         batch = Batch(problem, size if problem.required else min(size, wanted), generator, budget)
         budget.check()
         kept = np.flatnonzero(batch.accepted())[:wanted]
-        rows = np.empty((len(kept), len(problem.targets)), np.bool_)
-        for column, wire in enumerate(problem.targets if len(kept) else ()):
-            rows[:, column] = batch[wire][kept]
+        chosen = kept if problem.required else slice(None)
+        rows = np.empty((len(kept), len(truths)), np.bool_)
+        for column, wire in enumerate(truths if len(kept) else ()):
+            rows[:, column] = batch[wire][chosen]
         wanted -= len(rows)
         found += len(rows)
-        yield rows
+        yield rows, [batch.numbers(wire)[chosen] for wire in problem.targets[len(truths) :]]
         if found >= 64:
             budget, found = budget.renewed(), 0
 
@@ -132,7 +138,8 @@ def frequencies(
 
 
 def _batch_size(problem: Problem) -> int:
-    return max(min(_BITS_IN_A_BATCH // len(problem.gates), _LARGEST_BATCH), 64)
+    values = sum(len(gate.members) for gate in problem.gates if type(gate) is Mixture)
+    return max(min(_BITS_IN_A_BATCH // (len(problem.gates) + 16 * values), _LARGEST_BATCH), 64)
 
 
 def _frequency(hits: float, hit_squares: float, total: float, squares: float) -> Frequency:

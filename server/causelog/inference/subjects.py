@@ -1,21 +1,29 @@
 """A grounded program as questions see it: which atoms a goal means, and which are out of reach."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
 from causelog.diagnostics import Label
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, Failures
-from causelog.grounding.instances import GroundProgram
+from causelog.grounding.instances import Atom, GroundProgram
 from causelog.grounding.solutions import solutions
 from causelog.inference.circuits import FALSE, TRUE, Wire
 from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
 from causelog.inference.scenarios import TYPED, Goal, shown
 from causelog.inference.spelling import Vocabulary
+from causelog.inference.variables import (
+    as_variable,
+    fixed_step,
+    not_boolean,
+    require_discrete,
+    with_steps,
+)
 from causelog.inference.worlds import Coins, World
 from causelog.limits import Budget
 from causelog.program.clauses import Clause, Literal, is_auxiliary
+from causelog.program.formulas import Quantity, is_number
 from causelog.program.model import Gap, Program
 from causelog.program.patterns import Var, is_ground, substitute
 from causelog.prose import code
@@ -32,18 +40,27 @@ class Subject:
         self, conditions: Conditions, ground: GroundProgram, vocabulary: Vocabulary
     ) -> None:
         self.conditions, self.ground, self.program = conditions, ground, conditions.program
-        self.vocabulary, self.atom = vocabulary, ground.atoms.find
+        self.vocabulary = vocabulary
+
+    def atom(self, literal: Literal) -> Atom | None:
+        return self.ground.atoms.find(self.program.without_value(literal))
 
     @cached_property
     def _coins(self) -> Coins:
-        return Coins(self.ground.instances)
+        return Coins(*with_steps(self.program, self.ground.atoms, self.ground.instances))
 
     @cached_property
     def _untouched(self) -> World:
         return World(self._coins, {})
 
-    def expand(self, goal: Goal, budget: Budget) -> list[Conjunction]:
-        """A variable takes the values for which the goal may hold."""
+    def expand(self, goal: Goal, budget: Budget, takes_values: bool = False) -> list[Conjunction]:
+        """A variable takes the values for which the goal may hold.
+
+        With `takes_values`, those may be formulas over continuous variables.
+        """
+        goal = goal._replace(literals=tuple(as_variable(self.program, g) for g in goal.literals))
+        for literal in goal.body + (() if takes_values else goal.literals):
+            require_discrete(self.program, literal)
         for literal in goal.body + goal.literals:
             self._require_known(literal)
         if not goal.body and all(map(_is_ground, goal.literals)):
@@ -64,23 +81,44 @@ class Subject:
     def interventions(self, goals: Iterable[Goal], budget: Budget) -> list[Literal]:
         """One that was typed replaces the file's own for the same atom."""
         chosen: dict[tuple[Predicate, Row], Literal] = {}
-        for literal in self.expand_each(goals, budget):
-            earlier = chosen.get((literal.predicate, literal.arguments), literal)
+        for literal in (found for goal in goals for found in self._settings(goal, budget)):
+            earlier = chosen.get(target := self._target(literal), literal)
             is_replaced = literal.span == TYPED and earlier.span != TYPED
-            if earlier.negated != literal.negated and not is_replaced:
+            if earlier._replace(span=literal.span) != literal and not is_replaced:
                 atom = code(shown([literal._replace(negated=False)]))
                 message = f"{atom} is set both to true and to false"
+                if earlier.negated == literal.negated:
+                    message = f"{code(shown([earlier]))} and {atom} cannot both be set"
                 labels = [Label(lit.span, "") for lit in (earlier, literal) if lit.span != TYPED]
                 raise QueryError(INVALID_QUERY.at(literal.span, message, labels=labels))
-            chosen[literal.predicate, literal.arguments] = literal
+            chosen[target] = literal
         return list(chosen.values())
 
-    def worlds(self, interventions: Iterable[Literal]) -> tuple[World, World]:
+    def worlds(self, interventions: Sequence[Literal]) -> tuple[World, World]:
         """Before and after the interventions."""
+        atoms, program = self.ground.atoms, self.program
         values = {a: not lit.negated for lit in interventions if (a := self.atom(lit)) is not None}
-        return self._untouched, World(self._coins, values) if values else self._untouched
+        if not values:
+            return self._untouched, self._untouched
+        targets = set(map(self._target, interventions))
+        finite = {literal.predicate for literal in interventions} & program.finite_positions.keys()
+        literals = {
+            a: Literal(atoms.predicates[a], atoms.arguments[a], TYPED) for a in atoms.of(finite)
+        }
+        displaced = {atom: False for atom, own in literals.items() if self._target(own) in targets}
+        after = World(self._coins, displaced | values)
+        for literal in interventions:
+            position, atom = program.value_positions.get(literal.predicate), self.atom(literal)
+            if position is not None and atom is not None:
+                value = literal.arguments[position]
+                after.impose(atom, fixed_step(atoms, value, atoms.show(atom), literal.span))
+        return self._untouched, after
 
     def wires(self, literals: Sequence[Literal], world: World, budget: Budget) -> list[Wire]:
+        for literal in literals if self.program.valued else ():
+            require_discrete(self.program, literal)
+            if type(literal.predicate) is Quantity:
+                raise not_boolean(literal)
         atoms = list(map(self.atom, literals))
         random = iter(world.wires((atom for atom in atoms if atom is not None), budget))
         wires = []
@@ -95,6 +133,39 @@ class Subject:
     def undefined_behind(self, predicate: Predicate) -> Predicate | None:
         """A predicate without clauses or facts that this one calls, or is."""
         return self._undefined.get(predicate)
+
+    def _settings(self, goal: Goal, budget: Budget) -> Iterator[Literal]:
+        """The ground literals of an intervention. A continuous variable keeps its value."""
+        program, (literal,) = self.program, goal.literals
+        named = as_variable(program, literal)
+        position = program.value_positions.get(literal.predicate)
+        if position is None and type(named.predicate) is not Quantity:
+            yield from self.expand_each([goal], budget)
+            return
+        for condition in goal.body:
+            require_discrete(program, condition)
+            self._require_known(condition)
+        for bindings in (
+            self._solve(Clause((), goal.body, goal.span), budget) if goal.body else [{}]
+        ):
+            (bound,) = _bound(goal.literals, bindings)
+            value = None if position is None else bound.arguments[position]
+            if bound.negated or not is_number(value) or not abs(value) < 2**1023:
+                example = shown(
+                    [program.with_value(program.without_value(named)._replace(negated=False), 1)]
+                )
+                message = f"a continuous variable is set to a number, as in {code(example)}"
+                raise QueryError(INVALID_QUERY.at(literal.span, message))
+            variable = Goal((program.without_value(bound),), (), goal.span)
+            yield from (program.with_value(v, value) for v in self.expand_each([variable], budget))
+
+    def _target(self, literal: Literal) -> tuple[Predicate, Row]:
+        """What an intervention sets: an atom, or a variable that has one value at a time."""
+        program, (predicate, row, *_) = self.program, literal
+        position = program.value_positions.get(predicate, program.finite_positions.get(predicate))
+        if position is None or literal.negated:
+            return predicate, row
+        return predicate, row[:position] + row[position + 1 :]
 
     def _instantiate(self, goal: Goal, budget: Budget) -> list[Conjunction]:
         # As for grounding, a lone negation asks about the atoms that could be true.

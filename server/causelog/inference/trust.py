@@ -42,6 +42,7 @@ class Doubts:
         self, findings: Findings, interventions: Sequence[Literal], given: Sequence[Literal]
     ) -> None:
         self._findings, self._graph = findings, findings.graph
+        interventions = list(map(findings.graph.program.without_value, interventions))
         self._component_of: dict[Node, Node] = {}
         self._of_component: dict[Node, list[Doubt]] = {}
         self._shared = [

@@ -9,6 +9,7 @@ from causelog.grounding.instances import Atom, GroundLiteral, Instance, atom_of
 from causelog.inference.chances import chance_of
 from causelog.inference.circuits import FALSE, TRUE, Circuit, Conjunction, UnknownCoin, Wire
 from causelog.inference.loops import Body, wire_loop
+from causelog.inference.variables import Step, wire_mixture
 from causelog.limits import Budget
 
 _ROUNDING = 1e-12
@@ -18,8 +19,10 @@ _ROUNDING = 1e-12
 class Coins:
     """The coin of each instance. All worlds share them, which is what a counterfactual needs."""
 
-    def __init__(self, instances: list[Instance]) -> None:
-        self.instances = instances
+    def __init__(self, instances: list[Instance], steps: Mapping[int, Step]) -> None:
+        self.instances, self.steps = instances, steps
+        self.stepping = {instances[number].head for number in steps}
+        """The continuous variables, and the tests on them."""
         self.circuit = Circuit()
         self.by_head: dict[GroundLiteral, list[int]] = {}
         for number, instance in enumerate(instances):
@@ -74,6 +77,7 @@ class World:
     def __init__(self, coins: Coins, interventions: Mapping[Atom, bool]) -> None:
         self._coins, self.circuit = coins, coins.circuit
         self._wires = {atom: TRUE if value else FALSE for atom, value in interventions.items()}
+        self._values: dict[Atom, Wire] = {}
         self.doubts: dict[GroundLiteral, Wire] = {}
         """Behind a cycle through negation: where that cycle leaves an atom without a value."""
         self.negative_loops: dict[Wire, int] = {}
@@ -85,16 +89,33 @@ class World:
         for count, component in enumerate(strongly_connected(graph)):
             if not count % 256:
                 budget.check()
-            if is_cyclic(component, graph):
+            doubt = FALSE
+            if not self._coins.stepping.isdisjoint(component):
+                self._wire_mixture(component)
+            elif is_cyclic(component, graph):
                 doubt = self._wire_loop(component, budget)
             else:
-                doubt = FALSE
                 self._wire(component[0])
             if doubt != FALSE or self.doubts:
                 inherited = [self.doubts.get(v, FALSE) for head in component for v in graph[head]]
                 if (doubt := self.circuit.any_of([doubt, *inherited])) != FALSE:
                     self.doubts |= dict.fromkeys(component, doubt)
         return [self._wires[atom] for atom in atoms]
+
+    def impose(self, variable: Atom, step: Step) -> None:
+        """Before anything is wired: gives a continuous variable a value."""
+        self._wires[variable] = TRUE
+        self._values[variable] = self._choice([(TRUE, step)])
+
+    def value(self, options: list[tuple[Atom, Step]], budget: Budget) -> Wire:
+        """Each step gives the value in the worlds where its atom is true."""
+        guards = [self.wires([atom, *step.reads.values()], budget) for atom, step in options]
+        steps = (step for _, step in options)
+        return self._choice(zip(map(self.circuit.all_of, guards), steps, strict=True))
+
+    def _choice(self, options: Iterable[tuple[Wire, Step]]) -> Wire:
+        bodies = [(Body(guard, (), ()), step) for guard, step in options if guard != FALSE]
+        return wire_mixture(self.circuit, {-1: bodies}, self._values)[0][1]
 
     def _unwired(self, atoms: list[Atom]) -> dict[GroundLiteral, list[GroundLiteral]]:
         """The heads that still need a wire, and what each depends on."""
@@ -120,9 +141,10 @@ class World:
         if head >= 0 and ~head in coins.by_head:
             wires[head] = circuit.all_of([wires[head], ~wires[~head]])
 
-    def _wire_loop(self, heads: list[GroundLiteral], budget: Budget) -> Wire:
+    def _bodies(self, heads: list[GroundLiteral]) -> dict[GroundLiteral, dict[int, Body]]:
+        """For heads that depend on each other, by instance."""
         coins, wires = self._coins, self._wires
-        bodies: dict[GroundLiteral, list[Body]] = {head: [] for head in heads}
+        bodies: dict[GroundLiteral, dict[int, Body]] = {head: {} for head in heads}
         for head in heads:
             inhibitors = [(~head, True)] if head >= 0 and ~head in coins.by_head else []
             for number in coins.by_head.get(head, ()):
@@ -131,7 +153,21 @@ class World:
                 needs = [v for v, denied in causes if v in bodies and not denied]
                 denies = [v for v, denied in causes if v in bodies and denied]
                 if (guard := coins.fired(number, outside)) != FALSE:
-                    bodies[head].append(Body(guard, needs, denies))
+                    bodies[head][number] = Body(guard, needs, denies)
+        return bodies
+
+    def _wire_mixture(self, heads: list[GroundLiteral]) -> None:
+        bodies = {
+            head: [(body, self._coins.steps.get(number)) for number, body in own.items()]
+            for head, own in self._bodies(heads).items()
+        }
+        outputs = wire_mixture(self.circuit, bodies, self._values)
+        for head, (truth, value) in zip(bodies, outputs, strict=True):
+            self._wires[head], self._values[head] = truth if bodies[head] else FALSE, value
+
+    def _wire_loop(self, heads: list[GroundLiteral], budget: Budget) -> Wire:
+        coins, wires = self._coins, self._wires
+        bodies = {head: list(own.values()) for head, own in self._bodies(heads).items()}
         members, doubt = wire_loop(self.circuit, bodies, budget)
         wires |= members
         if doubt != FALSE:
