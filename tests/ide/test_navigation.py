@@ -8,6 +8,7 @@ from causelog.ide.language.colours import coloured
 from causelog.ide.language.index import FileIndex
 from causelog.ide.language.renaming import Refusal
 from causelog.ide.language.signatures import signature_help
+from causelog.source import Source
 from ide.typing_desk import FACTS, RULES, TRADE, Desk, lines
 from support import seeds
 
@@ -112,6 +113,17 @@ def test_every_feature_survives_any_edit_and_the_index_equals_a_fresh_one(tmp_pa
         fresh.refresh()
         assert desk.file.uses == fresh.uses
         assert filled(desk.file.constants) == filled(fresh.constants)
+
+
+@pytest.mark.parametrize("line", [1, 3, 40, 98])
+def test_the_index_follows_several_edits_between_two_requests(tmp_path, line):
+    text = "".join(f"fact({number}).\n" for number in range(100))
+    desk = Desk(tmp_path, text)
+    text = text.replace(f"fact({line})", "early(a)")
+    desk.document.change(Source(desk.document.path, text), 2)
+    desk.type(text.replace("fact(70)", "late(a)"))
+    counts = {symbol.predicate.name: symbol.clauses for symbol in outline.symbols(desk.file)}
+    assert counts == {"fact": 98, "early": 1, "late": 1}
 
 
 def filled(columns):

@@ -5,12 +5,14 @@ import re
 from causelog.syntax.tokens import scan
 
 INDENT = 4
+_TAB = 8
 LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def column_after(column: int, text: str) -> int:
     line_start = max(text.rfind("\n"), text.rfind("\r")) + 1
-    return len(((" " * column) * (not line_start) + text[line_start:]).expandtabs())
+    stops, rest = (0, 0) if line_start else divmod(column, _TAB)
+    return stops * _TAB + len((" " * rest + text[line_start:]).expandtabs(_TAB))
 
 
 def laid_out(gap: str, columns: tuple[int, int], indents: tuple[int, int], blank_lines: int) -> str:

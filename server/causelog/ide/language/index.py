@@ -5,7 +5,6 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, count, filterfalse
-from operator import is_not
 from typing import NamedTuple
 
 from causelog.ide.document import Document
@@ -53,6 +52,7 @@ class FileIndex:
         """The atoms that are written at each argument position."""
         self.asides: list[Passage] = []
         """The passages that are not statements. They are few, and read afresh after each edit."""
+        self._statements: list[Statement] = []
         self._copies: Counter[Statement] = Counter()
         self._mentions: dict[Statement, list[Mention]] = {}
         self._consulted: dict[Statement, list[str]] = {}
@@ -70,7 +70,7 @@ class FileIndex:
     def refresh(self) -> None:
         if self.parsed is self.document.parsed:
             return
-        old, new = _differing(self.parsed.statements, self.document.parsed.statements)
+        old, new = _splice(self._statements, self.document.parsed.statements)
         self.parsed = self.document.parsed
         with collector_paused():
             for statement in dict.fromkeys(filterfalse(self._copies.__contains__, new)):
@@ -182,15 +182,18 @@ class FileIndex:
             yield start, text[start : min(end, start + LONGEST_SKETCH)], CLAUSE, True
 
 
-def _differing(
-    old: list[Statement], new: list[Statement]
-) -> tuple[list[Statement], list[Statement]]:
-    """Each list without the statements that both start or end with."""
-    most = min(len(old), len(new))
-    front = next(compress(count(), map(is_not, old, new)), most)
-    back = next(compress(count(), map(is_not, reversed(old), reversed(new))), most)
-    back = min(back, most - front)
-    return old[front : len(old) - back], new[front : len(new) - back]
+def _splice(kept: list[Statement], new: list[Statement]) -> tuple[list[Statement], list[Statement]]:
+    """Makes `kept` equal to `new`, and returns what went out and what came in."""
+    # Bisection finds a single edit. Comparing the lists, which reads no statement, confirms it.
+    most = min(len(kept), len(new))
+    front = bisect_left(range(most), True, key=lambda n: kept[n] is not new[n])
+    back = bisect_left(range(most - front), True, key=lambda n: kept[~n] is not new[~n])
+    gone, come = kept[front : len(kept) - back], new[front : len(new) - back]
+    kept[front : len(kept) - back] = come
+    if kept != new:
+        gone, come = gone + kept, come + new
+        kept[:] = new
+    return gone, come
 
 
 def _read(text: str, place: str) -> tuple[Statement, list[Mention]]:
