@@ -6,7 +6,7 @@ from functools import cached_property
 from causelog.analysis.examination import Examination
 from causelog.analysis.tallies import WHOLE_PROGRAM
 from causelog.prose import Prose, code, counted
-from causelog.verification.faithfulness import Faithfulness
+from causelog.verification.faithfulness import CONTINUOUS, Faithfulness
 from causelog.verification.independence import MIN_PAIRS, IndependenceTest
 
 _STANDING = (
@@ -27,7 +27,10 @@ class Assumptions:
         def doubt(own: Faithfulness) -> Prose | None:
             return own.doubt if clause == WHOLE_PROGRAM else own.doubts.get(clause)
 
-        if reason := next(filter(None, (doubt(f.faithfulness) for f in self._findings)), None):
+        reasons = list(filter(None, (doubt(f.faithfulness) for f in self._findings)))
+        if CONTINUOUS in reasons:
+            faithful = f"The program is faithful to its own graph. This is assumed: {CONTINUOUS}."
+        elif reason := next(iter(reasons), None):
             faithful = (
                 "The program is faithful to its own graph. Each cause was checked to make a "
                 f"difference; the rest is assumed, because {reason}."

@@ -14,12 +14,14 @@ from causelog.analysis.settings import Settings, find_settings
 from causelog.analysis.tallies import WHOLE_PROGRAM
 from causelog.analysis.verdicts import Verdicts
 from causelog.checks.ground import ground_diagnostics
+from causelog.checks.quantities import overlap_diagnostics
 from causelog.checks.static import static_diagnostics
 from causelog.diagnostics import Diagnostic
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
+from causelog.program.formulas import as_written
 from causelog.program.loading import Files
 from causelog.program.model import Program
 from causelog.program.reader import read_program
@@ -97,6 +99,8 @@ class Snapshot:
 
     @cached_property
     def report(self) -> Report:
+        if self.program.passes_values:  # Then the rules alone do not show which edges there are.
+            return self._on_this_database
         with collector_paused():
             return on_every_database(
                 self._on_this_database,
@@ -123,7 +127,10 @@ class Snapshot:
                 total.forced,
                 properties_of(self.program, findings),
                 tuple(verdicts.clauses.values()),
-                predicate_reports(self.program, findings[0]),
+                {
+                    as_written(predicate): report._replace(predicate=as_written(predicate))
+                    for predicate, report in predicate_reports(self.program, findings[0]).items()
+                },
                 self.static_diagnostics + self._presented(self._ground_diagnostics()),
             )
 
@@ -161,9 +168,8 @@ class Snapshot:
         """A fault that several mega-examples share is shown for the first."""
         shown: set[object] = set()
         for findings, (database, *_) in self.examination.examined:
-            found = [
-                d for d in ground_diagnostics(findings) if (d.code, d.severity, d.span) not in shown
-            ]
+            faults = *ground_diagnostics(findings), *overlap_diagnostics(findings.quantities)
+            found = [d for d in faults if (d.code, d.severity, d.span) not in shown]
             shown.update((d.code, d.severity, d.span) for d in found)
             where = () if database.name is None else (f"In mega-example {code(database.name)}.",)
             yield from (d._replace(notes=d.notes + where) for d in found)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from causelog.analysis.assumptions import Assumptions
+from causelog.analysis.branch_causes import branch_causes
 from causelog.analysis.edge_reasons import arrow, through_definitions, why_forced, why_open
 from causelog.analysis.examination import Examination
 from causelog.analysis.remedies import Remedies, experiments
@@ -12,6 +13,7 @@ from causelog.analysis.tallies import WHOLE_PROGRAM, Example, Tally, tallies_of
 from causelog.diagnostics import Label
 from causelog.limits import Budget
 from causelog.program.clauses import Clause, Role, is_auxiliary
+from causelog.program.measures import FIXED_LAW
 from causelog.program.model import Program
 from causelog.prose import Prose, code, counted, listed
 from causelog.rivals.reversal import why_no_rival
@@ -115,13 +117,16 @@ class Verdicts:
         program = self._program
         is_definition = program.roles[clause.heads[0].predicate] is Role.DEFINITION
         has_causes = any(
-            program.can_vary(literal.predicate) and literal.predicate not in program.noise
+            program.can_vary(literal.predicate)
+            and literal.predicate not in program.noise
+            and literal.predicate != FIXED_LAW
             for literal in clause.body
         )
         tally = self.tallies.get(index)
         block = self._block(index, clause, claims=has_causes and not is_definition)
         if block or (tally and tally.first_assumed):
             reasons = [self._why_blocked(block)] if block else self._why_assumed(tally)
+            reasons = [*reasons, *branch_causes(self._findings[0].graph, index)]
             status = Status.BLOCKED
             explanation = Explanation("There is no verdict for this clause.", tuple(reasons))
         elif tally and self._never_applies(index, tally):
@@ -153,6 +158,8 @@ class Verdicts:
     def _never_applies(self, index: int, tally: Tally) -> bool:
         example = tally.first_open or tally.first_forced
         assert example
+        if _is_continuous(example):
+            return False
 
         def is_dead_in(findings: Findings) -> bool:
             effect = example.edge[1] if findings is example.findings else None
@@ -174,8 +181,9 @@ class Verdicts:
                 f"The data cannot show that {cause} causes {effect}.",
             )
             reasons.append(_in_example(shown, why_open(shown.findings, shown.edge)))
-            reasons += self._remedies.prediction(shown)
-            reasons += self._remedies.advice(shown, index)
+            if not _is_continuous(shown):
+                reasons += self._remedies.prediction(shown)
+                reasons += self._remedies.advice(shown, index)
         else:
             summary = f"{_all(tally.edges)} forced"
             status = Status.VERIFIED
@@ -184,6 +192,7 @@ class Verdicts:
             reasons.append(_in_example(forced, why_forced(forced.findings, forced.edge, index)))
         if passage := through_definitions(graph, shown.edge):
             reasons.append(passage)
+        reasons += branch_causes(graph, index)
         if self._program.databases[0].name is not None:
             exercising = counted(tally.exercised_in, "mega-example")
             reasons.append(
@@ -227,6 +236,10 @@ class Verdicts:
     def _where(self, span: Span) -> Prose:
         line = f"line {self._sources[span.path].position(span.start).line + 1}"
         return line if span.path == next(iter(self._sources)) else f"{line} of {code(span.path)}"
+
+
+def _is_continuous(example: Example) -> bool:
+    return example.edge[1] in example.findings.quantities.affected
 
 
 def _all(edges: int) -> Prose:

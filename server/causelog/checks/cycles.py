@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from causelog.checks.branches import branch_diagnostic
 from causelog.checks.witnesses import chain, link_labels
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.grounding.graph import GroundGraph
@@ -39,6 +40,9 @@ def cycle_diagnostics(graph: GroundGraph, loops: list[Loop]) -> Iterator[Diagnos
     for loop in loops:
         groups.setdefault((loop.kind, loop.clauses), []).append(loop)
     for (kind, _), group in groups.items():
+        if kind is LoopKind.BRANCHING:
+            yield branch_diagnostic(graph, group)
+            continue
         links, is_shortest = shortest_witness(graph, group)
         check, claim, advice = _WORDING[kind]
         names = []
@@ -56,6 +60,8 @@ def cycle_diagnostics(graph: GroundGraph, loops: list[Loop]) -> Iterator[Diagnos
             notes.append(f"The same clauses make {counted(len(group), 'separate loop')}.")
         if not is_shortest:
             notes.append("The search stopped early, so a shorter cycle may exist.")
+        if any(loop.may_branch for loop in group):
+            notes.append("The search for branches that keep each run acyclic stopped early.")
         labels = link_labels(graph, links)
         message = f"{claim}: {chain([names[-1], *names])}"
         yield check.at(min(label.span for label in labels), message, labels=labels, notes=notes)

@@ -77,6 +77,23 @@ def parser() -> ArgumentParser:
     sample.add_argument("--seed", type=_at_least(0), metavar="S", help="makes the rows repeatable")
     sample.add_argument("--all", action="store_true", help="a column for every random atom")
 
+    compare = command("compare", "compare a program with a graph learned from its samples")
+    _add_program(compare)
+    compare.add_argument(
+        "atoms", nargs="*", metavar="ATOM", help="a variable to show the learner (default: all)"
+    )
+    compare.add_argument(
+        "--do", action="append", required=True, metavar="LIT", help="such as a, \\+a or a(5)"
+    )
+    compare.add_argument(
+        "-n", type=_at_least(200), default=2000, metavar="N", help="samples (default: 2000)"
+    )
+    compare.add_argument("--seed", type=_at_least(0), default=0, metavar="S")
+    compare.add_argument(
+        "--plots", default=".", metavar="FOLDER", help="where to save the plots (default: here)"
+    )
+    _add_format(compare, "json")
+
     independent = command("independent", "say whether the graph makes two atoms independent")
     _add_program(independent)
     independent.add_argument("atoms", nargs=2, metavar="ATOM")

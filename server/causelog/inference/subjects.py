@@ -149,7 +149,7 @@ class Subject:
             self._solve(Clause((), goal.body, goal.span), budget) if goal.body else [{}]
         ):
             (bound,) = _bound(goal.literals, bindings)
-            value = None if position is None else bound.arguments[position]
+            value: Value = None if position is None else bound.arguments[position]
             if bound.negated or not is_number(value) or not abs(value) < 2**1023:
                 example = shown(
                     [program.with_value(program.without_value(named)._replace(negated=False), 1)]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from causelog.limits import MAX_TERM_SIZE, OverBudget
 from causelog.program.arithmetic import EvaluationError, as_value, evaluate
 from causelog.program.clauses import AUXILIARY
+from causelog.program.formulas import formula_of, is_symbolic, law_of, test_of, tokens_in
 from causelog.prose import code
 from causelog.values import (
     LIST,
@@ -45,6 +46,13 @@ UNIFY = Predicate("=", 2)
 IS = Predicate("is", 2)
 FAIL = Predicate("fail", 0)
 HAS_NO_REPEATS = Predicate(AUXILIARY + "has no repeats", 1)
+MAKE_TOKEN = Predicate(AUXILIARY + "make token", 2)
+MAKE_FORMULA = Predicate(AUXILIARY + "make formula", 2)
+MAKE_LAW = Predicate(AUXILIARY + "make law", 2)
+MAKE_TEST = Predicate(AUXILIARY + "make test", 2)
+MENTIONS = Predicate(AUXILIARY + "mentions", 2)
+IS_SYMBOLIC = Predicate(AUXILIARY + "is symbolic", 1)
+HOLDS = Predicate(AUXILIARY + "holds", 1)
 ARITHMETIC_COMPARISONS = {
     "<": operator.lt,
     ">": operator.gt,
@@ -200,6 +208,12 @@ def _has_no_repeats(candidates: Value) -> bool:
     return True
 
 
+def _holds(test: Value) -> bool:
+    """False for a test that only a run can decide."""
+    compare = None if is_symbolic(test) else ARITHMETIC_COMPARISONS.get(test[0])
+    return bool(compare and compare(evaluate(test[1]), evaluate(test[2])))
+
+
 def _define_nth(name: str, first: int) -> None:
     def at(index: Value, whole: Value) -> Iterator[Row]:
         offset = _integer(index) - first
@@ -254,6 +268,13 @@ for _name, _has_type in _TYPE_TESTS.items():
     _define(_name, {"+": _has_type}, can_fail_loudly=False)
 
 _define(HAS_NO_REPEATS.name, {"+": _has_no_repeats})
+_define(MAKE_TOKEN.name, {"+-": _same})
+_define(MAKE_FORMULA.name, {"+-": _once(formula_of)})
+_define(MAKE_LAW.name, {"+-": _once(law_of)})
+_define(MAKE_TEST.name, {"+-": _once(test_of)})
+_define(MENTIONS.name, {"+-": lambda term: zip(tokens_in(term))})
+_define(IS_SYMBOLIC.name, {"+": is_symbolic})
+_define(HOLDS.name, {"+": _holds})
 _define("member", {"-+": lambda whole: zip(whole[1:] if is_list(whole) else ())})
 _define("memberchk", {"++": lambda item, whole: item in _items(whole)})
 _define("length", {"+-": _once(lambda whole: len(_items(whole)))})

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from causelog.program.arithmetic import EvaluationError, evaluate, is_function
+from causelog.program.arithmetic import EvaluationError, as_value, evaluate, is_function
 from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.clauses import Literal
-from causelog.program.patterns import Pattern, is_ground, pattern_of, substitute
+from causelog.program.distributions import FAMILIES, FINITE, SYNONYMS, Distribution
+from causelog.program.formulas import law_of
+from causelog.program.patterns import Pattern, is_ground, pattern_of, substitute, variables_in
 from causelog.prose import Prose, code
+from causelog.source import Span
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable, operands
 from causelog.values import Predicate
 
@@ -51,8 +54,6 @@ def is_annotated(clause: Term) -> bool:
 
 def head_literal(lowering: Lowering, atom: Term) -> Literal:
     match atom:
-        case Compound("<>", _):
-            raise NotUnderstood(atom, "Causelog does not read aggregates in a head")
         case Compound(name, (_, _)) if name in _OTHER_LANGUAGES:
             raise NotUnderstood(atom, f"Causelog does not read {_OTHER_LANGUAGES[name]}")
         case Compound("abducible", (inner,)):
@@ -83,6 +84,37 @@ def weighted_heads(
         last = written[-1][2] or written[-1][1]
         raise InvalidProbability(last, f"these probabilities add up to {total:g}, more than 1")
     return heads, probabilities
+
+
+def distribution_of(head: Literal, annotation: Term, span: Span) -> Distribution | None:
+    """If the annotation is a distribution over one argument of a lone head."""
+    if not isinstance(annotation, Compound) or head.negated:
+        return None
+    variable, *parameters = map(pattern_of, annotation.arguments)
+    position = head.arguments.index(variable) if variable in head.arguments else -1
+    rest = [*head.arguments[:position], *head.arguments[position + 1 :], *parameters]
+    is_plain = position >= 0 and not is_ground(variable) and variable not in variables_in(rest)
+    if choices := _choices(annotation):
+        flat = tuple(part for value, p in choices for part in (pattern_of(value), as_value(p)))
+        return Distribution(position, FINITE, flat, span) if is_plain else None
+    family = SYNONYMS.get(annotation.name, annotation.name)
+    if family not in FAMILIES or (family == "uniform" and len(parameters) == 1):
+        return None
+    names = ",".join(FAMILIES[family].parameters)
+    is_fitting = len(parameters) == len(FAMILIES[family].parameters)
+    if not (is_fitting and is_plain and isinstance(annotation.arguments[0], Variable)):
+        form = code(f"{annotation.name}(X,{names})")
+        raise NotUnderstood(
+            annotation, f"expected {form}, where {code('X')} is one argument of the head"
+        )
+    if any(isinstance(parameter, ListTerm) for parameter in annotation.arguments):
+        raise NotUnderstood(annotation, "Causelog does not read multivariate distributions")
+    try:
+        if all(map(is_ground, parameters)):
+            law_of((family, *parameters))
+    except EvaluationError as error:
+        raise InvalidProbability(annotation, str(error)) from None
+    return Distribution(position, family, tuple(parameters), span)
 
 
 def why_invalid(probability: float) -> Prose | None:
@@ -118,18 +150,23 @@ def _is_annotation(term: Term) -> bool:
 
 def _outcomes(head: Literal, annotation: Term) -> Iterator[tuple[Literal, Pattern | None]]:
     """A distribution over a written list is a disjunction with one head for each value."""
-    match annotation:
-        case Compound("uniform", (Variable() as variable, ListTerm(values, None))) if values:
-            choices: list[tuple[Term, Pattern | None]] = [(v, 1 / len(values)) for v in values]
-        case Compound("discrete" | "finite", (Variable() as variable, ListTerm(pairs, None))):
-            choices = [_weighted_value(pair) for pair in pairs]
-        case _:
-            yield head, _probability(annotation)
-            return
+    if (choices := _choices(annotation)) is None:
+        yield head, _probability(annotation)
+        return
+    assert isinstance(annotation, Compound)
     for value, probability in choices:
-        binding = {pattern_of(variable): pattern_of(value)}
+        binding = {pattern_of(annotation.arguments[0]): pattern_of(value)}
         arguments = tuple(substitute(argument, binding) for argument in head.arguments)
         yield head._replace(arguments=arguments), probability
+
+
+def _choices(annotation: Term) -> list[tuple[Term, Pattern | None]] | None:
+    match annotation:
+        case Compound("uniform", (Variable(), ListTerm(values, None))) if values:
+            return [(value, 1 / len(values)) for value in values]
+        case Compound("discrete" | "finite", (Variable(), ListTerm(pairs, None))):
+            return [_weighted_value(pair) for pair in pairs]
+    return None
 
 
 def _weighted_value(pair: Term) -> tuple[Term, Pattern | None]:
@@ -146,7 +183,10 @@ def _probability(annotation: Term) -> Pattern | None:
         case Constant("?"):
             raise NotUnderstood(annotation, "a decision has no probability")
         case Compound(name, _) if name in _DISTRIBUTIONS:
-            raise NotUnderstood(annotation, f"Causelog does not read {code(name)} distributions")
+            form = " in this form" if name in (*FAMILIES, "discrete", FINITE) else ""
+            raise NotUnderstood(
+                annotation, f"Causelog does not read {code(name)} distributions{form}"
+            )
     expression = pattern_of(annotation)
     if not is_ground(expression):
         return expression

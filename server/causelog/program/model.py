@@ -7,11 +7,13 @@ from typing import NamedTuple
 from causelog.diagnostics import Diagnostic
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
 from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS, Builtin
-from causelog.program.clauses import Clause, Request, Role
+from causelog.program.clauses import Clause, Literal, Request, Role
 from causelog.program.databases import Database
 from causelog.program.declarations import Signature
+from causelog.program.distributions import Distribution
 from causelog.program.engines import Engine
-from causelog.program.patterns import named_constants
+from causelog.program.formulas import Quantity
+from causelog.program.patterns import Pattern, named_constants
 from causelog.program.questions import Question
 from causelog.program.sections import Written
 from causelog.program.sorts import Sorts
@@ -47,6 +49,16 @@ class Program:
         """Unobserved coins, each with its pragma."""
         self.observed: dict[Predicate, Span] = {}
         """Predicates that a pragma makes random. The pragma is the span of their base rate."""
+        self.distributions: dict[Span, Distribution] = {}
+        """By the span of the clause that states each."""
+        self.value_positions: dict[Predicate, int] = {}
+        """The continuous predicates as they are written. Clauses name each as a `Quantity`."""
+        self.finite_positions: dict[Predicate, int] = {}
+        """The same for those that are drawn from a written list, which are disjunctions."""
+        self.valued: dict[Predicate, list[int]] = {}
+        """Those that may give their caller a continuous value, and in which arguments."""
+        self.passes_values = False
+        """Some clause fetches a continuous value and does not use it itself."""
         self.written: list[Written] = []
         """The rules, constraints and directives as they were typed, for lints."""
         self.engine = Engine.PROBLOG
@@ -111,7 +123,7 @@ class Program:
     def calls(self) -> list[Clause]:
         """A headless clause for each query, observation and intervention of the file."""
         asked = [call for question in self.questions for call in question.calls]
-        return [request.call for request in self.requests] + asked
+        return list(map(self.without_values, [request.call for request in self.requests] + asked))
 
     @cached_property
     def sorts(self) -> Sorts:
@@ -136,7 +148,28 @@ class Program:
         return calls
 
     def can_vary(self, predicate: Predicate) -> bool:
-        return self.roles[predicate].can_vary
+        return predicate in self.value_positions or self.roles[predicate].can_vary
+
+    def as_node(self, predicate: Predicate) -> Predicate:
+        is_continuous = predicate in self.value_positions
+        return Quantity(predicate.name, predicate.arity - 1) if is_continuous else predicate
+
+    def without_value(self, literal: Literal) -> Literal:
+        if (position := self.value_positions.get(literal.predicate)) is None:
+            return literal
+        key = literal.arguments[:position] + literal.arguments[position + 1 :]
+        return literal._replace(predicate=self.as_node(literal.predicate), arguments=key)
+
+    def with_value(self, literal: Literal, value: Pattern) -> Literal:
+        """From a variable as a column is named, such as `temp(t1)`, to an atom as it is written."""
+        predicate = Predicate(literal.predicate.name, literal.predicate.arity + 1)
+        position = (self.value_positions | self.finite_positions)[predicate]
+        arguments = *literal.arguments[:position], value, *literal.arguments[position:]
+        return literal._replace(predicate=predicate, arguments=arguments)
+
+    def without_values(self, clause: Clause) -> Clause:
+        heads, body = (tuple(map(self.without_value, part)) for part in (clause.heads, clause.body))
+        return clause._replace(heads=heads, body=body)
 
 
 def dependencies_of(clauses: Iterable[Clause]) -> dict[Predicate, dict[Predicate, None]]:

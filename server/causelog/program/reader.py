@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from causelog.diagnostics import UNSUPPORTED, Check, Severity
 from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.continuous import rewrite_continuous
 from causelog.program.databases import NEGATIVE, databases_of, split_by_key
 from causelog.program.declarations import declared_name
 from causelog.program.directives import is_set_up, shares_coins
@@ -51,6 +52,7 @@ class _Reader:
         self._read_examples()
         self._read_directives()
         program.questions = [q for s in self._files.sources.values() for q in questions_in(s)]
+        rewrite_continuous(program, sections, self._statements)
         self._assign_roles()
         self._drop_random_constraints()
         self._place_facts()
@@ -65,7 +67,8 @@ class _Reader:
 
     def _engine(self) -> Engine:
         program, sources = self._program, self._files.sources
-        spans = (clause.span for clause in program.clauses if any(clause.probabilities))
+        weighted = (clause for clause in program.clauses if clause.probabilities)
+        spans = (c.span for c in weighted if any(c.probabilities) or not c.is_understood)
         annotated = (sources[path].text[start:end] for path, start, end in spans)
         has_blocks = self._sections.has_blocks or self._sections.has_learner_data
         return engine_of(self._files.tried[0], program.written, annotated, has_blocks)

@@ -9,9 +9,12 @@ from causelog.limits import OverBudget
 from causelog.program.bodies import Lowering, NotUnderstood, variables_of
 from causelog.program.clauses import Clause, Literal
 from causelog.program.declarations import request_of, signatures_of
+from causelog.program.distributions import FINITE
+from causelog.program.head_aggregates import without_head_aggregate
 from causelog.program.heads import (
     InvalidProbability,
     alternatives,
+    distribution_of,
     head_literal,
     is_empty_head,
     split_clause,
@@ -119,6 +122,11 @@ class StatementReader:
     def _lowered(self, written: Written, lowering: Lowering) -> Clause | None:
         """The clause, as far as it can be read. It is `None` if not even its heads can."""
         head_term, body_term = split_clause(written.term)
+        try:
+            if body_term:
+                head_term, body_term = without_head_aggregate(head_term, body_term)
+        except NotUnderstood as problem:
+            lowering.problems.append(problem)
         options = alternatives(head_term)
         try:
             parts = [(head_literal(lowering, a), a, p) for a, p in options if not is_empty_head(a)]
@@ -129,7 +137,14 @@ class StatementReader:
             return None
         try:
             unused = [p for atom, p in options if p and is_empty_head(atom)]
-            heads, probabilities = weighted_heads(parts, unused)
+            head, _, annotation = parts[0]
+            stated = None
+            if annotation and not options[1:]:
+                stated = distribution_of(head, annotation, written.place(annotation))
+            if stated:
+                self._program.distributions[written.span] = stated
+            is_drawn = stated and stated.family != FINITE
+            heads, probabilities = ((head,), (1.0,)) if is_drawn else weighted_heads(parts, unused)
         except NotUnderstood as problem:
             lowering.problems.append(problem)
             heads, probabilities = tuple(head for head, _, _ in parts), (None,) * len(parts)

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from causelog.graphs import is_cyclic, restrict, shortest_cycle, strongly_connected
 from causelog.grounding.graph import GroundGraph, Link, Node
 from causelog.grounding.instances import Atom, atom_of
+from causelog.limits import OverBudget
+from causelog.verification.branches import Branch, branches_of
+from causelog.verification.effort import Effort
+from causelog.verification.runs import Runs
 
 _EFFORT = 2_000_000
 
@@ -14,6 +18,7 @@ _EFFORT = 2_000_000
 class LoopKind(Enum):
     POSITIVE = "a cycle"
     NEGATIVE = "a cycle through negation"
+    BRANCHING = "a direction that depends on a random branch"
     DEFINITIONS = "a recursive definition"
 
 
@@ -23,6 +28,10 @@ class Loop(NamedTuple):
     kind: LoopKind
     vertices: list[Node]
     clauses: frozenset[int]
+    branches: tuple[Branch, ...] = ()
+    """Those of a branching loop."""
+    may_branch: bool = False
+    """The search for branches ran over its budget."""
 
 
 class Witness(NamedTuple):
@@ -36,7 +45,11 @@ def find_loops(graph: GroundGraph) -> list[Loop]:
     if not graph.program.recursive_strata and not graph.members:
         return []
     wiring = graph.wiring
-    return [_loop(graph, part) for part in strongly_connected(wiring) if is_cyclic(part, wiring)]
+    loops = [_loop(graph, part) for part in strongly_connected(wiring) if is_cyclic(part, wiring)]
+    if not loops or not _has_exclusions(graph):
+        return loops
+    runs, effort = Runs(graph), Effort(_EFFORT)
+    return [_with_branches(graph, runs, loop, effort) for loop in loops]
 
 
 def shortest_witness(graph: GroundGraph, loops: list[Loop]) -> Witness:
@@ -61,6 +74,23 @@ def _loop(graph: GroundGraph, vertices: list[Node]) -> Loop:
         return Loop(LoopKind.NEGATIVE, vertices, clauses)
     kind = LoopKind.DEFINITIONS if inside <= graph.definitions else LoopKind.POSITIVE
     return Loop(kind, vertices, clauses)
+
+
+def _has_exclusions(graph: GroundGraph) -> bool:
+    """Without a negation, a disjunction or a comparison, any causes can hold together."""
+    program = graph.program
+    negated = (lit.predicate for clause in program.clauses for lit in clause.body if lit.negated)
+    return bool(graph.members or program.value_positions) or any(map(program.can_vary, negated))
+
+
+def _with_branches(graph: GroundGraph, runs: Runs, loop: Loop, effort: Effort) -> Loop:
+    if loop.kind is LoopKind.DEFINITIONS:
+        return loop
+    try:
+        branches = branches_of(graph, runs, loop.vertices, effort)
+    except OverBudget:
+        return loop._replace(may_branch=True)
+    return loop._replace(kind=LoopKind.BRANCHING, branches=tuple(branches)) if branches else loop
 
 
 def _negative_parts(

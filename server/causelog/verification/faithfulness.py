@@ -17,15 +17,25 @@ from causelog.verification.local_faults import Fault, Flaw, LocalFaults
 from causelog.verification.support import Support
 
 MOST_NODES = 10
+CONTINUOUS = "its part of the graph has continuous variables"
 _STEPS_PER_NODE = 3_000_000
 
 
 class Faithfulness:
     """Blocks each component that is unfaithful, or in which an edge could not be confirmed."""
 
-    def __init__(self, support: Support, blocks: Blocks, budget: Budget, patience: Budget) -> None:
+    def __init__(
+        self,
+        support: Support,
+        blocks: Blocks,
+        continuous: set[Node],
+        budget: Budget,
+        patience: Budget,
+    ) -> None:
         """When `patience` runs out, the remaining small components are only checked locally."""
         self._support, self._graph, self._blocks = support, support.graph, blocks
+        self._continuous = continuous
+        """The components with a continuous variable, to which no Boolean argument applies."""
         self.faults: list[Fault] = []
         """One for each unfaithful component."""
         self._assumed: list[tuple[set[Node], Prose]] = []
@@ -49,19 +59,20 @@ class Faithfulness:
 
     @property
     def doubt(self) -> Prose | None:
-        return self._assumed[0][1] if self._assumed else None
+        doubts = [doubt for _, doubt in self._assumed]
+        return CONTINUOUS if CONTINUOUS in doubts else next(iter(doubts), None)
 
     @cached_property
     def unknown(self) -> set[Node]:
         """The nodes with a probability that is still to be learned, their noise included."""
         graph = self._graph
         found = {graph.node_of(atom_of(i.head)) for i in graph.instances if i.probability is None}
-        return found.union(*(graph.fed_by_noise.get(node, ()) for node in found))
+        return found.union(self._continuous, *(graph.fed_by_noise.get(node, ()) for node in found))
 
     def _check_nodes(self, budget: Budget) -> None:
         local = LocalFaults(self._support)
         for node in local.suspects():
-            if node in self._blocks.nodes:
+            if node in self._blocks.nodes or node in self._continuous:
                 continue
             try:
                 if fault := local.at(node, Effort(_STEPS_PER_NODE, budget)):
@@ -88,6 +99,8 @@ class Faithfulness:
 
     def _check_component(self, component: set[Node], patience: Budget) -> Prose | None:
         """Return why faithfulness stays an assumption. The local checks decide a single edge."""
+        if not self._continuous.isdisjoint(component):
+            return CONTINUOUS
         if len(component) > MOST_NODES:
             return f"its part of the graph has more than {MOST_NODES} nodes"
         if len(component) > 2:

@@ -13,6 +13,7 @@ from causelog.verification.cycles import find_loops
 from causelog.verification.faithfulness import Faithfulness
 from causelog.verification.orientation import Orientation
 from causelog.verification.positivity import Positivity
+from causelog.verification.quantities import Quantities
 from causelog.verification.support import Support
 from causelog.verification.symmetry import Symmetries
 from causelog.verification.triangles import Triangle, find_triangles
@@ -27,11 +28,15 @@ class Findings:
         patience: Budget | None = None,
     ) -> None:
         """`patience` is a shorter budget for the checks that a verdict can do without."""
+        self.quantities = Quantities(grounding.graph, budget)
+        grounding = grounding._replace(graph=self.quantities.graph)
         self.grounding, self.graph = grounding, grounding.graph
         self.maybe_dependent = maybe_dependent
         self.diagnostics = list(grounding.conditions.failures.diagnostics)
         self.loops = find_loops(self.graph)
         self.blocks = Blocks(grounding, self.loops)
+        for node, (reason, span) in self.quantities.obstacles.items():
+            self.blocks.spread([node], Block(reason, span))
         # What was not read could tell two individuals apart.
         self.symmetries = None if self.blocks.gaps else Symmetries(grounding, budget)
         self.orientation: Orientation | None = None
@@ -51,8 +56,9 @@ class Findings:
             self.give_up(error, "verification")
         support, patience = Support(self.graph), patience or budget
         self.support, self.mechanisms = support, support.mechanisms
-        self.faithfulness = Faithfulness(support, self.blocks, budget, patience)
-        self._positivity = Positivity(support, self.blocks, self.faithfulness.unknown)
+        continuous = self.quantities.affected
+        self.faithfulness = Faithfulness(support, self.blocks, continuous, budget, patience)
+        self._positivity = Positivity(support, self.blocks, self.faithfulness.unknown, continuous)
         self.shortfall = self._positivity.shortfall(patience.renewed())
         """Why positivity is not proved for all the nodes that are not blocked."""
 

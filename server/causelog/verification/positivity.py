@@ -24,17 +24,24 @@ class Shortfall(NamedTuple):
 
 
 class Positivity:
-    def __init__(self, support: Support, blocks: Blocks, unknown: set[Node]) -> None:
+    def __init__(
+        self, support: Support, blocks: Blocks, unknown: set[Node], continuous: set[Node]
+    ) -> None:
         """`unknown` are the nodes with a probability that could turn out to be 0 or 1."""
         self._support, self._graph, self._blocks = support, support.graph, blocks
-        self._unknown = unknown
+        self._unknown, self._continuous = unknown - continuous, continuous
         self._decided: dict[Node, Shortfall | None] = {}
 
     def shortfall(self, budget: Budget) -> Shortfall | None:
         """For all nodes that are not blocked. A failure comes before a doubt."""
         doubts = []
         for node in self._support.crowded:
-            if not self._blocks.of(node) and (found := self._among_parents(node, budget)):
+            is_boolean = node not in self._continuous
+            if (
+                is_boolean
+                and not self._blocks.of(node)
+                and (found := self._among_parents(node, budget))
+            ):
                 if found.is_failure:
                     return found
                 doubts.append(found)
@@ -43,11 +50,19 @@ class Positivity:
         if not doubts and self._below_unknown:
             source = code(self._graph.show(next(iter(self._below_unknown.values()))))
             return Shortfall(False, f"a probability of {source} is unknown, and could be 0 or 1")
+        for effect in sorted(self._continuous & self._graph.parents.keys()):
+            if not doubts and not self._blocks.of(effect):
+                name = code(self._graph.show(effect))
+                return Shortfall(
+                    False, f"it is not checked around continuous variables, as for {name}"
+                )
         return doubts[0] if doubts else None
 
     def holds_at(self, node: Node) -> bool:
         if self._blocks.of(node) or node in self._below_unknown:
             return False
+        if node in self._continuous:
+            return node not in self._graph.parents
         return node not in self._graph.parents or not self._among_parents(node, None)
 
     @cached_property

@@ -1,0 +1,53 @@
+"""Says when a cause of a clause acts in only some branches of the program."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+
+from causelog.checks.branches import show_condition
+from causelog.grounding.graph import GroundGraph
+from causelog.grounding.instances import GroundLiteral, atom_of
+from causelog.program.clauses import is_auxiliary
+from causelog.program.measures import LAW
+from causelog.prose import Prose, code, listed
+from causelog.verification.runs import Runs
+
+_MOST_SIBLINGS = 50
+
+
+def branch_causes(graph: GroundGraph, clause: int) -> Iterator[Prose]:
+    """For the first instance of the clause."""
+    first = bisect_left(graph.instances, clause, key=attrgetter("clause"))
+    if first == len(graph.instances) or (instance := graph.instances[first]).clause != clause:
+        return
+    effect, predicates = atom_of(instance.head), graph.atoms.predicates
+    if not instance.causes[1:] or not _may_branch(graph, clause):
+        return
+    siblings = graph.instances_of[effect][:_MOST_SIBLINGS]
+    runs, behind = Runs(graph), dict[GroundLiteral, list[Prose]]()
+    guards = [c for c in instance.causes if not predicates[atom_of(c)].name.startswith(LAW)]
+    for cause in dict.fromkeys(map(atom_of, instance.causes)):
+        node = graph.node_of(cause)
+        readers = [s for s in siblings if node in map(graph.node_of, map(atom_of, s.causes))]
+        others = {literal for s in siblings if s not in readers for literal in s.causes}
+        for guard in () if is_auxiliary(predicates[cause]) else guards:
+            is_shared = atom_of(guard) != cause and all(guard in s.causes for s in readers)
+            if is_shared and any(runs.exclude(guard, other) for other in others):
+                behind.setdefault(guard, []).append(code(graph.atoms.show(cause)))
+                break
+    name = code(graph.atoms.show(effect))
+    for guard, causes in behind.items():
+        yield (
+            f"{listed(causes)} {'act' if causes[1:] else 'acts'} on {name} "
+            f"only in the runs with {code(show_condition(graph, guard))}."
+        )
+
+
+def _may_branch(graph: GroundGraph, clause: int) -> bool:
+    """Told from the rules, which spares a pass over a large graph."""
+    program = graph.program
+    own = program.clauses_of[program.clauses[clause].heads[0].predicate][:_MOST_SIBLINGS]
+    negated = (lit.predicate for i in own for lit in program.clauses[i].body if lit.negated)
+    return len(own) > 1 and bool(
+        graph.members or graph.definitions or any(map(program.can_vary, negated))
+    )

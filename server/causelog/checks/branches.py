@@ -1,0 +1,89 @@
+"""Reports the loops whose direction depends on a random branch, with the order in each branch."""
+
+from collections.abc import Iterable
+
+from causelog.checks.witnesses import chain, link_labels
+from causelog.diagnostics import Check, Diagnostic, Severity
+from causelog.graphs import reachable, restrict
+from causelog.grounding.graph import GroundGraph, Node
+from causelog.grounding.instances import GroundLiteral, atom_of
+from causelog.program.clauses import is_auxiliary
+from causelog.program.formulas import show_formula
+from causelog.program.measures import TEST
+from causelog.prose import Prose, code, counted, listed
+from causelog.source import Span
+from causelog.verification.branches import Branch
+from causelog.verification.cycles import Loop, shortest_witness
+
+BRANCH_DEPENDENT_DIRECTION = Check("branch-dependent-direction", Severity.WARNING)
+
+_MOST_SHOWN = 4
+_ADVICE = (
+    "Every single run is acyclic, but no one causal graph predicts this program's interventions. "
+    f"{code('causelog compare')} shows how far a learned graph would be off."
+)
+
+
+def branch_diagnostic(graph: GroundGraph, group: list[Loop]) -> Diagnostic:
+    """For loops that the same clauses make. It shows the first."""
+    loop = group[0]
+    nodes = [code(graph.show(node)) for node in sorted(_named(graph, loop.vertices))]
+    switches = {atom_of(literal): None for branch in loop.branches for literal in branch.condition}
+    message = (
+        f"the causal order of {listed(nodes, most=4)} depends on "
+        f"{listed((code(show_condition(graph, atom)) for atom in switches), most=3)}"
+    )
+    notes = [_order(graph, branch) for branch in loop.branches[:_MOST_SHOWN]]
+    if others := loop.branches[_MOST_SHOWN:]:
+        notes.append(f"It has {counted(len(others), 'more branch', 'more branches')}.")
+    if group[1:]:
+        notes.append(f"The same clauses make {counted(len(group), 'separate loop')}.")
+    labels = link_labels(graph, shortest_witness(graph, [loop]).links)
+    span = min(label.span for label in labels)
+    return BRANCH_DEPENDENT_DIRECTION.at(span, message, labels=labels, notes=[*notes, _ADVICE])
+
+
+def loop_at(graph: GroundGraph, loops: list[Loop], diagnostic: Span) -> Loop | None:
+    """The first branching loop that is reported there."""
+    branching = (loop for loop in loops if loop.branches)
+    return next((b for b in branching if branch_diagnostic(graph, [b]).span == diagnostic), None)
+
+
+def show_condition(graph: GroundGraph, literal: GroundLiteral, depth: int = 3) -> str:
+    """An auxiliary atom is shown as the goals that it stands for."""
+    atom = atom_of(literal)
+    predicate = graph.atoms.predicates[atom]
+    if not is_auxiliary(predicate):
+        return graph.atoms.show(literal)
+    if predicate.name.startswith(TEST):
+        text = show_formula(graph.atoms.arguments[atom][0])
+    else:
+        bodies = [instance.causes for instance in graph.instances_of[atom]]
+        ways = [",".join(show_condition(graph, c, depth - 1) for c in b) for b in bodies[:depth]]
+        text = ";".join(ways + ["…"] * (len(bodies) > depth))
+    return text if literal >= 0 else f"\\+({text})"
+
+
+def _named(graph: GroundGraph, vertices: Iterable[Node]) -> list[Node]:
+    """The nodes, or the user's own definitions if there are too few to show an order."""
+    named = [v for v in vertices if not is_auxiliary(graph.atoms.predicates[v])]
+    nodes = [vertex for vertex in named if vertex not in graph.definitions]
+    return nodes if nodes[1:] else named
+
+
+def _order(graph: GroundGraph, branch: Branch) -> Prose:
+    nodes = _named(graph, branch.causes)
+    passed = branch.causes.keys() - set(nodes)
+    between = restrict(branch.causes, passed)
+    chains: list[list[Node]] = []
+    for effect in nodes[:100]:
+        behind = reachable(between, passed.intersection(branch.causes[effect]))
+        causes = {c: None for v in (effect, *behind) for c in branch.causes[v] if c not in passed}
+        for cause in causes:
+            if extended := next((own for own in chains if own[-1] == cause), None):
+                extended.append(effect)
+            else:
+                chains.append([cause, effect])
+    condition = listed(code(show_condition(graph, literal)) for literal in branch.condition)
+    arrows = listed((chain(list(map(graph.show, own))) for own in chains), most=4)
+    return f"When {condition}: {arrows or 'none of them causes another'}."

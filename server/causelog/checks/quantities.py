@@ -1,0 +1,27 @@
+"""Continuous variables that can get two values at once."""
+
+from collections.abc import Iterator
+
+from causelog.diagnostics import Check, Diagnostic, Label, Severity
+from causelog.prose import code
+from causelog.verification.quantities import Quantities
+
+OVERLAPPING_VALUES = Check("overlapping-values", Severity.ERROR)
+
+
+def overlap_diagnostics(quantities: Quantities) -> Iterator[Diagnostic]:
+    """Once for each pair of clauses."""
+    graph = quantities.graph
+    pairs = {(o.first.clause, o.second.clause): o for o in reversed(quantities.overlaps)}
+    for first, second in pairs.values():
+        spans = [graph.program.clauses[i.clause].heads[0].span for i in (first, second)]
+        name = code(graph.atoms.show(first.head))
+        if first.clause == second.clause:
+            subject, labels = "two instances of this clause", []
+            advice = "Give the head an argument that tells them apart."
+        else:
+            subject = "two clauses"
+            labels = [Label(spans[0], "one value"), Label(spans[1], "another")]
+            advice = "Make their bodies exclude each other, by a negation or a disjunction."
+        message = f"{subject} can give {name} a value in the same run"
+        yield OVERLAPPING_VALUES.at(spans[1], message, labels=labels, notes=[advice])

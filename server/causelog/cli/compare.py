@@ -1,0 +1,80 @@
+"""`causelog compare`"""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from causelog.analysis.asking import Groundings
+from causelog.analysis.comparing import compare
+from causelog.cli.arguments import UsageError
+from causelog.cli.machine_output import print_json
+from causelog.cli.questions import ask, progress_line
+from causelog.cli.terminal import Terminal
+from causelog.comparison.results import Comparison, Stage
+from causelog.prose import Prose, code, plain
+
+
+def run(options: Namespace) -> int:
+    return ask(options, partial(_compare, options), graphs=[])
+
+
+def _compare(options: Namespace, groundings: Groundings) -> int:
+    with progress_line(groundings.snapshot):
+        found = compare(groundings, options.do, options.atoms, options.n, options.seed)
+    stages = {"before": found.before, "after": found.after}
+    paths = {when: _saved(options, when, stage.plot) for when, stage in stages.items()}
+    if options.format == "json":
+        described = {when: _as_json(stage, paths[when]) for when, stage in stages.items()}
+        print_json(found._asdict() | described | {"notes": list(map(plain, found.notes))})
+        return 0
+    terminal = Terminal(sys.stdout, groundings.snapshot.sources)
+    for line in *_lines(found), f"Plots: {code(paths['before'])} and {code(paths['after'])}":
+        terminal.write(terminal.prose(line))
+    return 0
+
+
+def _saved(options: Namespace, when: str, image: bytes) -> str:
+    path = Path(options.plots, f"{Path(options.path).stem}-{when}.png")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(image)
+    except OSError as error:
+        raise UsageError(f"cannot write {code(path)}: {error.strerror or error}") from None
+    return str(path)
+
+
+def _as_json(stage: Stage, plot: str) -> dict[str, object]:
+    variables = [fit._asdict() for fit in stage.fits]
+    return {"variables": variables, "components": stage.components, "plot": plot}
+
+
+def _lines(found: Comparison) -> Iterator[Prose]:
+    opening, *findings = found.summary()
+    yield opening
+    for number, edges in enumerate(found.graphs, 1):
+        arrows = ", ".join(code(f"{cause} → {effect}") for cause, effect in edges)
+        yield f"  {number}. {arrows or 'no edges'}{' (the closest)' * (number == 1)}"
+    yield from _table("Before", found.before)
+    yield from _table(f"After {code(f'do({found.intervention})')}", found.after)
+    yield ""
+    yield from (*findings, *found.notes)
+
+
+def _table(title: Prose, stage: Stage) -> Iterator[Prose]:
+    def counts(components: tuple[int, int] | None) -> str:
+        return "  {} (graph 1 has {})".format(*components) if components else ""
+
+    width = max(len("variable"), *(len(fit.variable) for fit in stage.fits))
+    yield ""
+    yield f"{title}: the distance from the program"
+    mixtures = "  mixture components" if stage.components else ""
+    yield f"  {'variable':{width}}  graph 1      all graphs  noise{mixtures}"
+    for name, distances, noise, components in stage.fits:
+        spread = f"{min(distances):.3f} to {max(distances):.3f}"
+        padding = " " * (width - len(name))
+        figures = f"{distances[0]:7.3f}  {spread}  {noise:.3f}"
+        yield f"  {code(name)}{padding}  {figures}{counts(components)}"
+    if stage.components:
+        yield f"  {'together':{width + 32}}{counts(stage.components)}"

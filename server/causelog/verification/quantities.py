@@ -1,0 +1,223 @@
+"""The continuous variables of a ground graph: which edges their values give, and their faults."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from causelog.graphs import reachable, strongly_connected
+from causelog.grounding.graph import GroundGraph, Node
+from causelog.grounding.instances import Atom, Atoms, GroundLiteral, Instance, atom_of
+from causelog.grounding.pruning import Pruned, prune
+from causelog.limits import Budget, OverBudget
+from causelog.program.arithmetic import EvaluationError
+from causelog.program.builtins import BUILTINS, HOLDS
+from causelog.program.distributions import CONSTANT, FAMILIES
+from causelog.program.formulas import (
+    CHANCE,
+    Quantity,
+    formula_of,
+    is_symbolic,
+    token_parts,
+    tokens_in,
+)
+from causelog.program.measures import LAW, READS, is_measure
+from causelog.prose import Prose, code
+from causelog.source import Span
+from causelog.values import Value
+from causelog.verification.effort import Effort
+from causelog.verification.runs import Outcome, Runs
+
+_STEPS_PER_QUESTION = 50_000
+
+
+class Overlap(NamedTuple):
+    """Two instances that can give one variable a value in the same run."""
+
+    first: Instance
+    second: Instance
+
+
+def atom_named(atoms: Atoms, token: Value) -> Atom | None:
+    quantity, key = token_parts(token) or (None, ())
+    return atoms.numbers.get(quantity, {}).get(key) if quantity else None
+
+
+def law_in(atoms: Atoms, instance: Instance) -> Value:
+    """Of an instance for a continuous variable."""
+    laws = (c for c in instance.causes if c >= 0 and atoms.predicates[c].name.startswith(LAW))
+    return atoms.arguments[next(laws)][0]
+
+
+class Quantities:
+    def __init__(self, graph: GroundGraph, budget: Budget) -> None:
+        """`graph` becomes the same graph without the edges from values that nothing uses."""
+        self.graph, self._budget = graph, budget
+        self.overlaps: list[Overlap] = []
+        self.obstacles: dict[Node, tuple[Prose, Span]] = {}
+        """Why the verdicts around a node cannot stand."""
+        self._atoms = atoms = graph.atoms
+        self._variables = atoms.of(p for p in atoms.numbers if type(p) is Quantity)
+        self._variables -= graph.constants.keys()
+        if not self._variables:
+            return
+        self._runs = Runs(graph)
+        self._fixed: dict[Atom, Value] = {}
+        """The variables that have one value in every run."""
+        self._unconditional: set[Atom] = set()
+        """Those that have one law in every run, whichever clause states it."""
+        wiring = graph.wiring
+        for atom in (
+            a for part in strongly_connected(wiring) for a in part if a in self._variables
+        ):
+            self._examine(atom)
+        self.graph = self._simplified()
+        for node, obstacle in self._idle_edges():
+            self._obstruct(node, obstacle)
+
+    @cached_property
+    def affected(self) -> set[Node]:
+        """The nodes that are connected to a continuous one."""
+        graph = self.graph
+        starts = self._variables - graph.constants.keys()
+        ends = (graph.parents.keys() | graph.children.keys()) if starts else set()
+        near = {n: [*graph.parents.get(n, ()), *graph.children.get(n, ())] for n in ends}
+        return set(reachable(near, starts))
+
+    def _outcome(self, *literals: GroundLiteral) -> Outcome:
+        with suppress(OverBudget):
+            self._budget.check()
+            return self._runs.outcome(literals, Effort(_STEPS_PER_QUESTION))
+        return Outcome.UNKNOWN
+
+    def _examine(self, atom: Atom) -> None:
+        instances = self.graph.instances_of[atom]
+        draws = [(law_in(self._atoms, instance), instance) for instance in instances]
+        for (law, first), (other_law, second) in combinations(draws, 2):
+            is_one_draw = law == other_law and (first.clause == second.clause or law[0] == CONSTANT)
+            outcome = Outcome.NEVER if is_one_draw else self._outcome(*first.causes, *second.causes)
+            if outcome is not Outcome.NEVER:
+                is_sure = outcome is Outcome.SOMETIMES
+                self.overlaps += [Overlap(first, second)] * is_sure
+                reason = (
+                    f"{'two' if is_sure else 'it is unknown whether two'} clauses can give "
+                    f"{self._name(atom)} a value in the same run"
+                )
+                self._obstruct(atom, reason)
+                break
+        if self._outcome(~atom) is Outcome.NEVER:
+            self._runs.always.add(atom)
+            if len({law for law, _ in draws}) == 1:
+                self._unconditional.add(atom)
+            if all(law[0] == CONSTANT for law, _ in draws):
+                values = {self._value(law[1]) for law, _ in draws}
+                if len(values) == 1 and None not in values:
+                    self._fixed[atom] = values.pop()
+
+    def _value(self, formula: Value) -> Value | None:
+        """The number, if every variable in the formula is fixed."""
+
+        def filled(term: Value) -> Value:
+            if token_parts(term):
+                return self._fixed.get(atom_named(self._atoms, term), term)  # type: ignore[arg-type]
+            return (term[0], *map(filled, term[1:])) if type(term) is tuple else term
+
+        with suppress(EvaluationError, OverBudget):
+            return None if is_symbolic(known := formula_of(filled(formula))) else known
+        return None
+
+    def _simplified(self) -> GroundGraph:
+        graph = self.graph
+        kept = [new for instance in graph.instances if (new := self._simpler(instance))]
+        try:
+            instances, constants = prune(kept, len(graph.atoms), True, self._budget)
+            pruned = Pruned(instances, constants | graph.constants)
+            return GroundGraph(graph.program, graph.atoms, pruned, self._budget)
+        except OverBudget as error:
+            for atom in self._variables:
+                self._obstruct(atom, f"verification stopped: {error.reason}")
+            return graph
+
+    def _simpler(self, instance: Instance) -> Instance | None:
+        """That a variable has a value is no cause if it always has one."""
+        atoms, always, head = self._atoms, self._runs.always, atom_of(instance.head)
+        if head in self._fixed:
+            return instance._replace(causes=(), probability=1.0)
+        if (truth := self._truth(head)) is not None:
+            return instance._replace(causes=(), probability=float(truth))
+        if atoms.predicates[head].name.startswith(READS):
+            return None if instance.causes[0] in self._fixed else instance
+        if is_measure(atoms.predicates[head]) and self._read_by([head]) <= self._fixed.keys():
+            return instance._replace(causes=())
+        if any(~cause in always for cause in instance.causes):
+            return None
+        tests = [cause for cause in instance.causes if self._runs.test_of(atom_of(cause))]
+        if tests[1:] and self._outcome(*tests) is Outcome.NEVER:
+            return None
+        used = self._read_by(instance.causes)
+        causes = [cause for cause in instance.causes if cause not in always or cause in used]
+        if head in self._unconditional:  # Its law is always its last cause.
+            causes = [
+                cause for cause in causes[:-1] if cause in self._read_by(causes[-1:])
+            ] + causes[-1:]
+        return instance._replace(causes=tuple(causes))
+
+    def _truth(self, atom: Atom) -> bool | None:
+        """Of a test that comes out the same in almost every run."""
+        if not (test := self._runs.test_of(atom)) or test[0] == CHANCE:
+            return None
+        name, *sides = test
+        values = list(map(self._value, sides))
+        if None not in values:
+            return bool(BUILTINS[HOLDS].modes[0].solve((name, *values)))
+        if name in ("=:=", "=\\=") and any(map(self._has_density, sides)):
+            is_apart = set(tokens_in(sides[0])).isdisjoint(tokens_in(sides[1]))
+            return name != "=:=" if is_apart else None
+        return None
+
+    def _has_density(self, term: Value) -> bool:
+        own = self.graph.instances_of.get(atom_named(self._atoms, term), [])  # type: ignore[arg-type]
+        families = [FAMILIES.get(law_in(self._atoms, instance)[0]) for instance in own]
+        return bool(families) and all(family and not family.is_counted for family in families)
+
+    def _read_by(self, causes: Iterable[GroundLiteral]) -> set[Atom | None]:
+        atoms = self._atoms
+        measures = (a for a in map(atom_of, causes) if is_measure(atoms.predicates[a]))
+        return {atom_named(atoms, t) for a in measures for t in tokens_in(atoms.arguments[a][0])}
+
+    def _idle_edges(self) -> Iterator[tuple[Node, Prose]]:
+        """The plain ways in which an edge from a continuous variable is unfaithful."""
+        graph, atoms = self.graph, self._atoms
+        behind = {v: causes for v, causes in graph.wiring.items() if v in graph.definitions}
+        for effect, causes in graph.parents.items():
+            if self._variables.isdisjoint(causes):
+                continue
+            passed = reachable(behind, (v for v in graph.wiring[effect] if v in behind))
+            readers = (v for v in passed if atoms.predicates[v].name.startswith(READS))
+            read = {source for reader in readers for source in behind[reader]}
+            for cause in self._variables.intersection(causes):
+                name = self._name(cause)
+                if cause not in read:
+                    yield (
+                        effect,
+                        (
+                            f"{self._name(effect)} only asks whether {name} has a value, "
+                            "so that edge may be unfaithful to the distribution"
+                        ),
+                    )
+                elif all(law_in(atoms, i)[0] == CONSTANT for i in graph.instances_of[cause]):
+                    yield (
+                        effect,
+                        (
+                            f"{name} is fixed by its causes, so the graph is unfaithful "
+                            "to the distribution"
+                        ),
+                    )
+
+    def _obstruct(self, node: Node, reason: Prose) -> None:
+        clause = self.graph.program.clauses[self.graph.instances_of[node][-1].clause]
+        self.obstacles.setdefault(node, (reason, clause.span))
+
+    def _name(self, node: Node) -> Prose:
+        return code(self.graph.show(node))
