@@ -7,6 +7,7 @@ import pytest
 
 import causelog
 from causelog.analysis import manual
+from causelog.analysis.queries import query_hints
 from causelog.analysis.report import Status, Verdict
 from support import snapshot
 
@@ -27,4 +28,5 @@ def test_the_example_shows_it(code):
     program = snapshot(example)
     report = program.report
     shown = {report.verdict, *(c.status for c in report.clauses)}
+    shown |= {error.code for hint in query_hints(program) for error in hint.errors}
     assert code in shown | {diagnostic.code for diagnostic in report.diagnostics}

@@ -26,6 +26,11 @@ def edges(text):
         ("0.2::a(T). 0.5::b(T) :- S is T+1, a(S), a(T). query(b(1)).", ["a(1)", "a(2)", "b(1)"]),
         ("0.5::w(0). 0.6::w(T) :- T > 0, S is T-1, w(S). query(w(2)).", ["w(0)", "w(1)", "w(2)"]),
         ("p(1). 0.5::a(X); 0.5::b(X) :- p(X). 0.5::b([X]).", ["a(1);b(1)"]),
+        (
+            "s(a,x,1). s(b,x,1). s(c,x,4). s(d,y,2). t(D,sum<S>) :- s(_,D,S). "
+            "t(all,avg<S>) :- s(P,D,S). 0.5::a(D,N) :- t(D,N).",
+            ["a(all,2.0)", "a(x,6)", "a(y,2)"],
+        ),
         ("0.5::a(1). 0.5::a(1.0).", ["a(1)", "a(1.0)"]),
         ("0.5::a(X); 0.5::a(Y) :- p(X,Y). p(1,1). p(2,3).", ["a(2);a(3)"]),
         ("P::a(X) :- w(X,P). w(x,0). w(y,1). w(z,1/3).", ["a(z)"]),
@@ -108,6 +113,8 @@ SAFE = "0.5::x. 0.4::y. 0.7::z :- x, y.\n"
         ("q :- r. :- use_module('lib.py').", "unsupported"),
         ("q :- r(_). r(f(X)).", "unsupported"),
         (":- if(foo). q. :- endif.", "unsupported"),
+        ("q :- r(_). r(X) :- X == a. r(a) :- s. s.", "unsupported"),
+        ("q :- r(1). r(count<X>) :- s(X). s(a).", "unsupported"),
         ("?::q.", "unsupported"),
         ("1.5::q.", "invalid-probability"),
         ("P::q :- r(P). r(2).", "invalid-probability"),

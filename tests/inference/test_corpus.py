@@ -20,8 +20,6 @@ DIFFERENT = {
     "00_trivial_undefined2.pl": "a predicate without clauses is false, where ProbLog stops",
     "bug_nonground_error.pl": "an unbound variable ranges over its sort, where ProbLog stops",
     "nonground.pl": "an unbound variable ranges over its sort, where ProbLog stops",
-    "ground_nonground_bug_v1.pl": "it applies == to an unbound variable",
-    "ground_nonground_bug_v4.pl": "it applies == to an unbound variable",
     "bloodtype_indexc.pl": "it states the result of an approximation; bloodtype.pl has ours",
     "uwcse3s.pl": "it states the result for a database with fewer students",
     "uwcse4s.pl": "it states the result for a database with fewer students",
@@ -30,8 +28,8 @@ _STATED = re.compile(r"(?:expe?cted result|\bP(?:rob)? *=)[ :~]*(\d+/\d+|\d[\d.e
 
 
 def programs(pattern, mark):
-    paths = [path for path in corpus_files(pattern) if re.search(mark, read_file(str(path)))]
-    return pytest.mark.parametrize("path", paths, ids=lambda path: path.name)
+    paths = (path for path in corpus_files(pattern) if path.name not in DIFFERENT)
+    return [path for path in paths if re.search(mark, read_file(str(path)))]
 
 
 def as_printed(atom):
@@ -42,32 +40,38 @@ def as_printed(atom):
 
 
 def answered(path):
-    if path.name in DIFFERENT:
-        pytest.skip(DIFFERENT[path.name])
     snapshot = Snapshot(str(path), read_file, limits=Limits(seconds=1))
     return snapshot.sources[str(path)].text, outcomes(Groundings(snapshot), Scenario(), Effort())
 
 
-@programs("problog/*.pl", "Expected outcome")
-def test_problog(path):
+def test_problog():
+    assert sum(map(is_answered_as_in_problog, programs("problog/*.pl", "Expected outcome"))) >= 78
+
+
+def test_cplint():
+    paths = programs("cplint/*.*", rf"(?is)\?- *prob.*{_STATED.pattern}")
+    assert sum(map(is_answered_as_in_cplint, paths)) >= 34
+
+
+def is_answered_as_in_problog(path):
+    """False if it is refused. A wrong number fails."""
     text, found = answered(path)
     stated = "".join(re.findall(r"Expected outcome.*\n((?:%.*\S.*\n)*)", text))
     is_refused = not found or any(outcome.errors for outcome in found)
     if "ERROR" in stated:
-        assert is_refused
-        return
+        assert is_refused, path
+        return True
     pairs = re.findall(r"^%\s*(.*\S)\s+(\d[\d.e-]*)\s*$", stated, re.M)
     pairs += re.findall(r"^query\((.*)\)\.\s*% *outcome: *([\d.]+)", text, re.M)
     numbers = {a.atom: a.probability for one in found for a in one.answers if a.probability}
     expected = {as_printed(atom): float(p) for atom, p in pairs if float(p)}
     if is_refused:
-        assert numbers == pytest.approx({atom: expected.get(atom) for atom in numbers}, abs=1e-6)
-        pytest.skip("refused")
-    assert numbers == pytest.approx(expected, abs=1e-6)
+        expected = {atom: expected.get(atom) for atom in numbers}
+    assert numbers == pytest.approx(expected, abs=1e-6), path
+    return not is_refused
 
 
-@programs("cplint/*.*", rf"(?is)\?- *prob.*{_STATED.pattern}")
-def test_cplint(path):
+def is_answered_as_in_cplint(path):
     text, found = answered(path)
     compared = 0
     for span, answers, _ in found:
@@ -76,7 +80,6 @@ def test_cplint(path):
             digits = min(len(stated[1].partition(".")[2]) or 6, 6)
             assert answers[0].probability == pytest.approx(
                 float(Fraction(stated[1])), abs=10**-digits
-            )
+            ), path
             compared += 1
-    if not compared:
-        pytest.skip("refused")
+    return compared > 0

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Severity
-from causelog.grounding.bindings import Call, Safety
+from causelog.grounding.bindings import Safety
 from causelog.grounding.conditions import Conditions
-from causelog.program.clauses import Clause, is_auxiliary
-from causelog.program.patterns import Var, variables_in
+from causelog.grounding.unbound_calls import unbound_calls
+from causelog.program.patterns import Var
 from causelog.prose import code, listed
 from causelog.values import show
 
@@ -14,24 +14,10 @@ UNBOUND_CALL = Check("unbound-call", Severity.WARNING)
 
 
 def range_diagnostics(conditions: Conditions) -> Iterator[Diagnostic]:
-    """The head's variables count as bound, since a caller may bind them."""
-    program = conditions.program
-    if conditions.ranges:
-        for clause in program.clauses + [request.call for request in program.requests]:
-            if clause.body and clause.is_understood:
-                yield from _unbound_calls(conditions, clause)
-
-
-def _unbound_calls(conditions: Conditions, clause: Clause) -> Iterator[Diagnostic]:
     program, bindings = conditions.program, conditions.bindings
-    in_heads = variables_in(argument for head in clause.heads for argument in head.arguments)
-    for step in bindings.order(clause, in_heads):
-        if not isinstance(step, Call) or is_auxiliary(step.literal.predicate):
-            continue
+    callers = program.clauses + [request.call for request in program.requests]
+    for step in unbound_calls(callers, bindings) if conditions.ranges else ():
         predicate, arguments = step.literal.predicate, step.literal.arguments
-        ranges_anyway = bindings.safety(predicate, tuple(range(len(arguments)))) is Safety.RANGED
-        if ranges_anyway or bindings.safety(predicate, step.inputs) is not Safety.RANGED:
-            continue
         for position, argument in enumerate(arguments):
             sort = program.sorts.of((predicate, position))
             others = tuple(i for i in range(len(arguments)) if i != position)

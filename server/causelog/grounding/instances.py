@@ -11,6 +11,7 @@ from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, NEEDS_QUERY, GoalFailed
 from causelog.grounding.fixpoint import Fixpoint, Rule, projection
 from causelog.grounding.relations import Relation
+from causelog.grounding.unbound_calls import refuse_tests_of_unbound
 from causelog.program.arithmetic import EvaluationError, evaluate
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.heads import SUM_TOLERANCE, why_invalid
@@ -106,6 +107,7 @@ class GroundProgram:
         self._run([rule for rule in self._rules.rules if self._is_intact(rule.clause)])
 
         self._report_unasked()
+        refuse_tests_of_unbound(conditions)
         found = {index: list(relation.rows) for index, relation in self._rules.instances.items()}
         found |= {index: [()] for index in facts}
         # Each table is let go as soon as the next one exists, to keep the peak low.
