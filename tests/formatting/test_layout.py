@@ -83,5 +83,5 @@ def test_the_command_reports_what_it_cannot_format(tmp_path):
     status, _, err = causelog("format", tmp_path / "missing.pl", path)
     assert status == 2
     assert f"{path}:2: left as it is" in err
-    assert path.read_text() == "a(1).\nb(.\n"
+    assert path.read_text() == "a( 1 ).\nb(.\n"
     assert causelog("format", path).status == 1

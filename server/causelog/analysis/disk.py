@@ -1,8 +1,11 @@
-"""The one place where a user's file becomes text."""
+"""The one place where a user's files are found and become text."""
 
 import os
 import stat
+from collections.abc import Iterator
+from itertools import islice
 
+EXTENSIONS = (".pl", ".plp", ".problog", ".pbl", ".cpl", ".lpad")
 MAX_FILE_BYTES = 1 << 30
 """Refused unread. The limit that users set, `limits.file_megabytes`, is far below it."""
 
@@ -16,3 +19,10 @@ def read_file(path: str) -> str:
         raise OSError("larger than 1 GB")
     with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
         return file.read()
+
+
+def programs_under(folder: str, most_folders: int | None = None) -> Iterator[str]:
+    """In a fixed order. Hidden folders and `node_modules` are left out."""
+    for parent, folders, names in islice(os.walk(folder), most_folders):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+        yield from (os.path.join(parent, n) for n in sorted(names) if n.endswith(EXTENSIONS))

@@ -31,8 +31,9 @@ def run(options: Namespace) -> int:
 def _format(path: str, only_check: bool) -> int:
     source = Source(path, _read(path).decode(*_CODEC))
     parsed = parse(source)
-    result = formatted(parsed)
-    for diagnostic in parsed.diagnostics:
+    # It may be Perl, or an unclosed quote may have turned text into what looks like clauses.
+    result = source.text if parsed.diagnostics else formatted(parsed)
+    for diagnostic in parsed.diagnostics[:1]:
         line = source.position(diagnostic.span.start).line + 1
         _tell(f"{code(path)}:{line}: left as it is: {diagnostic.message}")
     is_changed = result != source.text

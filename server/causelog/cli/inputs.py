@@ -5,11 +5,10 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from causelog.analysis import Snapshot, read_file
+from causelog.analysis.disk import EXTENSIONS, programs_under
 from causelog.analysis.examination import Examined
 from causelog.cli.arguments import UsageError
 from causelog.prose import code, listed
-
-_EXTENSIONS = (".pl", ".plp", ".problog", ".pbl", ".cpl", ".lpad")
 
 
 def open_program(path: str, options: Namespace) -> Snapshot:
@@ -29,10 +28,10 @@ def program_paths(paths: Iterable[str]) -> Iterator[str]:
     for path in paths:
         if not os.path.isdir(path):
             yield path
-        elif found := sorted(_programs_under(path)):
+        elif found := list(programs_under(path)):
             yield from found
         else:
-            raise UsageError(f"{code(path)} holds no {listed(_EXTENSIONS, 'or')} file")
+            raise UsageError(f"{code(path)} holds no {listed(EXTENSIONS, 'or')} file")
 
 
 def chosen_example(snapshot: Snapshot, name: str | None) -> Examined:
@@ -43,9 +42,3 @@ def chosen_example(snapshot: Snapshot, name: str | None) -> Examined:
     names = [code(d.name) for d in snapshot.program.databases if d.name is not None]
     known = f"there are {listed(names)}" if names else "the program has none"
     raise UsageError(f"no mega-example is called {code(name)}; {known}")
-
-
-def _programs_under(folder: str) -> Iterator[str]:
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
-        yield from (os.path.join(parent, name) for name in files if name.endswith(_EXTENSIONS))

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
 
 from causelog.analysis import read_file
+from causelog.analysis.disk import programs_under
 from causelog.ide.document import Document
 from causelog.ide.inputs import Inputs, Stamp, identity
 from causelog.ide.language.index import FileIndex
@@ -12,7 +12,6 @@ from causelog.ide.language.project import Project
 from causelog.source import Source
 
 MOST_FOLDERS = 2000
-_EXTENSIONS = (".pl", ".plp", ".problog", ".pbl", ".cpl", ".lpad")
 _DISK = Inputs(())
 
 
@@ -108,11 +107,7 @@ class Library:
 
     def _paths_on_disk(self) -> Iterator[str]:
         for folder in self._folders():
-            for parent, folders, names in islice(os.walk(folder), MOST_FOLDERS):
-                folders[:] = sorted(f for f in folders if f[0] != "." and f != "node_modules")
-                yield from (
-                    os.path.join(parent, n) for n in sorted(names) if n.endswith(_EXTENSIONS)
-                )
+            yield from programs_under(folder, MOST_FOLDERS)
 
 
 def _mentions(file: FileIndex, name: str) -> bool:
