@@ -1,5 +1,6 @@
 // A real VS Code with the VSIX installed: code-server, driven through Chromium.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
@@ -13,6 +14,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { after, before, beforeEach } from "node:test";
 import { chromium } from "playwright-core";
 import { ROOT, which } from "../../scripts/run.mjs";
 import { vsixPath } from "../../scripts/vsix.mjs";
@@ -28,6 +30,7 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "editor.wordWrap": "on",
   "files.autoSave": "off",
+  "security.workspace.trust.startupPrompt": "never",
   "workbench.activityBar.location": "hidden",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -39,10 +42,20 @@ export const missing =
   (!CODE_SERVER && "code-server is not on PATH, and CAUSELOG_CODE_SERVER is not set") ||
   (!CHROMIUM && "chromium is not on PATH, and CAUSELOG_CHROMIUM is not set");
 
-export class VsCode {
-  home = mkdtempSync(path.join(tmpdir(), "causelog-vscode-"));
+export const EVERYWHERE = "verified on every database";
 
-  async start() {
+/** One VS Code for the enclosing suite, with a new workspace for each test. */
+export function useVsCode({ asksForTrust = false } = {}) {
+  const code = new VsCode();
+  before(() => code.start(asksForTrust));
+  after(() => code.stop());
+  beforeEach(() => code.newWorkspace());
+  return code;
+}
+
+class VsCode {
+  async start(asksForTrust) {
+    this.home = mkdtempSync(path.join(tmpdir(), "causelog-vscode-"));
     writeSettings(path.join(this.home, "data/User"), SETTINGS);
     const [program, ...args] = [
       ...codeServerCommand(),
@@ -55,7 +68,7 @@ export class VsCode {
     for (const kind of ["CONFIG", "DATA", "CACHE"]) env[`XDG_${kind}_HOME`] = `${this.home}/xdg`;
     execFileSync(program, [...args, "--install-extension", vsixPath()], { env });
     args.push("--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy");
-    args.push("--disable-workspace-trust");
+    if (!asksForTrust) args.push("--disable-workspace-trust");
     // A process group of its own lets stop() end everything that it starts.
     this.server = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     this.address = await listeningAddress(this.server);
@@ -85,27 +98,28 @@ export class VsCode {
     writeSettings(path.join(this.folder, ".vscode"), settings);
   }
 
-  /** Stops the analysis worker, which then stands in for a long analysis. */
-  freezeWorker() {
+  /** Signals the Python processes of this VS Code whose command line fits a pattern. */
+  signal(pattern, signal) {
     const table = execFileSync("ps", ["-Aww", "-o", "pid=,pgid=,args="], { encoding: "utf8" });
-    const worker = new RegExp(`^ *(\\d+) +${this.server.pid} .*spawn_main`, "gm");
-    const [[, pid]] = table.matchAll(worker);
-    process.kill(Number(pid), "SIGSTOP");
+    const found = [
+      ...table.matchAll(new RegExp(`^ *(\\d+) +${this.server.pid} .*${pattern}`, "gm")),
+    ];
+    assert.notEqual(found.length, 0);
+    for (const [, pid] of found) process.kill(Number(pid), signal);
   }
 
   /** Opens a new window on a file of the workspace, which is first written if text is given. */
-  async open(name, text) {
+  async open(name, text, { height = 600, where = { folder: this.folder } } = {}) {
     const file = path.join(this.folder, name);
     if (text !== undefined) writeFileSync(file, text);
     await this.page?.close();
     this.page = await this.browser.newPage({
-      viewport: { width: 1440, height: 600 },
+      viewport: { width: 1440, height },
       deviceScaleFactor: 1.5,
     });
     this.page.setDefaultTimeout(PATIENCE_MS);
     const payload = JSON.stringify([["openFile", `vscode-remote://${this.address}${file}`]]);
-    const query = new URLSearchParams({ folder: this.folder, payload });
-    await this.page.goto(`http://${this.address}/?${query}`);
+    await this.page.goto(`http://${this.address}/?${new URLSearchParams({ ...where, payload })}`);
     await this.page.locator(".view-line").first().waitFor();
   }
 
@@ -116,6 +130,36 @@ export class VsCode {
       .locator(".quick-input-list .monaco-list-row", { hasText: title })
       .first()
       .click();
+  }
+
+  async openTrade(options) {
+    await this.open("trade.pl", undefined, options);
+    await this.hintsBecome("undetermined", EVERYWHERE, "verified");
+    await this.command("View: Toggle Primary Side Bar Visibility");
+    await this.lensesShow(/Causelog: undetermined.*0 of \d edges forced/);
+  }
+
+  async typeAtTheEnd(text) {
+    await this.command("View: Focus First Editor Group");
+    await this.page.keyboard.press("Control+End");
+    await this.page.keyboard.type(text);
+  }
+
+  /** The page inside the only webview. */
+  get webview() {
+    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  }
+
+  hintsBecome(...hints) {
+    return eventually(async () => assert.deepEqual(await this.hints(), hints));
+  }
+
+  lensesShow(pattern) {
+    return eventually(async () => assert.match((await this.lenses()).join(), pattern));
+  }
+
+  statusBarShows(pattern) {
+    return shows(this.page.locator(".statusbar"), pattern);
   }
 
   line(text) {
@@ -130,10 +174,6 @@ export class VsCode {
     return this.#fromTopToBottom(".codelens-decoration a");
   }
 
-  async statusBar() {
-    return tidy(await this.page.locator(".statusbar").innerText());
-  }
-
   /** Rests the mouse on the start of a line, and gives the text of the hover. */
   async hover(text, x = 8) {
     await this.line(text).hover({ position: { x, y: 8 } });
@@ -142,10 +182,12 @@ export class VsCode {
   }
 
   /** Saves a picture of the window in dist/screenshots, for a person to look at. */
-  async screenshot(name) {
+  async screenshot(name, { isInDocs = false } = {}) {
     const file = path.join(ROOT, "dist/screenshots", `${name}.png`);
     await this.page.screenshot({ path: file, animations: "disabled" });
-    return file;
+    if (isInDocs && process.env.CAUSELOG_UPDATE_SCREENSHOTS) {
+      cpSync(file, path.join(ROOT, "docs/images", `${name}.png`));
+    }
   }
 
   // The editor keeps lines in the page in any order.
@@ -171,6 +213,10 @@ export async function eventually(check) {
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
   }
+}
+
+export function shows(locator, pattern) {
+  return eventually(async () => assert.match(tidy(await locator.innerText()), pattern));
 }
 
 function writeSettings(folder, settings) {

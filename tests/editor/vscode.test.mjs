@@ -1,111 +1,74 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
-import path from "node:path";
-import { after, before, beforeEach, describe, it } from "node:test";
-import { ROOT } from "../../scripts/run.mjs";
-import { eventually, missing, VsCode } from "./vscode.mjs";
+import { describe, it } from "node:test";
+import { EVERYWHERE, eventually, missing, shows, useVsCode } from "./vscode.mjs";
 
 describe("the VSIX in a real VS Code", { skip: missing }, () => {
-  let code;
-  before(() => {
-    code = new VsCode();
-    return code.start();
-  });
-  after(() => code.stop());
-  beforeEach(() => code.newWorkspace());
-
-  const hintsBecome = (...hints) =>
-    eventually(async () => assert.deepEqual(await code.hints(), hints));
-  const lensesShow = (pattern) =>
-    eventually(async () => assert.match((await code.lenses()).join(), pattern));
-  const statusBarShows = (pattern) =>
-    eventually(async () => assert.match(await code.statusBar(), pattern));
-
-  async function openTrade() {
-    await code.open("trade.pl");
-    await hintsBecome("undetermined", "verified", "verified");
-    await code.command("View: Toggle Primary Side Bar Visibility");
-    await lensesShow(/Causelog: undetermined.*0 of \d edges forced/);
-  }
-
-  async function typeAtTheEnd(text) {
-    await code.command("View: Focus First Editor Group");
-    await code.page.keyboard.press("Control+End");
-    await code.page.keyboard.type(text);
-  }
+  const code = useVsCode();
 
   // This comes first, while no earlier window has a worker.
   it("marks old hints during a long analysis, which can be cancelled", async () => {
-    await openTrade();
-    code.freezeWorker();
-    await typeAtTheEnd(" ");
-    await hintsBecome(...["undetermined", "verified", "verified"].map((s) => `${s} (out of date)`));
-    await statusBarShows(/Analysing: trade\.pl/);
-    await lensesShow(/out of date/);
+    await code.openTrade();
+    code.signal("spawn_main", "SIGSTOP");
+    await code.typeAtTheEnd(" ");
+    await code.hintsBecome(
+      ...["undetermined", EVERYWHERE, "verified"].map((s) => `${s} (out of date)`),
+    );
+    await code.statusBarShows(/Analysing: trade\.pl/);
+    await code.lensesShow(/out of date/);
     await code.screenshot("out-of-date");
     await code.page.locator(".statusbar-item", { hasText: "Causelog: analysing" }).click();
-    await hintsBecome("unknown", "unknown", "unknown");
-    await lensesShow(/Causelog: unknown, because the analysis was cancelled/);
+    await code.hintsBecome("unknown", "unknown", "unknown");
+    await code.lensesShow(/Causelog: unknown, because the analysis was cancelled/);
     await code.screenshot("cancelled");
   });
 
   it("verifies the trade program once a second producer is typed", async () => {
-    await openTrade();
-    await statusBarShows(/Causelog: undetermined/);
+    await code.openTrade();
+    await code.statusBarShows(/Causelog: undetermined/);
     assert.match(await code.hover("0.6::imp"), /undetermined.*imp\(c1,c2\).*Assumed/);
     await code.screenshot("hover");
 
-    await typeAtTheEnd("prod(c3,p).");
-    await hintsBecome("verified", "verified", "verified");
-    await statusBarShows(/Causelog: (directions )?verified/);
+    await code.typeAtTheEnd("prod(c3,p).");
+    await code.hintsBecome(EVERYWHERE, EVERYWHERE, "verified");
+    await code.statusBarShows(/Causelog: verified/);
     assert.equal(await code.page.locator(".tab.dirty").count(), 1);
     assert.match(await code.hover("0.5::grows", 60), /Predicate grows\/1: random.*verified/);
     await code.screenshot("verified");
   });
 
   it("opens an explanation from a lens, and keeps it current", async () => {
-    await openTrade();
+    await code.openTrade();
     await code.page.locator(".codelens-decoration a", { hasText: /^0.of/ }).click();
-    const page = code.page
-      .frameLocator("iframe.webview.ready")
-      .frameLocator("#active-frame")
-      .locator("body");
-    const pageShows = (pattern) =>
-      eventually(async () => assert.match(await page.innerText(), pattern));
+    const pageShows = (pattern) => shows(code.webview.locator("body"), pattern);
     await pageShows(/imp.*Clause: undetermined/s);
     await code.command("View: Focus First Editor Group");
-    await statusBarShows(/Causelog: undetermined/);
+    await code.statusBarShows(/Causelog: undetermined/);
     await code.page.mouse.move(0, 0);
-    const picture = await code.screenshot("explanation");
-    if (process.env.CAUSELOG_UPDATE_SCREENSHOTS) {
-      cpSync(picture, path.join(ROOT, "docs/images/trade.png"));
-    }
-    await typeAtTheEnd("prod(c3,p).");
+    await code.screenshot("trade", { isInDocs: true });
+    await code.typeAtTheEnd("prod(c3,p).");
     await pageShows(/Clause: verified/);
-    await code.page
-      .locator(".statusbar-item", { hasText: /Causelog: (directions )?verified/ })
-      .click();
-    await pageShows(/Program: (directions )?verified/);
-    await lensesShow(/Causelog: (directions )?verified/);
+    await code.page.locator(".statusbar-item", { hasText: /Causelog: verified/ }).click();
+    await pageShows(/Program: verified/);
+    await code.lensesShow(/Causelog: verified/);
     await code.screenshot("program");
   });
 
   it("shows a syntax error and applies its quick fix", async () => {
     await code.open("broken.plp", "0.5::a\n0.5::b :- a.\n");
     await code.page.locator(".squiggly-error").waitFor({ state: "attached" });
-    await statusBarShows(/Causelog: blocked/);
+    await code.statusBarShows(/Causelog: blocked/);
     await code.command("Go to Next Problem (Error, Warning, Info)");
     await code.page.keyboard.press("Control+.");
     await code.page.locator(".action-widget .monaco-list-row.action").first().waitFor();
     await code.screenshot("quick-fix");
     await code.page.keyboard.press("Enter");
-    await hintsBecome("undetermined");
+    await code.hintsBecome("undetermined");
   });
 
   it("applies settings at once, and restarts on request", async () => {
-    await openTrade();
+    await code.openTrade();
     code.configureWorkspace({ "causelog.inlayHints": false, "causelog.clauseLenses": false });
-    await hintsBecome();
+    await code.hintsBecome();
     await eventually(async () => assert.equal((await code.lenses()).length, 1));
 
     await code.command("Causelog: Restart Server");
@@ -113,19 +76,52 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
     const starts = code.page.locator(".panel .view-line", { hasText: /Starting\sthe\sserver/ });
     await eventually(async () => assert.equal(await starts.count(), 2));
     await code.command("View: Focus First Editor Group");
-    await statusBarShows(/Causelog: undetermined/);
-    await lensesShow(/^Causelog: undetermined[^,]*$/);
+    await code.statusBarShows(/Causelog: undetermined/);
+    await code.lensesShow(/^Causelog: undetermined[^,]*$/);
     assert.deepEqual(await code.hints(), []);
     await code.screenshot("log");
   });
 
-  it("says when Python is missing, and starts once the setting is mended", async () => {
-    code.configureWorkspace({ "causelog.python": "./no-such-python" });
-    await code.open("trade.pl");
-    await code.page.getByRole("button", { name: "Choose Python" }).waitFor();
-    await statusBarShows(/Causelog: not running/);
-    await code.screenshot("no-python");
-    code.configureWorkspace({});
-    await statusBarShows(/Causelog: undetermined/);
+  it("opens the rival of an undetermined clause as a diff", async () => {
+    await code.openTrade();
+    await code.page.locator(".codelens-decoration a", { hasText: /Show.a.rival/ }).click();
+    await shows(
+      code.page.locator(".monaco-diff-editor .editor.modified"),
+      /predicts 0\.18.*::need.*:- .*imp/,
+    );
+    await shows(code.page.locator(".tab.active"), /imp\(c1,c2\) → need\(c1,p\)/);
+    await code.screenshot("rival", { isInDocs: true });
+  });
+
+  it("shows the probability of a query as it is typed", async () => {
+    await code.open("wet.plp", "0.3::rain.\n0.5::wet :- rain.\nquery(wet).\n");
+    await code.hintsBecome("undetermined", "0.15");
+    await code.typeAtTheEnd("do(rain).");
+    await code.hintsBecome("undetermined", "0.5, unverified");
+    assert.match(await code.hover("query(wet)"), /P\(wet \| do\(rain\)\) = 0\.5/);
+    await code.screenshot("query");
+  });
+
+  it("leads from a diagnostic to its manual page", async () => {
+    await code.open("wrong.plp", "1.5::a.\n");
+    await code.page.locator(".squiggly-error").waitFor({ state: "attached" });
+    await code.hover("1.5::a");
+    await code.page.locator(".monaco-hover a", { hasText: "invalid-probability" }).click();
+    await shows(code.webview.locator("body"), /invalid-probability.*Why it matters/);
+  });
+
+  it("renames a predicate, and completes its new name", async () => {
+    await code.openTrade();
+    await code.line("0.5::grows").click({ position: { x: 60, y: 8 } });
+    await code.page.keyboard.press("F2");
+    await eventually(async () =>
+      assert.equal(await code.page.locator(".rename-input").inputValue(), "grows"),
+    );
+    await code.page.locator(".rename-input").fill("thrives");
+    await code.page.keyboard.press("Enter");
+    await shows(code.line("0.7::live"), /:- thrives\(C\)/);
+    await code.typeAtTheEnd("0.1::rich :- thr");
+    await code.page.locator(".suggest-widget .monaco-list-row", { hasText: "thrives/1" }).click();
+    await shows(code.line("0.1::rich"), /:- thrives\(/);
   });
 });

@@ -79,6 +79,18 @@ def test_a_syntax_error_takes_the_verdict_from_every_edge():
     assert plain(view.notes[0]).startswith("No edge has a verdict")
 
 
+def test_each_kind_of_loop_has_a_mark_of_its_own():
+    program = snapshot(
+        "0.5::a. 0.5::a :- b. 0.5::b :- a.\n"
+        "0.5::c. 0.3::x. 0.3::y. 0.5::x :- y, c. 0.5::y :- x, \\+c.\n"
+    )
+    edges = graph_view(program, ATOMS).edges
+    marks = {e.cause: mark for e in edges for mark in e.marks if mark.shape == "loop"}
+    assert marks["a"].label == "cycle"
+    assert "branch" in marks["x"].label
+    assert marks["a"].tone != marks["x"].tone
+
+
 def test_a_disjunction_is_one_node_with_several_atoms():
     view = graph_view(snapshot("0.3::a; 0.4::b. 0.5::c :- a."), ATOMS)
     assert {node.name: node.atoms for node in view.nodes} == {"a;b": ["a", "b"], "c": ["c"]}

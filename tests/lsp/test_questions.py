@@ -124,6 +124,14 @@ async def test_a_cancelled_question_frees_the_worker_and_keeps_the_verdict(edito
     assert await trade.verdict() == "undetermined"
 
 
+async def test_slow_probabilities_give_way_and_are_answered_afterwards(editor, trade):
+    await trade.ask("marginals", atoms=[])
+    editor.signal_worker(signal.SIGSTOP)
+    slow = await pending(trade, trade.ask("marginals", atoms=["imp(c1,c2)"]))
+    assert (await trade.ask("search", text="live")).answer.names == ["live(c2)"]
+    assert [chance.figure for chance in (await slow).answer.chances] == ["0.18"]
+
+
 @pytest.mark.parametrize(
     ("method", "params"),
     [

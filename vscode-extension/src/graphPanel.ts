@@ -14,9 +14,11 @@ export class GraphPanel {
   private isRevealing = false;
 
   static show(server: Server, extension: vscode.Uri): void {
-    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    // The active editor may be the walkthrough, and the graph must not cover the program.
+    const viewColumn = (programEditor()?.viewColumn ?? 0) + 1;
+    const beside = { viewColumn, preserveFocus: true };
     if (GraphPanel.open) {
-      GraphPanel.open.panel.reveal();
+      GraphPanel.open.panel.reveal(viewColumn);
       return;
     }
     const assets = vscode.Uri.joinPath(extension, "graph");
@@ -49,12 +51,7 @@ export class GraphPanel {
       subscriptions.dispose();
       for (const question of this.questions.values()) question.cancel();
     });
-    this.follow(this.programEditor());
-  }
-
-  private programEditor(): vscode.TextEditor | undefined {
-    const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-    return editors.find((editor) => editor && isProgram(editor.document));
+    this.follow(programEditor());
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {
@@ -92,7 +89,7 @@ export class GraphPanel {
   }
 
   private async receive(message: FromView): Promise<void> {
-    if (message.kind === "ready") this.follow(this.programEditor());
+    if (message.kind === "ready") this.follow(programEditor());
     else if (message.kind === "reveal") await this.reveal(message.place);
     else if (message.kind === "export") await this.save(message.svg);
     else if (this.document) {
@@ -112,7 +109,7 @@ export class GraphPanel {
     try {
       await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
         selection: new vscode.Range(start.line, start.character, end.line, end.character),
-        viewColumn: (shown ?? this.programEditor())?.viewColumn ?? vscode.ViewColumn.Beside,
+        viewColumn: (shown ?? programEditor())?.viewColumn ?? vscode.ViewColumn.Beside,
         preserveFocus: true,
       });
     } finally {
@@ -128,6 +125,11 @@ export class GraphPanel {
     });
     if (file) await vscode.workspace.fs.writeFile(file, Buffer.from(svg));
   }
+}
+
+function programEditor(): vscode.TextEditor | undefined {
+  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
+  return editors.find((editor) => editor && isProgram(editor.document));
 }
 
 function page(webview: vscode.Webview, assets: vscode.Uri): string {

@@ -83,6 +83,8 @@ class Document:
         stages.append([Finding(d, sources) for d in fresh if d not in known])
         self._current_stages = len(stages)
         self._stages[: len(stages)] = stages
+        if not stage.may_have_queries:
+            self.accept_answers([])
         if stage.report:
             self.report, self._clauses = stage.report, stage.clauses
             self.is_current = True

@@ -45,6 +45,7 @@ class Stage(NamedTuple):
     """The files, apart from the job's own, that the diagnostics point into."""
     stamps: dict[str, Stamp]
     """Every other file that the analysis tried to read, missing ones too."""
+    may_have_queries: bool = False
 
 
 class Ended(NamedTuple):
@@ -140,7 +141,9 @@ def stage(snapshot: Snapshot, report: Report | None, stamps: dict[str, Stamp]) -
     others = {path: snapshot.sources[path] for path in set(_paths(found)) - {snapshot.path}}
     clauses = ClauseTable(snapshot.path, report.clauses if report else ())
     brief = report and report._replace(clauses=(), diagnostics=())
-    return Stage(found, brief, clauses, others, stamps)
+    program = snapshot.program
+    may_have_queries = bool(program.requests or program.unread_requests or program.questions)
+    return Stage(found, brief, clauses, others, stamps, may_have_queries)
 
 
 def _most_severe(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:

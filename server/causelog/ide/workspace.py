@@ -168,7 +168,7 @@ class Workspace:
             case Ended():
                 document.end(news)
                 self._observer.changed(document)
-                if not news.failure:
+                if not news.failure and not document.has_current_answers:
                     self._querying.add(task := asyncio.create_task(self._answer_queries(document)))
                     task.add_done_callback(self._querying.remove)
 
