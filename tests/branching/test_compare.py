@@ -72,6 +72,11 @@ def test_mixed_variables_and_odd_names(tmp_path):
     assert "y → z" in run.out and "part was left out" in run.out and "Pillai" in run.out
 
 
+def test_counts_get_no_mixture():
+    found = comparison(snapshot("x(X):poisson(X,2). y(Y):binomial(Y,X,0.5) :- x(X)."), "x(3)")
+    assert [fit.components for fit in found.before.fits] == [None, None]
+
+
 def test_refusals(monkeypatch):
     wide = "0.5::a. 0.5::b(N) :- between(1,20,N), a."
     assert "12 variables" in comparison(snapshot(wide), "a").reason

@@ -124,6 +124,34 @@ def test_two_values_in_one_run_are_an_error(first, second, overlap):
     assert (statuses(text)[-1] == "blocked") == overlap
 
 
+def test_finite_variables_overlap_too():
+    rules = "s:0.5. c(X):uniform(X,[x,y]) :- s. c(X):uniform(X,[y,z]) :- {}."
+    assert "overlapping-values" in codes(rules.format("true"))
+    assert "overlapping-values" not in codes(rules.format("\\+s"))
+
+
+def test_the_states_of_a_long_chain_exclude_each_other():
+    report = snapshot("""
+        s(0,X):uniform(X,[a,b]).
+        s(T,X):discrete(X,[a:0.7,b:0.3]) :- between(1,60,T), S is T-1, s(S,a).
+        s(T,X):discrete(X,[a:0.2,b:0.8]) :- between(1,60,T), S is T-1, s(S,b).
+        o(T,X):gaussian(X,0,1) :- s(T,a).
+        o(T,X):gaussian(X,3,1) :- s(T,b).
+    """).report
+    assert report.verdict == "undetermined" and not report.diagnostics
+
+
+@pytest.mark.parametrize("edit", [("s:0.5", "s:0.4"), ("A+B", "A"), ("c(C)", "% note\nc(C)")])
+def test_an_edit_gives_the_same_results_as_a_fresh_start(edit):
+    before, text = snapshot(COLLIDER), COLLIDER.replace(*edit)
+    assert before.report
+    assert snapshot(text, previous=before).report == snapshot(text).report
+
+
+def test_requests_may_name_values():
+    assert codes(COLLIDER + " query(c(_)). evidence(b(1)). do(a(5)).") == []
+
+
 def test_two_instances_overlap_only_with_different_parameters():
     rule = "c(C):gaussian(C,M,1) :- mean(_,M). mean(x,1). mean(y,{})."
     assert "overlapping-values" in codes(rule.format(2))

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from causelog.analysis.queries import query_hints
 from causelog.api import QueryError, load, loads
-from support import causelog
+from support import causelog, snapshot
 
 GAUSSIAN = Path(__file__).parents[1] / "cases" / "branching" / "gaussian.pl"
 N = 20_000
@@ -115,6 +116,12 @@ def test_a_variable_can_mix_points_and_a_density():
     ("rules", "expected"),
     [
         ("y:0.5 :- x(X), X > 1.", 0.5 * stats.norm.sf(1)),
+        ("s:0.5. y :- x(X), (X > 0 ; s).", 0.75),
+        (
+            "l:0.5; r:0.3; o:0.2. u(U):uniform(U,0,1). "
+            "p(0.2) :- l. p(1) :- r. p(U) :- o, u(U). y:P :- p(P).",
+            0.5,
+        ),
         ("n(N):poisson(N,2). y :- \\+n(0).", 1 - np.exp(-2)),
         ("p(P):beta(P,2,6). t(_):P :- p(P). y :- t(1), t(2).", stats.beta(2, 6).moment(2)),
         ("z(Z):gaussian(Z,0,1) :- x(X), X > 1. y :- z(Z), Z > 0.", 0.5 * stats.norm.sf(1)),
@@ -135,6 +142,11 @@ def test_boolean_branches_agree_with_exact_inference():
 
 def test_the_boolean_part_stays_exact():
     assert load(GAUSSIAN).probability("branch", do="a(5)") == 0.5
+
+
+def test_a_query_about_a_value_leaves_the_others_alone():
+    hints = query_hints(snapshot("x(X):gaussian(X,0,1). s:0.5. query(x(_)). query(s)."))
+    assert [hint.text for hint in hints] == ["no answer", "0.5"]
 
 
 def test_do_sets_a_finite_variable():
@@ -170,6 +182,8 @@ def test_columns_are_named_for_their_variables(tmp_path):
         ("", lambda m: m.probability("y"), "continuous"),
         ("", lambda m: m.query("y", observed="y", do="x(0)"), "counterfactual"),
         ("x(X):gaussian(X,1,1) :- s.", lambda m: m.sample(50), "two values"),
+        ("c(1):0.5. c(X):uniform(X,[2,3]).", lambda m: m.sample(50), "two values"),
+        ("z(Z):uniform(Z,-1.0e308,1.0e308).", lambda m: m.sample(50), "too large"),
         ("z(Z):gaussian(Z,0,X) :- x(X).", lambda m: m.sample(50), "positive variance"),
         ("z(Z):gaussian(Z,log(X),1) :- x(X).", lambda m: m.sample(50), "no numeric value"),
     ],

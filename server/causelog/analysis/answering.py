@@ -68,7 +68,9 @@ def _answered(groundings: Groundings, scenario: Scenario, effort: Effort) -> Ite
     meanings: list[list[Conjunction] | Diagnostic] = []
     for goal in scenario.queries:
         try:
-            meanings.append(experiment.subject.expand(goal, budget))
+            expanded = experiment.subject.expand(goal, budget)
+            experiment.subject.require_boolean(literal for query in expanded for literal in query)
+            meanings.append(expanded)
         except QueryError as error:
             meanings.append(error.diagnostic)
     queries = [query for meaning in meanings if isinstance(meaning, list) for query in meaning]

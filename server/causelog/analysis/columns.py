@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from causelog.inference.circuits import Wire
 from causelog.inference.experiments import Experiment
-from causelog.inference.scenarios import Goal, shown
+from causelog.inference.scenarios import TYPED, Goal, shown
 from causelog.inference.subjects import Conjunction
-from causelog.inference.variables import as_variable
+from causelog.inference.variables import as_variable, two_values
 from causelog.limits import Budget
 from causelog.program.clauses import Literal
 from causelog.program.formulas import Quantity
@@ -37,6 +37,8 @@ class Block(NamedTuple):
         if not column.levels:
             return self.truths[:, column.place]
         own = self.truths[:, column.place : column.place + len(column.levels)]
+        if (own.sum(axis=1) > 1).any():
+            raise two_values(column.name, TYPED)
         return own.argmax(axis=1) + len(column.levels) * ~own.any(axis=1)
 
 
@@ -78,12 +80,9 @@ class Layout:
         for name, literals in variables.items():
             if predicate in program.valued:
                 self._add_number(name, literals, position)
-            elif self._experiment.are_exclusive(literals):
+            else:
                 levels = tuple(literal.arguments[position] for literal in literals)
                 self._add_truths(name, [(literal,) for literal in literals], levels)
-            else:
-                for literal in literals:
-                    self._add_truths(shown([literal]), [(literal,)])
 
     def _add_truths(self, name: str, queries: list[Conjunction], levels: Any = ()) -> None:
         if (key := (name, bool(levels))) not in self._columns:

@@ -113,6 +113,8 @@ class _Design:
                 f"a comparison takes {MOST_VARIABLES} variables at most, and this one has "
                 f"{len(self._nodes):,}; name the ones to compare"
             )
+        if not groundings.findings.is_whole:
+            self.notes.append("Part of the program was not read, so its variables are missing.")
         if any(requested(graph.program)[1:]):
             self.notes.append("The file's own evidence and interventions were left aside.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from causelog.analysis.continuous import with_values
 from causelog.analysis.everywhere import RuleAnswers, on_every_database
 from causelog.analysis.examination import Examination, examine
 from causelog.analysis.levels import Levels
@@ -21,7 +22,6 @@ from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
-from causelog.program.formulas import as_written
 from causelog.program.loading import Files
 from causelog.program.model import Program
 from causelog.program.reader import read_program
@@ -127,10 +127,7 @@ class Snapshot:
                 total.forced,
                 properties_of(self.program, findings),
                 tuple(verdicts.clauses.values()),
-                {
-                    as_written(predicate): report._replace(predicate=as_written(predicate))
-                    for predicate, report in predicate_reports(self.program, findings[0]).items()
-                },
+                with_values(self.program, predicate_reports(self.program, findings[0])),
                 self.static_diagnostics + self._presented(self._ground_diagnostics()),
             )
 

@@ -76,7 +76,8 @@ class Experiment:
 
         def mixtures(columns: list[int]) -> tuple[int, int] | None:
             self._step("Counting mixture components")
-            if not (kept := [column for column in columns if not variables[column].levels]):
+            # Levels and counts take few values, and each would get a Gaussian of its own.
+            if not (kept := [column for column in columns if (program[:, column] % 1).any()]):
                 return None
             return components(program[:, kept]), components(closest[:, kept])
 

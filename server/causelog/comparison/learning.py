@@ -4,12 +4,13 @@ Max-min hill climbing finds a skeleton by independence tests, then orients it by
 own version takes only discrete data, so the skeleton comes from its PC-stable instead.
 """
 
-from itertools import permutations
+from collections.abc import Iterator
+from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from networkx import is_directed_acyclic_graph
+from pgmpy.base import DAG
 from pgmpy.causal_discovery import PC, ExpertKnowledge, HillClimbSearch
 from pgmpy.ci_tests import PillaiTrace
 from pgmpy.structure_score import get_scoring_method
@@ -19,6 +20,7 @@ from causelog.comparison.results import Graph, Variable
 from causelog.prose import Prose
 
 _SIGNIFICANCE = 0.01
+_RESTARTS = 10
 
 
 class _Method(NamedTuple):
@@ -52,11 +54,10 @@ def learn_graph(variables: list[Variable], table: Any) -> tuple[Graph, Prose]:
     discrete = (name for name, variable in zip(names, variables, strict=True) if variable.levels)
     frame = frame.astype(dict.fromkeys(discrete, "category"))
     test = PillaiTrace(frame, _LeastSquares()) if method is _MIXED else method.test
-    tested = PC("stable", test, "dag", _SIGNIFICANCE, n_jobs=1, show_progress=False)
+    tested = PC("stable", test, "pdag", _SIGNIFICANCE, n_jobs=1, show_progress=False)
     skeleton = tested.fit(frame).skeleton_
     absent = [pair for pair in permutations(names, 2) if not skeleton.has_edge(*pair)]
     score = get_scoring_method(method.score, frame)
-    # From the empty graph alone, a climb often stops short of a collider.
     climbs = [
         HillClimbSearch(
             score,
@@ -67,7 +68,7 @@ def learn_graph(variables: list[Variable], table: Any) -> tuple[Graph, Prose]:
         )
         .fit(frame)
         .causal_graph_
-        for start in (None, _as_start(tested.causal_graph_))
+        for start in _starts(names, skeleton)
     ]
     best = max(climbs, key=score.score)
     graph = tuple(tuple(sorted(map(names.index, best.predecessors(name)))) for name in names)
@@ -91,6 +92,12 @@ def equivalent_graphs(graph: Graph, most: int) -> list[Graph]:
     return found[:most]
 
 
-def _as_start(graph: Any) -> Any:
-    """Conflicting tests can leave PC with a cycle, which is no place to start from."""
-    return graph if is_directed_acyclic_graph(graph) else None
+def _starts(names: list[str], skeleton: Any) -> Iterator[Any]:
+    """From the empty graph alone, a climb often stops at the wrong collider."""
+    yield None
+    generator = np.random.default_rng(0)
+    for _ in range(_RESTARTS):
+        pairs = combinations(generator.permutation(names).tolist(), 2)
+        start = DAG([pair for pair in pairs if skeleton.has_edge(*pair)])
+        start.add_nodes_from(names)
+        yield start

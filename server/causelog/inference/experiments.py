@@ -16,7 +16,7 @@ from causelog.inference.exact import exact_answers
 from causelog.inference.scenarios import TYPED, shown
 from causelog.inference.simplification import Impossible, conditioned, folded
 from causelog.inference.subjects import Conjunction, Subject
-from causelog.inference.variables import fixed_step, not_boolean
+from causelog.inference.variables import fixed_step
 from causelog.inference.worlds import World
 from causelog.limits import Budget, OverBudget
 from causelog.program.clauses import Literal
@@ -136,22 +136,9 @@ class Experiment:
                 formula = own if position is None else literal.arguments[position]
                 options.append((atom, fixed_step(atoms, formula, name, literal.span)))
         wire = self._after.value(options, self._budget)
-        if position is not None and not options:
-            raise not_boolean(literals[0])
         for fault in self._unsound([(literal,) for literal in literals]).values():
             raise QueryError(fault)
         return wire
-
-    def are_exclusive(self, literals: Sequence[Literal]) -> bool:
-        """Whether it is proved that no two of them hold together."""
-        circuit, some, two = self._circuit, FALSE, FALSE
-        for wire in self.subject.wires(literals, self._after, self._budget):
-            some, two = (
-                circuit.any_of([some, wire]),
-                circuit.any_of([two, circuit.all_of([some, wire])]),
-            )
-        problem = Problem(circuit.gates, [two], ()).with_any_chances()
-        return two == FALSE or exact_answers(problem, self._budget).get(two) == NEVER
 
     def require_possible(self, problem: Problem) -> None:
         """Passes if that cannot be decided."""

@@ -10,8 +10,8 @@ from causelog.grounding.failures import EVALUATION_ERROR
 from causelog.inference.circuits import Draw, Mixture
 from causelog.inference.errors import UNANSWERABLE, QueryError
 from causelog.inference.numerics import draw_from, passes
+from causelog.inference.variables import two_values
 from causelog.program.arithmetic import EvaluationError
-from causelog.prose import code
 from causelog.values import Value
 
 Numbers: TypeAlias = NDArray[np.float64]
@@ -75,8 +75,7 @@ class MixtureRun:
         if not draw.is_test and worlds & self._true[member]:
             worlds &= ~self._repeated(member, draw)
             if worlds & self._true[member]:
-                message = f"{code(draw.name)} gets two values in the same run"
-                raise QueryError(UNANSWERABLE.at(draw.span, message))
+                raise two_values(draw.name, draw.span)
         is_all = worlds == self._all
         rows: Any = slice(None) if is_all else np.flatnonzero(unpacked(worlds, self._size))
         count = self._size if is_all else len(rows)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -57,7 +58,11 @@ def draw_from(law: Value, known: Known, size: int, random: Generator) -> Any:
         raise EvaluationError(
             complaint(family, [np.broadcast_to(p, size)[first] for p in parameters])
         )
-    return np.asarray(_SAMPLERS[family](random, *parameters, size), np.float64)
+    with suppress(OverflowError), np.errstate(all="ignore"):
+        values = np.asarray(_SAMPLERS[family](random, *parameters, size), np.float64)
+        if np.isfinite(values).all():
+            return values
+    raise EvaluationError(f"{code(family)} gives a number that is too large")
 
 
 def passes(test: Value, known: Known, size: int, random: Generator) -> Any:

@@ -115,10 +115,7 @@ class Subject:
         return self._untouched, after
 
     def wires(self, literals: Sequence[Literal], world: World, budget: Budget) -> list[Wire]:
-        for literal in literals if self.program.valued else ():
-            require_discrete(self.program, literal)
-            if type(literal.predicate) is Quantity:
-                raise not_boolean(literal)
+        self.require_boolean(literals)
         atoms = list(map(self.atom, literals))
         random = iter(world.wires((atom for atom in atoms if atom is not None), budget))
         wires = []
@@ -129,6 +126,12 @@ class Subject:
                 wire = TRUE if self._holds(literal, budget) else FALSE
             wires.append(~wire if literal.negated else wire)
         return wires
+
+    def require_boolean(self, literals: Iterable[Literal]) -> None:
+        for literal in literals if self.program.valued else ():
+            require_discrete(self.program, literal)
+            if type(literal.predicate) is Quantity:
+                raise not_boolean(literal)
 
     def undefined_behind(self, predicate: Predicate) -> Predicate | None:
         """A predicate without clauses or facts that this one calls, or is."""

@@ -60,6 +60,10 @@ def not_boolean(literal: Literal) -> QueryError:
     return QueryError(UNANSWERABLE.at(literal.span, message, notes=[note]))
 
 
+def two_values(name: str, span: Span) -> QueryError:
+    return QueryError(UNANSWERABLE.at(span, f"{code(name)} gets two values in the same run"))
+
+
 def with_steps(
     program: Program, atoms: Atoms, instances: list[Instance]
 ) -> tuple[list[Instance], dict[int, Step]]:

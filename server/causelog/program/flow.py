@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from causelog.program.builtins import BUILTINS, IS, UNIFY
-from causelog.program.clauses import Clause, Literal
+from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.formulas import Quantity
 from causelog.program.patterns import Pattern, Var, variables_in
 from causelog.values import Predicate
@@ -58,6 +58,7 @@ class Flow:
         found = Holders({}, {})
         goals = [(index, goal) for index, goal in enumerate(clause.body) if not goal.negated]
         returned = {goal.arguments[i] for _, goal in goals for i in self.returned(goal)}
+        returned |= _assigned(clause)
         for head in clause.heads:
             for _, argument, sources in self.given(head):
                 if type(argument) is Var and argument not in returned:
@@ -91,6 +92,10 @@ class Flow:
         """The predicates with a position that this clause adds a source to."""
         found = self.holders(clause)
         for head in clause.heads:
+            for position, argument, sources in list(self.given(head)):
+                if argument in _assigned(clause):  # The caller has to compare it afterwards.
+                    self.outputs[head.predicate, position] = sources
+                    yield head.predicate
             givers = {argument: position for position, argument, _ in [*self.given(head)][::-1]}
             for position, argument in enumerate(head.arguments):
                 if argument in found.binders or givers.get(argument) != position:
@@ -111,6 +116,13 @@ class Flow:
         if sources and place not in self._fixed and not sources <= table.get(place, _NO_SOURCES):
             table[place] = table.get(place, _NO_SOURCES) | sources
             yield literal.predicate
+
+
+def _assigned(clause: Clause) -> set[Pattern]:
+    """The variables that a user's clause computes, whatever a caller passes for them."""
+    goals = () if is_auxiliary(clause.heads[0].predicate) else clause.body
+    results = (goal.arguments[0] for goal in goals if goal.predicate == IS and not goal.negated)
+    return {result for result in results if type(result) is Var}
 
 
 def _results(goal: Literal, bound: set[Var]) -> set[Var]:

@@ -110,7 +110,11 @@ def test_of(term: Value) -> Value:
     """One that is not symbolic is an ordinary comparison."""
     name, left, right = term
     if name == CHANCE:
-        return name, formula_of(left), right
+        chance = formula_of(left)
+        if is_number(chance) and not 0 <= chance <= 1:
+            raise EvaluationError(f"the probability {show(chance)} is not between 0 and 1")
+        is_settled = is_number(chance) and chance + 0 in (0, 1)
+        return ("=:=", chance, 1) if is_settled else (name, chance, right)
     if name == SAME:
         is_numeric = all(is_number(side) or is_symbolic(side) for side in (left, right))
         if not is_numeric or not is_symbolic(term):

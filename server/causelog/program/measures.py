@@ -5,9 +5,9 @@ variables that its term mentions as causes. A law also names the variable that
 it is for, so that two variables with one law have no cause in common.
 """
 
-from causelog.program.builtins import HOLDS, IS_SYMBOLIC, MENTIONS
+from causelog.program.builtins import HOLDS, IS_SYMBOLIC, MENTIONS, UNIFY
 from causelog.program.clauses import AUXILIARY, Clause, Literal
-from causelog.program.formulas import Quantity
+from causelog.program.formulas import CHANCE, Quantity
 from causelog.program.patterns import Pattern, Var, structure
 from causelog.source import Span
 from causelog.values import Predicate
@@ -17,6 +17,7 @@ FIXED_LAW = Predicate(LAW, 2)
 """It carries the laws that no continuous value can enter."""
 
 _TERM, _OWNER = Var("_#term"), Var("_#owner")
+_ANY_COIN = structure(CHANCE, (Var("_#chance"), Var("_#coin")))
 
 
 def is_measure(predicate: Predicate) -> bool:
@@ -51,12 +52,11 @@ class Measures:
 
     def _define(self, kind: str, head: Literal, sources: frozenset[Quantity], span: Span) -> None:
         is_symbolic = Literal(IS_SYMBOLIC, (_TERM,), head.span)
-        if kind == LAW:
-            self.clauses.append(
-                Clause((head,), (is_symbolic._replace(negated=True),), span, (None,))
-            )
-        else:
+        is_concrete: tuple[Literal, ...] = (is_symbolic._replace(negated=True),)
+        if kind == TEST:
             self.clauses.append(Clause((head,), (head._replace(predicate=HOLDS),), span))
+            is_concrete += (Literal(UNIFY, (_TERM, _ANY_COIN), head.span),)
+        self.clauses.append(Clause((head,), is_concrete, span, (None,)))
         if not sources:
             return
         reads = head._replace(predicate=head.predicate._replace(name=f"{READS} {len(self._known)}"))

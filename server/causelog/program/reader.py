@@ -197,6 +197,8 @@ class _Reader:
         program = self._program
         mentioned = [lit.predicate for c in program.constraints + program.calls for lit in c.body]
         program.roles = roles_of(program.clauses, self._with_facts(), mentioned, program.noise)
+        asked = (lit.predicate for request in program.requests for lit in request.call.body)
+        program.roles |= {p: Role.RANDOM for p in asked if p in program.value_positions}
         program.with_facts = set(self._with_facts())
         for predicate, span in () if self._files.diagnostics else program.noise.items():
             own = [c for c in program.clauses if any(h.predicate == predicate for h in c.heads)]

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 from itertools import count
 
+from causelog.program.bodies import NO_VALUE
 from causelog.program.builtins import (
     ARITHMETIC_COMPARISONS,
     BUILTINS,
@@ -59,6 +60,7 @@ class SymbolicClause:
         for head in clause.heads:
             self._check_head(head)
         body = [new for index, goal in enumerate(clause.body) for new in self._goal(index, goal)]
+        body = [*self._guards(), *body]
         heads, probabilities = clause.heads, clause.probabilities
         if any(head.predicate in self._program.value_positions for head in heads):
             _, family, parameters, span = self._distribution()
@@ -93,6 +95,14 @@ class SymbolicClause:
                 if variable in measured and body[index].predicate in BUILTINS:
                     measured.update(variables_in(body[index].arguments))
         return not measured.issuperset(self._holders.sources)
+
+    def _guards(self) -> Iterator[Literal]:
+        """Where no constant is named, another clause may put a filler in place of a value."""
+        used = variables_in(argument for goal in self._clause.body for argument in goal.arguments)
+        for head in self._clause.heads:
+            for _, argument, _ in self._flow.given(head):
+                if argument in used:
+                    yield Literal(UNIFY, (argument, NO_VALUE), head.span, negated=True)
 
     def _distribution(self) -> Distribution:
         clause, positions = self._clause, self._program.value_positions
@@ -163,11 +173,11 @@ class SymbolicClause:
             is_alias = goal.predicate == UNIFY
             yield goal if is_alias else Literal(MAKE_FORMULA, arguments[::-1], goal.span)
             return
-        if goal.predicate in (UNIFY, IS) and not self._clause.body[index].negated:
+        if goal.predicate == UNIFY and not self._clause.body[index].negated:
             # Another caller may expect this goal to bind the argument.
             own = (head for head in self._clause.heads if not is_auxiliary(head.predicate))
             given = {argument for head in own for _, argument, _ in self._flow.given(head)}
-            if not given.isdisjoint(arguments[: 1 if goal.predicate == IS else 2]):
+            if not given.isdisjoint(arguments):
                 self._refuse(goal, arguments, f"matched with {code(name)}")
         if goal.predicate == IS:
             name = "=:="

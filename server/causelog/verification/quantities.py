@@ -1,6 +1,6 @@
 """The continuous variables of a ground graph: which edges their values give, and their faults."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations
@@ -60,9 +60,12 @@ class Quantities:
         self._atoms = atoms = graph.atoms
         self._variables = atoms.of(p for p in atoms.numbers if type(p) is Quantity)
         self._variables -= graph.constants.keys()
-        if not self._variables:
+        if not (self._variables or graph.program.finite_positions):
             return
         self._runs = Runs(graph)
+        self._examine_finite()
+        if not self._variables:
+            return
         self._fixed: dict[Atom, Value] = {}
         """The variables that have one value in every run."""
         self._unconditional: set[Atom] = set()
@@ -90,6 +93,24 @@ class Quantities:
             self._budget.check()
             return self._runs.outcome(literals, Effort(_STEPS_PER_QUESTION))
         return Outcome.UNKNOWN
+
+    def _examine_finite(self) -> None:
+        """These are disjunctions too, whose verdicts an overlap leaves intact."""
+        graph, positions = self.graph, self.graph.program.finite_positions
+        draws: dict[Hashable, dict[Hashable, Instance]] = {}
+        for instance in graph.instances:
+            head = instance.head
+            if head >= 0 and (place := positions.get(graph.atoms.predicates[head])) is not None:
+                row = graph.atoms.arguments[head]
+                own = draws.setdefault(
+                    (graph.atoms.predicates[head], row[:place], row[place + 1 :]), {}
+                )
+                own.setdefault((head,) if instance.coin is None else instance.coin, instance)
+        for own in draws.values():
+            for first, second in combinations(own.values(), 2):
+                if (outcome := self._outcome(*first.causes, *second.causes)) is not Outcome.NEVER:
+                    self.overlaps += [Overlap(first, second)] * (outcome is Outcome.SOMETIMES)
+                    break
 
     def _examine(self, atom: Atom) -> None:
         instances = self.graph.instances_of[atom]

@@ -1,13 +1,15 @@
 """Whether some run of a ground program makes given literals true together."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
+from itertools import combinations
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from causelog.grounding.graph import GroundGraph
+from causelog.graphs import strongly_connected
+from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import Atom, GroundLiteral, atom_of
 from causelog.limits import OverBudget
 from causelog.program.formulas import CHANCE, is_number, tokens_in
@@ -16,9 +18,10 @@ from causelog.program.measures import LAW, TEST
 from causelog.values import Value
 from causelog.verification.effort import Effort
 
-_DEPTHS = 1, 4, 24
+_SHALLOW, _DEEP = (1, 4), 24
 """Most contradictions are near, and a deep search would wander before it met them."""
 _SHORT_SEARCH = 200
+_STEPS_PER_DISJUNCTION = 20_000
 _SIGNS = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "=", "=\\=": "<>"}
 _MIRROR = str.maketrans("<>", "><")
 
@@ -49,14 +52,18 @@ class Runs:
         self._graph = graph
         self.always: set[Atom] = set()
         """Atoms that are known to hold in every run."""
+        self._studied: set[Node] = set()
+        self._exclusive: set[Node] = set()
+        self._exhaustive: set[Node] = set()
         self._demands: dict[GroundLiteral, list[_Demand] | None] = {}
 
     def outcome(self, literals: Iterable[GroundLiteral], effort: Effort) -> Outcome:
         wanted = tuple(literals)
-        for depth in _DEPTHS:
-            if (found := self._search(wanted, depth, effort)) is not Outcome.UNKNOWN:
-                return found
-        return Outcome.UNKNOWN
+        if (found := self._nearby(wanted, effort)) is not Outcome.UNKNOWN:
+            return found
+        self._study(map(atom_of, wanted))
+        found = self._nearby(wanted, effort)
+        return self._search(wanted, _DEEP, effort) if found is Outcome.UNKNOWN else found
 
     def exclude(self, first: GroundLiteral, second: GroundLiteral) -> bool:
         """Whether a short search shows that the two never hold together."""
@@ -67,6 +74,30 @@ class Runs:
     def test_of(self, atom: Atom) -> Value | None:
         atoms = self._graph.atoms
         return atoms.arguments[atom][0] if atoms.predicates[atom].name.startswith(TEST) else None
+
+    def _nearby(self, wanted: tuple[_Fact, ...], effort: Effort) -> Outcome:
+        outcomes = (self._search(wanted, depth, effort) for depth in _SHALLOW)
+        return next((found for found in outcomes if found is not Outcome.UNKNOWN), Outcome.UNKNOWN)
+
+    def _study(self, atoms: Iterable[Atom]) -> None:
+        """Proves, causes first, which disjunctions have at most one true head, and at least one.
+
+        In a Markov chain, each such proof needs only the one before it.
+        """
+        graph, behind = self._graph, dict[Node, Collection[Node]]()
+        queue = list(map(graph.node_of, atoms)) if graph.members else []
+        for node in queue:
+            if node not in self._studied:
+                self._studied.add(node)
+                behind[node] = graph.wiring.get(node, ())
+                queue += behind[node]
+        for node in (v for part in strongly_connected(behind) for v in part if v in graph.members):
+            heads, effort = graph.members[node], Effort(_STEPS_PER_DISJUNCTION)
+            with suppress(OverBudget):
+                if all(self._nearby(p, effort) is Outcome.NEVER for p in combinations(heads, 2)):
+                    self._exclusive.add(node)
+                if self._nearby(tuple(~head for head in heads), effort) is Outcome.NEVER:
+                    self._exhaustive.add(node)
 
     def _search(self, wanted: tuple[_Fact, ...], deepest: int, effort: Effort) -> Outcome:
         stack: list[tuple[frozenset[_Fact], list[tuple[_Demand, int]], bool]]
@@ -130,6 +161,11 @@ class Runs:
             tosses = [f for f in facts if isinstance(f, _Toss) and f.coin == fact.coin]
             picked = sum(toss.is_picked for toss in tosses)
             return picked > 1 or (not picked and len(tosses) == self._full_coins.get(fact.coin))
+        node = self._graph.node_of(atom_of(fact))
+        if fact >= 0 and node in self._exclusive:
+            return len(facts.intersection(self._graph.members[node])) > 1
+        if fact < 0 and node in self._exhaustive:
+            return all(~head in facts for head in self._graph.members[node])
         if not self.test_of(atom_of(fact)):
             return False
         return not all(map(_is_satisfiable, self._bounds(facts).values()))
