@@ -84,6 +84,12 @@ def test_a_claim_that_nothing_asks_for_blocks_the_verdict():
     assert "needs-query" in codes(text) and snapshot(text).report.verdict == "blocked"
 
 
+def test_a_caller_that_gives_the_whole_list_is_grounded_in_full():
+    text = """0.6::ok(X). all([]). all([X|T]) :- ok(X), all(T).
+    d(u). d(v). 0.5::e(X) :- d(X), all([X]). query(ok(u))."""
+    assert edges(text) == ["ok(u)>e(u)", "ok(v)>e(v)"]
+
+
 def test_a_long_chain_needs_no_deep_stack():
     text = "0.5::w(0). 0.6::w(T) :- T > 0, S is T-1, w(S). query(w(5000))."
     assert len(edges(text)) == 5000

@@ -40,7 +40,7 @@ def examine(
 
     budget = Budget(limits, watcher)
     is_whole = all(
-        not g.conditions.failures.gaps and g.conditions.budget.limits == limits for g in earlier
+        not g.conditions.failures.diagnostics and g.conditions.budget.limits == limits for g in earlier
     )
     if earlier and is_whole and grounds_alike(earlier[0].graph.program, program):
         grounded = [

@@ -69,8 +69,13 @@ class Bindings:
             p for stratum in program.recursive_strata if self._grows(stratum) for p in stratum
         ]
         logical = program.dependants(p for p in growing if not program.can_vary(p))
-        random = program.dependants(p for p in growing if program.can_vary(p) and program.calls)
-        return {p for p in logical if not program.can_vary(p)} | random.keys()
+        random = {p for p in growing if program.can_vary(p) and program.calls}
+        reached = program.dependants(random)
+        for stratum in (s for s in program.strata if s[0] in reached):
+            own = (program.clauses[i] for p in stratum for i in program.clauses_of[p])
+            if any(_leaves_open(clause, random) for clause in own):
+                random.update(stratum)
+        return {p for p in logical if not program.can_vary(p)} | random
 
     def safety(self, predicate: Predicate, inputs: Positions) -> Safety:
         """The least fixpoint: an entry counts as bound until one of its clauses shows otherwise."""
@@ -197,6 +202,18 @@ class Bindings:
             if any(map(_builds_terms, clause.body)):
                 return True
         return False
+
+
+def _leaves_open(clause: Clause, endless: set[Predicate]) -> bool:
+    """Whether it calls an endless predicate with a variable that no earlier goal has bound."""
+    bound: dict[Var, None] = {}
+    for literal in clause.body:
+        variables = variables_in(literal.arguments)
+        if literal.predicate in endless and not variables.keys() <= bound.keys():
+            return True
+        if not literal.negated and literal.predicate not in BUILTINS:
+            bound |= variables
+    return False
 
 
 def _builds_terms(literal: Literal) -> bool:

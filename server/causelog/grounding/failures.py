@@ -35,8 +35,14 @@ class Failures:
     def __init__(self) -> None:
         self.diagnostics: dict[Diagnostic, None] = {}
         self.gaps: list[Gap] = []
+        self.unasked: list[Gap] = []
+        """These block verdicts, but no query: any that needed them would have grounded them."""
         self.lost: set[Predicate] = set()
         self._time_out: Diagnostic | None = None
+
+    def leave_unasked(self, diagnostic: Diagnostic, predicate: Predicate) -> None:
+        self.diagnostics[diagnostic] = None
+        self.unasked.append(Gap(diagnostic.message, diagnostic.span, (predicate,)))
 
     def record(self, error: Exception, at: Clause, predicates: Iterable[Predicate] | None) -> None:
         if isinstance(error, GoalFailed):

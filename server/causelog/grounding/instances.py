@@ -127,8 +127,8 @@ class GroundProgram:
                 claims = (c for c in own if any(program.can_vary(g.predicate) for g in c.body))
                 if (claim := next(claims, None)) and self._is_intact(claim):
                     message = f"{code(predicate)} has no finite grounding, and no query needs it"
-                    failure = GoalFailed(NEEDS_QUERY.at(claim.heads[0].span, message))
-                    self._conditions.failures.record(failure, claim, [predicate])
+                    diagnostic = NEEDS_QUERY.at(claim.heads[0].span, message)
+                    self._conditions.failures.leave_unasked(diagnostic, predicate)
 
     def _is_intact(self, clause: Clause) -> bool:
         lost = self._conditions.failures.lost

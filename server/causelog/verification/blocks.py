@@ -24,7 +24,8 @@ class Blocks:
     def __init__(self, grounding: Grounding, loops: list[Loop]) -> None:
         self._graph = graph = grounding.graph
         program = graph.program
-        self.gaps = [*program.gaps, *grounding.conditions.failures.gaps, *_unstratified(graph)]
+        failures = grounding.conditions.failures
+        self.gaps = [*program.gaps, *failures.gaps, *failures.unasked, *_unstratified(graph)]
         self.everything = next((_block(gap) for gap in self.gaps if gap.predicates is None), None)
         self.nodes: dict[Node, Block] = {}
         self.definitions: dict[int, Block] = {}
