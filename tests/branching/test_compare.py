@@ -84,7 +84,7 @@ def test_refusals(monkeypatch):
     assert isinstance(comparison(snapshot("0.5::a."), "a"), Refusal)
     monkeypatch.setattr(comparing, "find_spec", lambda name: None)
     run = causelog("compare", FIRST, "--do", "a(1)")
-    assert run.status == 2 and "causelog[compare]" in run.err
+    assert run.status == 2 and ".[compare]" in run.err
 
 
 @pytest.mark.parametrize("seed", seeds(10))

@@ -69,8 +69,8 @@ def compare(
 ) -> Comparison:
     """`atoms` name the variables that the learner sees. Raises `QueryError` and `Cancelled`."""
     if not all(map(find_spec, _LIBRARIES)):
-        command = code("pip install 'causelog[compare]'")
-        raise _misuse(f"comparing needs further libraries; install them with {command}")
+        command = code("pip install '.[compare]'")
+        raise _misuse(f"comparing needs further libraries; run {command} in Causelog's source")
     if samples > MOST_SAMPLES:
         raise _misuse(f"a comparison takes {MOST_SAMPLES:,} samples at most")
     design = _Design(groundings, typed(atoms, do=do))

@@ -15,7 +15,6 @@ from causelog.analysis.settings import Settings, find_settings
 from causelog.analysis.tallies import WHOLE_PROGRAM
 from causelog.analysis.verdicts import Verdicts
 from causelog.checks.ground import ground_diagnostics
-from causelog.checks.quantities import overlap_diagnostics
 from causelog.checks.static import static_diagnostics
 from causelog.diagnostics import Diagnostic
 from causelog.grounding.bindings import Bindings
@@ -165,7 +164,7 @@ class Snapshot:
         """A fault that several mega-examples share is shown for the first."""
         shown: set[object] = set()
         for findings, (database, *_) in self.examination.examined:
-            faults = *ground_diagnostics(findings), *overlap_diagnostics(findings.quantities)
+            faults = ground_diagnostics(findings)
             found = [d for d in faults if (d.code, d.severity, d.span) not in shown]
             shown.update((d.code, d.severity, d.span) for d in found)
             where = () if database.name is None else (f"In mega-example {code(database.name)}.",)

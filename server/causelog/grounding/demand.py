@@ -6,7 +6,7 @@ This is the supplementary magic-sets transformation. It leaves closed predicates
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
-from causelog.grounding.bindings import Bindings, Call, Entry, Step
+from causelog.grounding.bindings import Bindings, Call, Entry, Step, Unbound
 from causelog.grounding.fixpoint import Rule
 from causelog.grounding.planning import patterns_of
 from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
@@ -84,7 +84,9 @@ class RuleSet:
             self._add_rules(clause, guard, *heads[0], [])
             return
         # An atom found through one clause needs the instances that its other clauses give it.
-        for head in clause.heads:
+        # Those range over the same sorts, so what a sort gave needs no such call.
+        is_ranged = not guard and any(type(s) is Unbound for s in self._bindings.order(clause, ()))
+        for head in () if is_ranged else clause.heads:
             if len(self._program.clauses_of[head.predicate]) > 1:
                 heads += self._calls(head, tuple(range(head.predicate.arity)))
         instances = self.instances.setdefault(index, Relation())

@@ -44,6 +44,8 @@ def reverse_edge(findings: Findings, edge: Edge, effort: Effort) -> Reversal:
     against = [(c, e) for e in upstream for c in parents.get(e, ()) if ranks.get(c, -1) > ranks[e]]
     tables = {}
     for node in dict.fromkeys(node for pair in against for node in pair):
+        if node in findings.quantities.affected:
+            raise NoRival("Causelog writes no rival where a variable is continuous")
         if node in findings.faithfulness.unknown:
             raise NoRival(f"a probability of {code(findings.graph.show(node))} is unknown")
         tables[node] = _table(findings, node, effort)

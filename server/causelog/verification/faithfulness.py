@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, repeat
 
-from causelog.graphs import restrict, strongly_connected
+from causelog.graphs import reachable, restrict, strongly_connected
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import atom_of
 from causelog.limits import Budget, OverBudget
+from causelog.program.formulas import Quantity
 from causelog.prose import Prose, code, listed
 from causelog.source import Span
 from causelog.verification.blocks import Block, Blocks
@@ -35,7 +36,7 @@ class Faithfulness:
         """When `patience` runs out, the remaining small components are only checked locally."""
         self._support, self._graph, self._blocks = support, support.graph, blocks
         self._continuous = continuous
-        """The components with a continuous variable, to which no Boolean argument applies."""
+        """The components with a continuous variable. Only what lies above those is checked."""
         self.faults: list[Fault] = []
         """One for each unfaithful component."""
         self._assumed: list[tuple[set[Node], Prose]] = []
@@ -71,8 +72,11 @@ class Faithfulness:
 
     def _check_nodes(self, budget: Budget) -> None:
         local = LocalFaults(self._support)
+        kinds = self._graph.atoms.predicates
+        variables = (node for node in self._continuous if type(kinds[node]) is Quantity)
+        below_continuous = reachable(self._graph.children, variables) if self._continuous else ()
         for node in local.suspects():
-            if node in self._blocks.nodes or node in self._continuous:
+            if node in self._blocks.nodes or node in below_continuous:
                 continue
             try:
                 if fault := local.at(node, Effort(_STEPS_PER_NODE, budget)):

@@ -1,0 +1,8 @@
+% z makes no difference to b, whatever b goes on to cause.
+% expect diagnostic unfaithful % expect verdict blocked
+a:0.5. z:0.5.
+b:0.75 :- a. % expect blocked
+b:0.2 :- z.
+b:0.2 :- \+z.
+g(X):gaussian(X,0,1) :- b.
+g(X):gaussian(X,3,1) :- \+b.
