@@ -17,7 +17,7 @@ Weights: TypeAlias = dict[int, int]
 _STEPS = 4_000_000
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def hidden_independence(network: Network) -> tuple[int, int, tuple[int, ...]] | None:
     """Two nodes and the fewest others that make them independent without d-separating them.
 
