@@ -39,10 +39,7 @@ def examine(
         alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
 
     budget = Budget(limits, watcher)
-    is_whole = all(
-        not g.conditions.failures.diagnostics and g.conditions.budget.limits == limits for g in earlier
-    )
-    if earlier and is_whole and grounds_alike(earlier[0].graph.program, program):
+    if earlier and _can_reuse(earlier, program, limits):
         grounded = [
             (carried_over(old, program, bindings, same[0], budget), same)
             for old, same in zip(earlier, alike.values(), strict=True)
@@ -60,6 +57,14 @@ def examine(
     patience = Budget(limits._replace(seconds=(limits.seconds + 3) // 4), watcher)
     examined = [Examined(Findings(g, doubted, budget, patience), same) for g, same in grounded]
     return Examination(examined, tests)
+
+
+def _can_reuse(earlier: list[Grounding], program: Program, limits: Limits) -> bool:
+    first = earlier[0].conditions
+    has_failed = any(grounding.conditions.failures.diagnostics for grounding in earlier)
+    return (
+        not has_failed and first.budget.limits == limits and grounds_alike(first.program, program)
+    )
 
 
 def _tests(
