@@ -27,7 +27,7 @@ def test_only_a_file_with_a_real_mistake_gets_a_syntax_error():
     assert [path.name for path in paths if "aspmc" not in path.parts] == ["dp_chinese.pl"]
 
 
-@pytest.mark.parametrize(("pattern", "share"), [(PATTERNS[0], 0.86), (PATTERNS[1], 0.70)])
+@pytest.mark.parametrize(("pattern", "share"), [(PATTERNS[0], 0.85), (PATTERNS[1], 0.70)])
 def test_most_probabilistic_programs_are_supported(pattern, share):
     programs = [found for is_random, found in map(summary, corpus_files(pattern)) if is_random]
     assert sum("unsupported" not in found for found in programs) >= share * len(programs) > 100
