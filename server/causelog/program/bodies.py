@@ -72,6 +72,8 @@ class Lowering:
         match atom:
             case Constant(str(name)):
                 return Literal(Predicate(name, 0), (), self.place(term), negated)
+            case Compound(":", (Constant("user" | "system" | "lists" | "apply"), inner)):
+                return self.literal(inner)._replace(span=self.place(term), negated=negated)
             case Compound(":", (scope, inner)) if not variables_of(scope):
                 scoped = self.literal(inner)
                 name = f"{self.literal(scope).show({})}:{scoped.predicate.name}"
@@ -82,7 +84,9 @@ class Lowering:
                 return Literal(Predicate(name, len(patterns)), patterns, self.place(term), negated)
             case Variable(name):
                 raise NotUnderstood(term, f"the goal {code(name)} is only known at run time")
-        raise NotUnderstood(term, "this is not an atom")
+        raise NotUnderstood(
+            term, f"expected an atom here, such as {code('rain')} or {code('wet(X)')}"
+        )
 
     def body(self, term: Term, outer: Variables, *, has_coin: bool = False) -> tuple[Literal, ...]:
         """`outer` are the variables of the head. With a coin, each solution is an instance."""

@@ -46,5 +46,7 @@ _REASONS = {name: reason for reason, names in _NAMES_BY_REASON.items() for name 
 
 def why_unsupported(predicate: Predicate) -> Prose | None:
     reason = _REASONS.get(predicate.name) or _REASONS.get(f"{predicate.name}/{predicate.arity}")
+    if not reason and ":" in predicate.name[1:-1]:
+        reason = "is in a module or scope that this program does not define"
     subject = "the cut" if predicate.name == "!" else code(predicate)
     return reason and f"{subject} {reason}"

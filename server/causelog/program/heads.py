@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from causelog.program.arithmetic import EvaluationError, as_value, evaluate, is_function
 from causelog.program.bodies import Lowering, NotUnderstood
+from causelog.program.builtins import ARITHMETIC_COMPARISONS
 from causelog.program.clauses import Literal
 from causelog.program.distributions import FAMILIES, FINITE, SYNONYMS, Distribution
 from causelog.program.formulas import law_of
@@ -21,6 +22,7 @@ _DISTRIBUTIONS = {
     *("discrete", "finite", "dirichlet", "binomial", "geometric", "negative_binomial", "pascal"),
     *("multinomial", "triangular", "user", "constant", "val"),
 }
+_RESERVED = {"true", "false", "fail", "!", "=", "\\=", "==", "is", *ARITHMETIC_COMPARISONS}
 _OTHER_LANGUAGES = {
     "~": "distributional clauses",
     ":=": "distributional clauses",
@@ -56,6 +58,8 @@ def head_literal(lowering: Lowering, atom: Term) -> Literal:
     match atom:
         case Compound(name, (_, _)) if name in _OTHER_LANGUAGES:
             raise NotUnderstood(atom, f"Causelog does not read {_OTHER_LANGUAGES[name]}")
+        case Constant(name) | Compound(name, (_, _)) if name in _RESERVED:
+            raise NotUnderstood(atom, f"{code(name)} is built in, so no clause can define it")
         case Compound("abducible", (inner,)):
             return lowering.literal(split_clause(inner)[0])
     return lowering.literal(atom)
