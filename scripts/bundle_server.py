@@ -13,7 +13,8 @@ from zipfile import ZipFile
 ROOT = Path(__file__).parent.parent
 PYTHON_VERSIONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 # The libraries' test suites, and what only a compiler or a type checker reads.
-UNUSED = re.compile(r"/tests/|^numpy/f2py/|^numpy/_core/_simd\.|\.(h|hh|c|a|lib|pxd|pyi)$")
+# NumPy's f2py stays, because SciPy imports it.
+UNUSED = re.compile(r"/tests/|^numpy/_core/_simd\.|\.(h|hh|c|a|lib|pxd|pyi)$")
 # These say how a wheel was built, and change nothing that it does.
 BUILD_RECORD = re.compile(r"\.dist-info/|^numpy/__config__\.py$")
 

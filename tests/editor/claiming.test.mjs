@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { it } from "node:test";
 import { transformSync } from "esbuild";
 
@@ -14,6 +14,7 @@ const CLAIMED = [
   "P::edge(X,Y) :- weight(X,Y,P).",
   "heads(C):0.5 ; tails(C):0.5 :- toss(C).",
   "on(1):1/6.",
+  "a(A):gaussian(A,Mu,V) :- own(a,Mu,V).",
   ":- use_module(library(pita)).",
   "% causelog: data facts.pl",
 ];
@@ -29,6 +30,13 @@ const LEFT_ALONE = [
 for (const text of CLAIMED) {
   it(`claims ${JSON.stringify(text)}`, () => assert.equal(isProbabilistic(text), true));
 }
+
+it("claims every example", () => {
+  const folder = new URL("../../examples/", import.meta.url);
+  const programs = readdirSync(folder).filter((name) => name.endsWith(".pl"));
+  const isClaimed = (name) => isProbabilistic(readFileSync(new URL(name, folder), "utf8"));
+  assert.deepEqual(programs.filter(isClaimed), programs);
+});
 
 for (const text of LEFT_ALONE) {
   it(`leaves ${JSON.stringify(text)} alone`, () => assert.equal(isProbabilistic(text), false));

@@ -33,6 +33,7 @@ def capabilities(encoding):
         workspace=types.WorkspaceClientCapabilities(
             inlay_hint=types.InlayHintWorkspaceClientCapabilities(refresh_support=True),
             code_lens=types.CodeLensWorkspaceClientCapabilities(refresh_support=True),
+            semantic_tokens=types.SemanticTokensWorkspaceClientCapabilities(refresh_support=True),
         ),
         text_document=types.TextDocumentClientCapabilities(
             hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown])
@@ -60,8 +61,8 @@ class Editor:
         self.statuses = {}
         self.refreshes = []
 
-    async def start(self, encoding):
-        config = ClientServerConfig([sys.executable, "-m", "causelog", "server", "--stdio"])
+    async def start(self, encoding, causelog=(sys.executable, "-m", "causelog")):
+        config = ClientServerConfig([*causelog, "server", "--stdio"])
         self.client = await config.start()
         self.process = self.client._server
 
@@ -69,7 +70,11 @@ class Editor:
         def record_status(status):
             self.statuses.setdefault(status.uri, []).append(status)
 
-        for method in (types.WORKSPACE_INLAY_HINT_REFRESH, types.WORKSPACE_CODE_LENS_REFRESH):
+        for method in (
+            types.WORKSPACE_INLAY_HINT_REFRESH,
+            types.WORKSPACE_CODE_LENS_REFRESH,
+            types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+        ):
             self.client.feature(method)(lambda _, method=method: self.refreshes.append(method))
         self.initialized = await self.client.initialize_session(
             types.InitializeParams(capabilities(encoding))
@@ -95,9 +100,12 @@ class Editor:
             pid: args for pid, parent, args in running_processes() if parent == self.process.pid
         }
 
-    def signal_worker(self, signal):
+    def worker(self):
         [worker] = [pid for pid, args in self.children().items() if "spawn_main" in args]
-        os.kill(worker, signal)
+        return worker
+
+    def signal_worker(self, signal):
+        os.kill(worker := self.worker(), signal)
         return worker
 
 
@@ -138,6 +146,11 @@ class Tab:
         await until(lambda: self._status and not self._status.busy)
         return self._state
 
+    async def answers(self):
+        """Waits for the file's own queries, which are ahead of any later question."""
+        await self.verdict()
+        await self.ask("marginals", atoms=[])
+
     async def reaches(self, state):
         await until(lambda: self._state == state)
 
@@ -173,6 +186,11 @@ class Tab:
             types.HoverParams(self.identifier, types.Position(line, column))
         )
         return found and found.contents.value
+
+    async def completions(self, line, column):
+        return await self.client.text_document_completion_async(
+            types.CompletionParams(self.identifier, types.Position(line, column))
+        )
 
     async def quick_fixes(self, diagnostic):
         context = types.CodeActionContext([diagnostic])

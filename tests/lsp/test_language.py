@@ -2,7 +2,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from lsp.editor import FACTS, RULES, TRADE
+from lsp.editor import FACTS, RULES, TRADE, until
 
 
 def at(tab, line, column):
@@ -43,6 +43,30 @@ async def test_rename_edits_a_closed_data_file_and_refuses_a_clash(editor):
     assert applied(RULES, edit.changes[tab.uri]) == RULES.replace("country", "nation")
     with pytest.raises(JsonRpcException, match="product/1 is already used"):
         await rename(types.RenameParams(**at(tab, 0, 20), new_name="product"))
+
+
+async def test_a_refused_rename_leaves_nothing_in_the_log(editor, trade, capfd):
+    with pytest.raises(JsonRpcException, match="already used") as refusal:
+        await trade.client.text_document_rename_async(
+            types.RenameParams(**at(trade, 0, 20), new_name="product")
+        )
+    assert refusal.value.code == types.LSPErrorCodes.RequestFailed
+    await editor.client.shutdown_session()
+    assert capfd.readouterr().err == ""
+
+
+async def test_colours_are_refreshed_when_a_role_changes_and_only_then(editor, trade):
+    def refreshes():
+        return editor.refreshes.count(types.WORKSPACE_SEMANTIC_TOKENS_REFRESH)
+
+    await until(lambda: refreshes() == 1)
+    trade.append("% a comment\n")
+    await trade.verdict()
+    editor.refreshes.clear()
+    await until(lambda: editor.refreshes)
+    assert refreshes() == 0
+    trade.append("0.5::rain.\n")
+    await until(lambda: refreshes() == 1)
 
 
 async def test_navigation(trade):

@@ -69,6 +69,55 @@ async def test_an_intervention_gives_probabilities_with_their_trust(trade):
     assert "need(c1,p)" in words(impossible.answer.problems)
 
 
+async def test_each_mega_example_has_its_own_probabilities(editor):
+    tab = editor.open(
+        "0.5::a(X) :- t(X).\nb :- a(_).\n0.5::c :- b.\n"
+        "begin(model(one)). t(1). end(model(one)).\n"
+        "begin(model(two)). t(1). t(2). end(model(two)).\n"
+    )
+    for example, figure in ("one", "0.25"), ("two", "0.375"):
+        [found] = (await tab.ask("marginals", atoms=["c"], example=example)).answer.chances
+        assert found.figure == figure
+    gone = await tab.ask("marginals", atoms=["c"], example="three")
+    assert "no mega-example" in words(gone.answer.problems)
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        "x(X):gaussian(X,0,1). 0.5::hot :- x(X), X > 1.",
+        "x(X):gaussian(X,0,1). x(X):gaussian(X,0,2) :- a. 0.5::hot :- x(X), X > 1.",
+        "t(_)::x. 0.5::hot :- x.",
+    ],
+)
+async def test_an_atom_without_a_probability_spares_the_others(editor, trouble):
+    tab = editor.open(f"0.5::a. 0.3::b :- a. {trouble}")
+    found = (await tab.ask("marginals", atoms=["a", "x", "hot", "(", "b"])).answer
+    figures = {chance.atom: chance.figure for chance in found.chances}
+    assert (figures["a"], figures["b"]) == ("0.5", "0.15")
+    assert found.problems
+
+
+@pytest.mark.parametrize(
+    ("line", "codes"),
+    [
+        ("query(wet(mondya)).", ["unknown-atom"]),
+        ("query(rian).", ["undefined-predicate"]),
+        ("evidence(wet(monday)). evidence(rain,false).", ["impossible-evidence"]),
+        ("query(wet(mondya)). % causelog: ignore unknown-atom", []),
+        ("query(wet(.", ["syntax-error"]),
+    ],
+)
+async def test_a_mistake_in_a_query_is_marked_once_until_it_is_mended(editor, line, codes):
+    text = "0.5::rain. wet(monday) :- rain. query(rain). query(wet(monday)).\n"
+    tab = editor.open(text + line)
+    await tab.answers()
+    assert [(d.code, d.range.start.line) for d in tab.diagnostics] == [(c, 1) for c in codes]
+    tab.replace_all(text)
+    await tab.answers()
+    assert tab.codes == []
+
+
 async def test_the_rival_has_the_same_distribution_in_problog(editor, trade):
     [lens] = [lens.command for lens in await trade.lenses() if "rival" in lens.command.title]
     rival = (await trade.ask("rival", clause=lens.arguments[1])).answer

@@ -61,6 +61,39 @@ export interface Viewpoint {
   example?: string;
 }
 
+/** Of a Gaussian mixture, for the program and for the closest graph. */
+export type Components = [number, number] | null;
+
+export interface Fit {
+  variable: string;
+  /** To each learned graph. */
+  distances: number[];
+  noise: number;
+  components: Components;
+}
+
+export interface Stage {
+  fits: Fit[];
+  components: Components;
+  /** A PNG in Base64. */
+  plot: string;
+}
+
+export interface Comparison {
+  intervention: string;
+  summary: Paragraph[];
+  /** The edges of each, with the closest graph first. */
+  graphs: [string, string][][];
+  before: Stage;
+  after: Stage;
+}
+
+export interface Failure {
+  failure: string;
+  /** The shell command that installs the libraries which are missing. */
+  install?: string;
+}
+
 /** For each request `causelog/<topic>`: its parameters beside `uri`, and its answer. */
 export interface Topics {
   graph: [Viewpoint, Graph];
@@ -71,10 +104,12 @@ export interface Topics {
     { chances: Chance[]; problems: Paragraph[] },
   ];
   rival: [{ clause: number }, { original: string; text: string; cause: string; effect: string }];
+  intervention: [{ loop: number }, string];
+  comparison: [{ do: string }, Comparison];
 }
 
 export type Topic = keyof Topics;
-export type Reply<Answer> = { revision: number; answer: Answer } | { failure: string };
+export type Reply<Answer> = { revision: number; answer: Answer } | Failure;
 
 export interface Program {
   uri?: string;

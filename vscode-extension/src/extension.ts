@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { claimProbabilisticFiles } from "./claiming";
+import { compare } from "./comparison";
 import { ExplanationView } from "./explanation";
 import { GraphPanel } from "./graphPanel";
 import { SHOW_MANUAL, showManual } from "./manual";
@@ -35,6 +36,9 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     vscode.commands.registerCommand("causelog.diffRival", (uri: string, clause: number) =>
       rival.show(uri, clause),
+    ),
+    vscode.commands.registerCommand("causelog.compare", (uri: string, loop: number) =>
+      compare(causelog, uri, loop),
     ),
     vscode.commands.registerCommand("causelog.showGraph", () =>
       GraphPanel.show(causelog, context.extensionUri),

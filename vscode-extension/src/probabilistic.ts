@@ -9,6 +9,8 @@ const SIGNS = [
   /^[A-Z]\w*[ \t]*::[ \t]*[a-z][^\n]{0,200}:-/m,
   // a:0.3 and a(X):1/6
   /^[a-z]\w*(?:\([^\n]{0,200}\))?[ \t]*:[ \t]*(?:[01]\.\d+|\d+\/\d+)\s*(?:[;.]|:-)/m,
+  // x(X):gaussian(X,0,1)
+  /^[a-z]\w*\([^\n]{0,200}\)[ \t]*:[ \t]*(?:gaussian|uniform|beta|gamma|exponential|poisson|discrete)\([A-Z_]/m,
   /^:-\s*(?:begin_(?:lpad|plp|in)\b|use_module\(library\((?:pita|mcintyre|slipcover)\))/m,
   /^[ \t]*%+[ \t]*causelog:/m,
 ];

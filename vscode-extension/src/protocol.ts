@@ -10,6 +10,7 @@ export const SCHEMES = ["file", "untitled"];
 export const LENS_COMMANDS: Record<string, string> = {
   "causelog.showExplanation": "causelog.explain",
   "causelog.showRival": "causelog.diffRival",
+  "causelog.showComparison": "causelog.compare",
 };
 
 export function isProgram({ languageId, uri }: TextDocument): boolean {

@@ -1,4 +1,4 @@
-"""Queries for an editor. Both functions and their results can cross a process boundary."""
+"""Queries for an editor. The functions and their results can cross a process boundary."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,16 +6,20 @@ from typing import NamedTuple
 from causelog.analysis.answering import outcomes
 from causelog.analysis.answers import Answer, Outcome, figure
 from causelog.analysis.asking import Groundings
+from causelog.analysis.levels import Levels
 from causelog.analysis.snapshot import Snapshot
-from causelog.diagnostics import Diagnostic
-from causelog.inference.errors import QueryError
+from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Severity
+from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, INVALID_QUERY, UNKNOWN_ATOM, QueryError
 from causelog.inference.experiments import Effort
-from causelog.inference.scenarios import Scenario, typed
+from causelog.inference.scenarios import TYPED, Scenario, typed
 from causelog.inference.trust import Trust
 from causelog.prose import Prose, code, counted
 from causelog.source import Span
 
 _EFFORT = Effort(samples=20_000)
+_MISTAKES = {check.code for check in (IMPOSSIBLE_EVIDENCE, INVALID_QUERY, UNKNOWN_ATOM)}
+# Running into a limit again for each half would take far too long.
+_SPARING_NONE = IMPOSSIBLE_EVIDENCE.code, LIMIT_EXCEEDED.code
 _MOST_LISTED = 20
 _MOST_DETAILED = 3
 
@@ -45,23 +49,66 @@ def query_hints(snapshot: Snapshot) -> list[QueryHint]:
     ]
 
 
+def query_faults(snapshot: Snapshot, hints: Sequence[QueryHint]) -> tuple[Diagnostic, ...]:
+    """The mistakes in queries, evidence and interventions, unless the check has marked the place.
+
+    A query that is only beyond reach, or that suffers from a fault elsewhere, is no mistake.
+    """
+    mistakes = dict.fromkeys(
+        error._replace(
+            span=error.span if error.span.path else hint.span,
+            labels=tuple(label for label in error.labels if label.span.path),
+        )
+        for hint in hints
+        for error in hint.errors
+        if error.code in _MISTAKES
+    )
+    if not mistakes:
+        return ()
+    grave = Severity.ERROR, Severity.WARNING
+    marked = [d.span for d in snapshot.report.diagnostics if d.severity in grave]
+    new = (d for d in mistakes if not any(_overlap(d.span, span) for span in marked))
+    return tuple(Levels(snapshot.settings.levels, snapshot.files).apply(new))
+
+
 def marginals(
     snapshot: Snapshot,
     atoms: Sequence[str],
     given: Sequence[str] = (),
     do: Sequence[str] = (),
     observed: Sequence[str] = (),
+    example: str | None = None,
 ) -> Marginals:
     """Literals are written `a` or `\\+a`, and add to the file's own. Raises `Cancelled`."""
     try:
-        scenario = typed(atoms, given, do, observed)
+        setting, groundings = typed((), given, do, observed), Groundings(snapshot, example)
     except QueryError as error:
         return Marginals({}, (error.diagnostic,))
-    found = outcomes(Groundings(snapshot), scenario, _EFFORT) if atoms else []
+    found = _independently(groundings, atoms, setting) if atoms else []
     return Marginals(
         {answer.atom: answer for outcome in found for answer in outcome.answers},
         tuple(dict.fromkeys(error for outcome in found for error in outcome.errors)),
     )
+
+
+def _independently(
+    groundings: Groundings, atoms: Sequence[str], setting: Scenario
+) -> list[Outcome]:
+    """Atoms share their work, but one fault can stop them all. Halving finds those it spares."""
+    try:
+        found = outcomes(groundings, typed(atoms).under(setting), _EFFORT)
+    except QueryError as error:
+        found = [Outcome(TYPED, (), (error.diagnostic,))]
+    faults = {error for outcome in found for error in outcome.errors}
+    is_stopped = len(faults) == 1 and all(outcome.errors for outcome in found)
+    if not (is_stopped and atoms[1:]) or faults.pop().code in _SPARING_NONE:
+        return found
+    halves = atoms[: len(atoms) // 2], atoms[len(atoms) // 2 :]
+    return [outcome for half in halves for outcome in _independently(groundings, half, setting)]
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.path == other.path and one.start < other.end and other.start < one.end
 
 
 def _hint(outcome: Outcome) -> str:

@@ -1,6 +1,7 @@
 """The short texts beside a program: inlay hints, code lenses and the status bar."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from causelog.analysis.report import ClauseReport, Report, Status, Verdict
@@ -17,12 +18,18 @@ class Hint(NamedTuple):
     label: str
 
 
+class Opens(Enum):
+    EXPLANATION = auto()
+    RIVAL = auto()
+    COMPARISON = auto()
+
+
 class Lens(NamedTuple):
     span: Span
     title: str
-    clause: int | None
-    """The number of the clause that it is about, or None for the program."""
-    opens_rival: bool = False
+    number: int | None
+    """Of the clause or branching loop that it is about, or None for the program."""
+    opens: Opens = Opens.EXPLANATION
 
 
 class Summary(NamedTuple):
@@ -51,7 +58,10 @@ def clause_lenses(document: Document) -> Iterator[Lens]:
     for number, clause, span in document.claims():
         yield Lens(span, _dated(document, edge_count(clause)), number)
         if clause.has_rival and not document.failure:
-            yield Lens(span, "Show a rival", number, opens_rival=True)
+            yield Lens(span, "Show a rival", number, Opens.RIVAL)
+    for number, span in enumerate(() if document.failure else document.branching_loops()):
+        place = span if span.path == document.path else Span(document.path, 0, 0)
+        yield Lens(place, "Compare with a learned graph", number, Opens.COMPARISON)
 
 
 def program_lens(document: Document) -> Lens:

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from causelog.analysis.queries import QueryHint
 from causelog.analysis.report import ClauseReport, Report
+from causelog.checks.branches import BRANCH_DEPENDENT_DIRECTION
 from causelog.diagnostics import Diagnostic, Label
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.editing import Drift
 from causelog.ide.inputs import Buffer, Stamp
 from causelog.ide.jobs import Ended, Stage
+from causelog.ide.questions import OwnQueries
 from causelog.limits import Limits
-from causelog.program.probfoil import theory_lines
+from causelog.program.loading import program_text
 from causelog.prose import Prose
 from causelog.source import Source, Span
 from causelog.syntax import ParsedFile, parse
@@ -46,6 +48,7 @@ class Document:
         self.has_current_answers = False
         self.query_failure: Prose | None = None
         self._answers: list[QueryHint] = []
+        self._query_faults: list[Finding] = []
         self._reported_source = self._answered_source = source
         self._clauses = ClauseTable(self.path)
         self._stages: list[list[Finding]] = []
@@ -59,7 +62,8 @@ class Document:
         self.source = source
         self.version = version
         self.buffer = Buffer(self.path, source.text, next(_numbers))
-        self.parsed = parse(_program_text(source), self.parsed)
+        # A file over the default limit is left to the worker, which knows the project's own.
+        self.parsed = parse(program_text(source, Limits()) or Source(self.path, ""), self.parsed)
         self._drifts: dict[Source, Drift] = {}
         self._stages[:1] = [[Finding(d, {self.path: source}) for d in self.parsed.diagnostics]]
         self.outdate()
@@ -84,7 +88,7 @@ class Document:
         self._current_stages = len(stages)
         self._stages[: len(stages)] = stages
         if not stage.may_have_queries:
-            self.accept_answers([])
+            self.accept_answers(OwnQueries([], (), {}))
         if stage.report:
             self.report, self._clauses = stage.report, stage.clauses
             self.is_current = True
@@ -95,8 +99,10 @@ class Document:
         self.failure = self.query_failure = ended.failure
         del self._stages[self._current_stages :]
 
-    def accept_answers(self, answers: list[QueryHint]) -> None:
-        self._answers, self._answered_source = answers, self.source
+    def accept_answers(self, answers: OwnQueries) -> None:
+        self._answers, self._answered_source = answers.hints, self.source
+        sources = {**answers.other_sources, self.path: self.source}
+        self._query_faults = [Finding(fault, sources) for fault in answers.faults]
         self.has_current_answers = True
 
     def queries(self) -> Iterator[tuple[QueryHint, Span]]:
@@ -111,6 +117,15 @@ class Document:
                 yield from findings
             else:
                 yield from filter(None, map(self._carried_over, findings))
+        if self.has_current_answers:
+            yield from self._query_faults
+        elif not self.query_failure:
+            yield from filter(None, map(self._carried_over, self._query_faults))
+
+    def branching_loops(self) -> list[Span]:
+        """Where each is reported."""
+        found = (finding.diagnostic for finding in self.findings())
+        return [d.span for d in found if d.code == BRANCH_DEPENDENT_DIRECTION.code]
 
     def claims(self) -> Iterator[tuple[int, ClauseReport, Span]]:
         """The clauses that have causes, with their numbers and their places in this text."""
@@ -148,10 +163,3 @@ class Document:
         if old not in self._drifts:
             self._drifts[old] = Drift(old.text, self.source.text)
         return self._drifts[old]
-
-
-def _program_text(source: Source) -> Source:
-    """What the analysis will parse. A file over the default limit is left to the worker."""
-    if len(source.text) > Limits().file_megabytes * 1_000_000:
-        return Source(source.path, "")
-    return theory_lines(source) or source

@@ -1,6 +1,6 @@
 """Edits to a source, and where they move the spans of the text before them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from causelog.source import Source, Span
 
@@ -27,12 +27,7 @@ class Drift:
     """Follows spans from an old text to a new one, taking all that differs as one edit."""
 
     def __init__(self, old: str, new: str) -> None:
-        shorter = min(len(old), len(new))
-        self._start = _longest(shorter, lambda low, high: old[low:high] == new[low:high])
-        suffix = _longest(
-            shorter - self._start,
-            lambda low, high: old[-high : len(old) - low] == new[-high : len(new) - low],
-        )
+        self._start, suffix = common_ends(old, new)
         self._end = len(old) - suffix
         self._growth = len(new) - len(old)
 
@@ -51,6 +46,17 @@ class Drift:
             end = span.end + self._growth
             return Span(span.path, span.start, end) if end > span.start else None
         return None
+
+
+def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """The lengths of what both start with and of what both end with, which do not overlap."""
+    shorter = min(len(old), len(new))
+    front = _longest(shorter, lambda low, high: old[low:high] == new[low:high])
+    back = _longest(
+        shorter - front,
+        lambda low, high: old[-high : len(old) - low] == new[-high : len(new) - low],
+    )
+    return front, back
 
 
 def _longest(most: int, agrees: Callable[[int, int], bool]) -> int:

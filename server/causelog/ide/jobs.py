@@ -15,6 +15,7 @@ from causelog.diagnostics import Diagnostic, Severity
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.inputs import Inputs, Stamp
 from causelog.limits import Cancelled, OverBudget, Watcher
+from causelog.memory import collector_paused
 from causelog.prose import Prose
 from causelog.source import Source
 
@@ -132,18 +133,22 @@ class _Runner:
 
     def _analyse(self, kept: _Kept) -> None:
         self._tell(stage(kept.snapshot, None, kept.stamps))
-        for report in kept.snapshot.reports():
-            self._tell(stage(kept.snapshot, report, kept.stamps))
+        with collector_paused():  # Collecting can wait until the verdicts are out.
+            for report in kept.snapshot.reports():
+                self._tell(stage(kept.snapshot, report, kept.stamps))
 
 
 def stage(snapshot: Snapshot, report: Report | None, stamps: dict[str, Stamp]) -> Stage:
     found = _most_severe(report.diagnostics if report else snapshot.static_diagnostics)
-    others = {path: snapshot.sources[path] for path in set(_paths(found)) - {snapshot.path}}
     clauses = ClauseTable(snapshot.path, report.clauses if report else ())
     brief = report and report._replace(clauses=(), diagnostics=())
     program = snapshot.program
     may_have_queries = bool(program.requests or program.unread_requests or program.questions)
-    return Stage(found, brief, clauses, others, stamps, may_have_queries)
+    return Stage(found, brief, clauses, other_sources(snapshot, found), stamps, may_have_queries)
+
+
+def other_sources(snapshot: Snapshot, diagnostics: Iterable[Diagnostic]) -> dict[str, Source]:
+    return {path: snapshot.sources[path] for path in set(_paths(diagnostics)) - {snapshot.path}}
 
 
 def _most_severe(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:

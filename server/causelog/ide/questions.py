@@ -5,10 +5,16 @@ from typing import NamedTuple
 
 from causelog.analysis import Snapshot
 from causelog.analysis.answers import figure
+from causelog.analysis.comparing import comparison, default_intervention
 from causelog.analysis.graph_view import GraphView, Viewpoint, graph_view
-from causelog.analysis.queries import QueryHint, marginals, query_hints
+from causelog.analysis.queries import QueryHint, marginals, query_faults, query_hints
+from causelog.analysis.rivalry import Refusal
+from causelog.comparison.results import Comparison
+from causelog.diagnostics import Diagnostic
+from causelog.ide.comparison_libraries import install_command, why_broken, why_missing
+from causelog.ide.jobs import MOST_DIAGNOSTICS, other_sources
 from causelog.prose import Prose, code
-from causelog.source import Source
+from causelog.source import Source, Span
 
 
 class PlacedView(NamedTuple):
@@ -30,6 +36,17 @@ class Chances(NamedTuple):
     problems: list[Prose]
 
 
+class OwnQueries(NamedTuple):
+    hints: list[QueryHint]
+    faults: tuple[Diagnostic, ...]
+    other_sources: dict[str, Source]
+
+
+class Unequipped(NamedTuple):
+    reason: Prose
+    command: str
+
+
 def placed_view(snapshot: Snapshot, viewpoint: Viewpoint) -> PlacedView:
     view = graph_view(snapshot, viewpoint)
     paths = {span.path for edge in view.edges for span in edge.clauses} - {snapshot.path}
@@ -43,9 +60,7 @@ def chances(
     do: Sequence[str],
     example: str | None,
 ) -> Chances:
-    if example not in (None, snapshot.program.databases[0].name):
-        return Chances([], ["Only the first mega-example has probabilities here."])
-    answers, errors = marginals(snapshot, atoms, given, do)
+    answers, errors = marginals(snapshot, atoms, given, do, example=example)
     return Chances(
         [
             Chance(
@@ -64,6 +79,26 @@ def chances(
     )
 
 
-def own_queries(snapshot: Snapshot) -> list[QueryHint]:
-    own = (hint for hint in query_hints(snapshot) if hint.span.path == snapshot.path)
-    return [hint._replace(errors=()) for hint in own]
+def own_queries(snapshot: Snapshot) -> OwnQueries:
+    hints = query_hints(snapshot)
+    faults = query_faults(snapshot, hints)[:MOST_DIAGNOSTICS]
+    own = [hint._replace(errors=()) for hint in hints if hint.span.path == snapshot.path]
+    return OwnQueries(own, faults, other_sources(snapshot, faults))
+
+
+def telling_intervention(snapshot: Snapshot, diagnostic: Span) -> str | Unequipped:
+    """Empty if there is none to suggest."""
+    if reason := why_missing():
+        return _unequipped(reason)
+    return default_intervention(snapshot, diagnostic) or ""
+
+
+def compared(snapshot: Snapshot, do: str) -> Comparison | Refusal | Unequipped:
+    snapshot.watcher.progress("Loading libraries")
+    if reason := why_missing() or why_broken():
+        return _unequipped(reason)
+    return comparison(snapshot, do)
+
+
+def _unequipped(reason: Prose) -> Unequipped:
+    return Unequipped(f"{reason} This command installs them:", install_command())

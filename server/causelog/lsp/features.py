@@ -8,7 +8,7 @@ from lsprotocol import types
 from causelog.ide import annotations, explanations
 from causelog.ide.pages import markdown, plain_text
 from causelog.ide.positions import Encoding
-from causelog.lsp import questions
+from causelog.lsp import comparing, questions
 from causelog.lsp.language import register
 from causelog.lsp.server import Server
 from causelog.lsp.settings import Settings
@@ -18,6 +18,11 @@ from causelog.source import Source
 CANCEL = "causelog/cancel"
 EXPLANATION = "causelog/explanation"
 LENS_COMMAND = "causelog.showExplanation"
+_COMMANDS = {
+    annotations.Opens.EXPLANATION: LENS_COMMAND,
+    annotations.Opens.RIVAL: questions.RIVAL_COMMAND,
+    annotations.Opens.COMPARISON: comparing.COMMAND,
+}
 
 
 def create_server() -> Server:
@@ -42,6 +47,8 @@ def create_server() -> Server:
         "causelog/edgeReasons": questions.edge_reasons,
         "causelog/marginals": questions.marginals,
         "causelog/rival": questions.rival,
+        "causelog/intervention": comparing.intervention,
+        "causelog/comparison": comparing.comparison,
     }
     options = {
         types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([types.CodeActionKind.QuickFix])
@@ -50,6 +57,7 @@ def create_server() -> Server:
         server.feature(method, options.get(method))(handler)
     server.command(LENS_COMMAND)(show_explanation)
     server.command(questions.RIVAL_COMMAND)(questions.show_rival)
+    server.command(comparing.COMMAND)(comparing.show_comparison)
     register(server)
     return server
 
@@ -96,6 +104,7 @@ def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
         del server.translator.open_uris[document.path]
         server.programs.close(document)
         server.publisher.withdraw(document.path)
+        server.refresh_annotations()
 
 
 def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
@@ -139,11 +148,11 @@ def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.Code
             server.translator.range(document.source, span._replace(end=span.start)),
             types.Command(
                 title=title,
-                command=questions.RIVAL_COMMAND if opens_rival else LENS_COMMAND,
-                arguments=[uri] if clause is None else [uri, clause],
+                command=_COMMANDS[opens],
+                arguments=[uri] if number is None else [uri, number],
             ),
         )
-        for span, title, clause, opens_rival in lenses
+        for span, title, number, opens in lenses
     ]
 
 
@@ -178,5 +187,4 @@ def explanation(server: Server, params: object) -> str | None:
 def show_explanation(server: Server, uri: str, *clause: int) -> None:
     """What a click on a lens does in an editor that has no view of its own for it."""
     if document := server.document(uri):
-        text = plain_text(explanations.explain(document, clause[0] if clause else None))
-        server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
+        server.tell(plain_text(explanations.explain(document, clause[0] if clause else None)))

@@ -29,7 +29,7 @@ async def graph(server: Server, params: object) -> Json:
         return {
             "nodes": [node._asdict() for node in view.nodes],
             "edges": [_edge(server, edge, sources) for edge in view.edges],
-            "notes": _paragraphs(view.notes),
+            "notes": paragraphs(view.notes),
             "isPartial": view.is_partial,
             "examples": view.examples,
             "example": view.example,
@@ -50,13 +50,13 @@ async def edge_reasons(server: Server, params: object) -> Json:
     question = partial(
         graph_view.edge_reasons, viewpoint=_viewpoint(params), cause=cause, effect=effect
     )
-    return await reply(server, field(params, "uri", str), question, lambda _, r: _paragraphs(r))
+    return await reply(server, field(params, "uri", str), question, lambda _, r: paragraphs(r))
 
 
 async def marginals(server: Server, params: object) -> Json:
     def drawn(_: Document, found: questions.Chances) -> Json:
-        chances = [{**c._asdict(), "detail": _paragraphs(c.detail)} for c in found.chances]
-        return {"chances": chances, "problems": _paragraphs(found.problems)}
+        chances = [{**c._asdict(), "detail": paragraphs(c.detail)} for c in found.chances]
+        return {"chances": chances, "problems": paragraphs(found.problems)}
 
     atoms, given, do = (_texts(params, name) for name in ("atoms", "given", "do"))
     example = optional(params, "example", str)
@@ -71,14 +71,13 @@ async def rival(server: Server, params: object) -> Json:
 async def show_rival(server: Server, uri: str, clause: int) -> None:
     """What a click on the lens does in an editor that has no diff of its own for it."""
     found = await _rival(server, uri, clause)
-    text = found["answer"]["text"] if "answer" in found else found["failure"]
-    server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
+    server.tell(found["answer"]["text"] if "answer" in found else found["failure"])
 
 
 async def reply(
     server: Server,
     uri: str,
-    question: Callable[[Snapshot], Answer | Refusal],
+    question: Callable[[Snapshot], Answer | Refusal | questions.Unequipped],
     translate: Callable[[Document, Answer], object],
     *,
     can_wait: bool = False,
@@ -92,6 +91,8 @@ async def reply(
         return {"failure": f"There is no answer, because {plain(error.reason)}."}
     if isinstance(answer, Refusal):
         return {"failure": plain(answer.reason)}
+    if isinstance(answer, questions.Unequipped):
+        return {"failure": plain(answer.reason), "install": answer.command}
     return {"revision": document.revision, "answer": translate(document, answer)}
 
 
@@ -103,6 +104,10 @@ def field(params: object, name: str, kind: type[Answer]) -> Answer:
 
 def optional(params: object, name: str, kind: type[Answer]) -> Answer | None:
     return None if getattr(params, name, None) is None else field(params, name, kind)
+
+
+def paragraphs(texts: list[Prose]) -> list[list[Json]]:
+    return [[{"text": run, "isCode": is_code} for run, is_code in pieces(text)] for text in texts]
 
 
 async def _rival(server: Server, uri: str, number: int) -> Json:
@@ -148,7 +153,3 @@ def _edge(server: Server, edge: graph_view.ViewEdge, sources: dict[str, Source])
             for span in edge.clauses
         ],
     }
-
-
-def _paragraphs(texts: list[Prose]) -> list[list[Json]]:
-    return [[{"text": run, "isCode": is_code} for run, is_code in pieces(text)] for text in texts]

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Generator
+from concurrent.futures import Future
 from typing import Any
 
 from lsprotocol import types
@@ -20,12 +20,19 @@ from causelog.lsp.progress import ProgressIndicator
 from causelog.lsp.settings import Settings
 from causelog.lsp.translation import Translator, path_of
 from causelog.prose import plain
+from causelog.values import Predicate
 
 STATUS = "causelog/status"
 # A refresh makes the editor ask again about every open file, so a burst of changes shares one.
 REFRESH_SECONDS = 0.02
 # VS Code forgets a pending refresh of its lenses when the editor loses focus.
 REMINDER_SECONDS = 1.0
+
+
+class Refused(JsonRpcException):
+    """A request is turned down for a reason that the user reads. The server has no fault to log."""
+
+    CODE = types.LSPErrorCodes.RequestFailed.value
 
 
 class _Protocol(LanguageServerProtocol):
@@ -38,12 +45,20 @@ class _Protocol(LanguageServerProtocol):
                 self._send_response(data["id"], error=error.to_response_error())
             raise
 
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        if not future.cancelled() and isinstance(error := future.exception(), Refused):
+            self._request_futures.pop(msg_id, None)
+            self._send_response(msg_id, error=error.to_response_error())
+        else:
+            super()._send_handler_result(future, msg_id=msg_id)
+
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(
-        self, params: types.DidChangeTextDocumentParams
-    ) -> Generator[Any, Any, None]:
-        """pygls's own buffers are slow, and break lines at characters where editors do not."""
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """pygls's own buffers are slow, and break lines at characters where editors do not.
+
+        This is no generator, as pygls's is, because pygls keeps a future for each call of one.
+        """
+        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
 
 
 class Server(LanguageServer):
@@ -57,6 +72,7 @@ class Server(LanguageServer):
         self.indicator = ProgressIndicator(self)
         self._refresh: asyncio.TimerHandle | None = None
         self._reminder: asyncio.TimerHandle | None = None
+        self._coloured_roles: list[dict[Predicate, str]] = []
 
     def document(self, uri: str) -> Document | None:
         return self.programs.documents.get(path_of(uri))
@@ -67,6 +83,9 @@ class Server(LanguageServer):
         for name in capability.split("."):
             value = getattr(value, name, None)
         return value
+
+    def tell(self, text: str) -> None:
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """Logs it. pygls would tell the editor, which loops if the fault is a closed pipe."""
@@ -110,10 +129,22 @@ class Server(LanguageServer):
         if self.supports("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
         self._refresh_lenses()
+        self._refresh_colours()
         if self._reminder:
             self._reminder.cancel()
         loop = asyncio.get_running_loop()
         self._reminder = loop.call_later(REMINDER_SECONDS, self._refresh_lenses)
+
+    def _refresh_colours(self) -> None:
+        """Only a change of role needs it, since editors ask by themselves after an edit."""
+        if self.supports("workspace.semantic_tokens.refresh_support"):
+            reports = (document.report for document in self.programs.documents.values())
+            roles: list[dict[Predicate, str]] = [
+                {p: each.role for p, each in r.predicates.items()} for r in reports if r
+            ]
+            if roles != self._coloured_roles:
+                self._coloured_roles = roles
+                self.workspace_semantic_tokens_refresh(None)
 
     def _refresh_lenses(self) -> None:
         if self.supports("workspace.code_lens.refresh_support"):

@@ -72,19 +72,24 @@ class Files:
         self.diagnostics.append(MISSING_FILE.at(named_at, message))
 
     def _add(self, source: Source, is_data: bool) -> None:
-        most = self._limits.file_megabytes
-        if len(source.text) > most * 1_000_000:
+        if (text := program_text(source, self._limits)) is None:
             self.sources[source.path] = Source(source.path, "")
             note = f"The setting {code('limits.file_megabytes')} raises this limit."
-            message = f"this file is larger than {most} MB"
+            message = f"this file is larger than {self._limits.file_megabytes} MB"
             span = Span(source.path, 0, 0)
             self.diagnostics.append(LIMIT_EXCEEDED.at(span, message, notes=[note]))
             return
         self.sources[source.path] = source
-        theory = theory_lines(source)
-        parsed = parse(theory or source, self._previous.get(source.path))
-        self.loaded.append(LoadedFile(parsed, is_data, theory is not None))
+        parsed = parse(text, self._previous.get(source.path))
+        self.loaded.append(LoadedFile(parsed, is_data, text is not source))
         self.diagnostics += parsed.diagnostics
+
+
+def program_text(source: Source, limits: Limits) -> Source | None:
+    """What to parse: the file itself, the theory in a learner's log, or nothing past the limit."""
+    if len(source.text) > limits.file_megabytes * 1_000_000:
+        return None
+    return theory_lines(source) or source
 
 
 def consulted_files(goal: Term) -> list[str] | None:

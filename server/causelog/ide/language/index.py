@@ -8,6 +8,7 @@ from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
 from causelog.ide.document import Document
+from causelog.ide.editing import common_ends
 from causelog.ide.language.mentions import (
     Mention,
     Use,
@@ -52,7 +53,6 @@ class FileIndex:
         """The atoms that are written at each argument position."""
         self.asides: list[Passage] = []
         """The passages that are not statements. They are few, and read afresh after each edit."""
-        self._statements: list[Statement] = []
         self._copies: Counter[Statement] = Counter()
         self._mentions: dict[Statement, list[Mention]] = {}
         self._consulted: dict[Statement, list[str]] = {}
@@ -70,7 +70,9 @@ class FileIndex:
     def refresh(self) -> None:
         if self.parsed is self.document.parsed:
             return
-        old, new = _splice(self._statements, self.document.parsed.statements)
+        old, new = self.parsed.statements, self.document.parsed.statements
+        front, back = common_ends(old, new)
+        old, new = old[front : len(old) - back], new[front : len(new) - back]
         self.parsed = self.document.parsed
         with collector_paused():
             for statement in dict.fromkeys(filterfalse(self._copies.__contains__, new)):
@@ -160,6 +162,8 @@ class FileIndex:
                     column[value] -= 1
                     if not column[value]:
                         del column[value]
+                    if not column:
+                        del self.constants[predicate, position]
         self._mentions.pop(statement, None)
         self._consulted.pop(statement, None)
 
@@ -180,20 +184,6 @@ class FileIndex:
                 yield prompt.start(), prompt[0], CLAUSE, False
         for _, start, end in self.parsed.skipped:
             yield start, text[start : min(end, start + LONGEST_SKETCH)], CLAUSE, True
-
-
-def _splice(kept: list[Statement], new: list[Statement]) -> tuple[list[Statement], list[Statement]]:
-    """Makes `kept` equal to `new`, and returns what went out and what came in."""
-    # Bisection finds a single edit. Comparing the lists, which reads no statement, confirms it.
-    most = min(len(kept), len(new))
-    front = bisect_left(range(most), True, key=lambda n: kept[n] is not new[n])
-    back = bisect_left(range(most - front), True, key=lambda n: kept[~n] is not new[~n])
-    gone, come = kept[front : len(kept) - back], new[front : len(new) - back]
-    kept[front : len(kept) - back] = come
-    if kept != new:
-        gone, come = gone + kept, come + new
-        kept[:] = new
-    return gone, come
 
 
 def _read(text: str, place: str) -> tuple[Statement, list[Mention]]:

@@ -1,14 +1,11 @@
 """Semantic tokens."""
 
-import asyncio
-
 from lsprotocol import types
 
 from causelog.ide.language.colours import MOST_CHARACTERS, coloured
 from causelog.ide.language.project import Project
 from causelog.lsp.language.context import Context
 from causelog.program.clauses import Role
-from causelog.values import Predicate
 
 # The four standard types that themes most often give a colour each.
 _TYPES: dict[str, str] = {
@@ -20,13 +17,11 @@ _TYPES: dict[str, str] = {
 _NUMBERS = {role: number for number, role in enumerate(_TYPES)}
 _NUMBERS["noise"] = _NUMBERS[Role.RANDOM]
 _LEGEND = types.SemanticTokensLegend([*_TYPES.values()], [types.SemanticTokenModifiers.Definition])
-_WATCH_SECONDS = 0.25
 
 
 class Colours:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._is_watching = False
 
     def register(self) -> None:
         # Only ranges are offered, so that an edit costs a screenful. Neovim asks for all anyway.
@@ -45,7 +40,6 @@ class Colours:
         return self._tokens(project, 0, length) if length <= MOST_CHARACTERS else None
 
     def _tokens(self, project: Project, start: int, end: int) -> types.SemanticTokens:
-        self._start_watching()
         source, encoding = project.files[0].source, self._context.translator.encoding
         data: list[int] = []
         last_line = last_column = 0
@@ -57,21 +51,3 @@ class Colours:
                 data += line - last_line, step, end_column - column, _NUMBERS[role], int(defines)
                 last_line, last_column = line, column
         return types.SemanticTokens(data)
-
-    def _start_watching(self) -> None:
-        can_refresh = self._context.server.supports("workspace.semantic_tokens.refresh_support")
-        if can_refresh and not self._is_watching:
-            self._watch(self._roles())
-
-    def _watch(self, shown: list[dict[Predicate, str]]) -> None:
-        """Asks the editor to colour again whenever an analysis has changed a role."""
-        server = self._context.server
-        if (roles := self._roles()) != shown and not server.was_shut_down:
-            server.workspace_semantic_tokens_refresh(None)
-        self._is_watching = bool(server.programs.documents)
-        if self._is_watching:
-            asyncio.get_running_loop().call_later(_WATCH_SECONDS, self._watch, roles)
-
-    def _roles(self) -> list[dict[Predicate, str]]:
-        reports = (document.report for document in self._context.server.programs.documents.values())
-        return [{p: each.role for p, each in r.predicates.items()} for r in reports if r]

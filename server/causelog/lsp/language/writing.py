@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from itertools import accumulate
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from causelog.formatting import layout_edits
 from causelog.ide.language import renaming
@@ -14,6 +13,7 @@ from causelog.ide.language.completion import Kind, Suggestion, complete
 from causelog.ide.language.project import Project
 from causelog.ide.language.signatures import Signature, signature_help
 from causelog.lsp.language.context import Context
+from causelog.lsp.server import Refused
 from causelog.source import Source, Span
 
 _KINDS = {
@@ -124,4 +124,4 @@ def _refusals() -> Iterator[None]:
     try:
         yield
     except renaming.Refusal as refusal:
-        raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed.value) from None
+        raise Refused(str(refusal)) from None
