@@ -1,6 +1,7 @@
 """What a user waits for in an editor, timed over the protocol against a real server process."""
 
 import asyncio
+import gc
 import statistics
 import sys
 import time
@@ -135,6 +136,8 @@ async def seconds_for(wait):
 
 async def typing():
     parsing = best_of(lambda: list(PrologString(RULES + FACTS)), runs=1)
+    gc.collect()
+    gc.freeze()  # This process stands in for the editor, and its pauses are not the server's.
     times = defaultdict(list)
     async with opened(saved("people.pl", RULES + FACTS)) as tab:
         first = await seconds_for(tab.requests(0, 0)["tokens"])

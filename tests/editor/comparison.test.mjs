@@ -33,6 +33,14 @@ describe("the comparison lens", { skip: missing }, () => {
     await progress.getByRole("button", { name: "Cancel" }).click();
     await progress.waitFor({ state: "detached" });
 
+    await compare("a(4)");
+    await progress.waitFor();
+    await code.typeAtTheEnd("% more");
+    await code.page.locator(".notification-toast", { hasText: "program has changed" }).waitFor();
+    await shows(code.page.locator(".view-lines").first(), /% more/);
+    await code.command("File: Revert File");
+    await code.command("Notifications: Clear All Notifications");
+
     await compare("a(3)");
     await shows(code.webview.locator("body"), /After do\(a\(3\)\).*Noise.* c 0\.\d+/);
     assert.equal(await code.page.locator(".tab").count(), 2);

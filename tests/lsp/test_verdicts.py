@@ -57,7 +57,8 @@ async def test_markup_in_an_atom_stays_text(editor):
 async def test_each_setting_applies_at_once(editor, trade):
     editor.refreshes.clear()
     editor.configure(inlayHints=False, programLens=False)
-    await until(lambda: len(set(editor.refreshes)) == 2)
+    wanted = {types.WORKSPACE_INLAY_HINT_REFRESH, types.WORKSPACE_CODE_LENS_REFRESH}
+    await until(lambda: wanted <= set(editor.refreshes))
     assert (await trade.labels(), len(await trade.lenses())) == ({}, 4)
     editor.configure(clauseLenses=False)
     assert (len(await trade.labels()), len(await trade.lenses())) == (3, 1)

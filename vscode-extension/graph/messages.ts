@@ -90,6 +90,8 @@ export interface Comparison {
 
 export interface Failure {
   failure: string;
+  /** Whether a change of the program ended the request. */
+  isOutdated?: boolean;
   /** The shell command that installs the libraries which are missing. */
   install?: string;
 }

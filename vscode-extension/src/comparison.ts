@@ -49,7 +49,12 @@ async function answerOf<Answer>(
   return undefined;
 }
 
-async function explain({ failure, install }: Failure): Promise<void> {
+async function explain({ failure, isOutdated, install }: Failure): Promise<void> {
+  if (isOutdated) {
+    // The user is typing, and a dialog would swallow the keys.
+    await vscode.window.showInformationMessage("The comparison stopped: the program has changed.");
+    return;
+  }
   const [copy, choose] = ["Copy Command", "Choose Python"];
   // The reason may quote the program, and a notification would turn that into links.
   const choice = await vscode.window.showInformationMessage(

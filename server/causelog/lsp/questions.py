@@ -12,7 +12,7 @@ from causelog.analysis.graph_view import Viewpoint
 from causelog.analysis.rivalry import Refusal
 from causelog.ide import questions
 from causelog.ide.document import Document
-from causelog.ide.inquiries import Unanswered
+from causelog.ide.inquiries import Outdated, Unanswered
 from causelog.lsp.server import Server
 from causelog.prose import Prose, pieces, plain
 from causelog.source import Source
@@ -88,7 +88,8 @@ async def reply(
             raise Unanswered("the program is not open")
         answer = await server.programs.ask(document, question, can_wait=can_wait)
     except Unanswered as error:
-        return {"failure": f"There is no answer, because {plain(error.reason)}."}
+        failure = f"There is no answer, because {plain(error.reason)}."
+        return {"failure": failure, "isOutdated": isinstance(error, Outdated)}
     if isinstance(answer, Refusal):
         return {"failure": plain(answer.reason)}
     if isinstance(answer, questions.Unequipped):
