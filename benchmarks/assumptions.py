@@ -35,7 +35,7 @@ def noisy_alarms(edges):
 def check(path, is_switched_off):
     from types import SimpleNamespace
 
-    from causelog.analysis import verdicts
+    from causelog.analysis.explaining import verdicts
     from causelog.cli import main
     from causelog.verification import findings
 

@@ -14,9 +14,9 @@ import numpy as np
 from harness import row, table
 
 from causelog.analysis import Snapshot
-from causelog.analysis.asking import Groundings
-from causelog.analysis.comparing import SAMPLES, compare
-from causelog.analysis.samples import sampled
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.comparing import SAMPLES, compare
+from causelog.analysis.questions.samples import sampled
 from causelog.inference.scenarios import typed
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from causelog.analysis import Snapshot, read_file
-from causelog.analysis.answering import outcomes
-from causelog.analysis.answers import Answer
-from causelog.analysis.asking import Groundings
+from causelog.analysis.questions.answering import outcomes
+from causelog.analysis.questions.answers import Answer
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.samples import samples
+from causelog.analysis.questions.structure import Adjustment, Independence, adjustment, independence
 from causelog.analysis.report import Report
-from causelog.analysis.samples import samples
-from causelog.analysis.structure import Adjustment, Independence, adjustment, independence
 from causelog.inference.errors import INVALID_QUERY, QueryError
 from causelog.inference.experiments import Effort, Method
 from causelog.inference.scenarios import TYPED, Scenario, typed
 from causelog.limits import Cancelled, Limits, Watcher
-from causelog.program.formulas import is_number
+from causelog.program.continuous.formulas import is_number
 from causelog.prose import code, counted, plain
 from causelog.values import Value, show
 

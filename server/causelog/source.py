@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,3 +41,26 @@ class Source:
         starts = self.line_starts
         end = starts[number + 1] if number + 1 < len(starts) else len(self.text)
         return self.text[starts[number] : end].rstrip("\r\n")
+
+
+def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """The lengths of what both start with and of what both end with, which do not overlap."""
+    shorter = min(len(old), len(new))
+    front = _longest(shorter, lambda low, high: old[low:high] == new[low:high])
+    back = _longest(
+        shorter - front,
+        lambda low, high: old[-high : len(old) - low] == new[-high : len(new) - low],
+    )
+    return front, back
+
+
+def _longest(most: int, agrees: Callable[[int, int], bool]) -> int:
+    """The length of a common run. Halving lets slices do the comparing, at C speed."""
+    low, high = 0, most
+    while low < high:
+        middle = (low + high + 1) // 2
+        if agrees(low, middle):
+            low = middle
+        else:
+            high = middle - 1
+    return low

@@ -2,7 +2,7 @@ from itertools import combinations
 
 from assumptions.reference import Reference, random_model
 from causelog.rivals.interventions import intervention_targets
-from causelog.verification import faithfulness
+from causelog.verification.assumptions import faithfulness
 from support import findings, seeds, snapshot
 
 

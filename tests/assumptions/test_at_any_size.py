@@ -7,9 +7,9 @@ import pytest
 
 from causelog.limits import Budget, Limits, Watcher
 from causelog.prose import plain
-from causelog.verification import faithfulness, positivity
+from causelog.verification.assumptions import faithfulness, positivity
+from causelog.verification.assumptions.rationals import as_prolog, rational, shares
 from causelog.verification.findings import Findings
-from causelog.verification.rationals import as_prolog, rational, shares
 from support import findings, snapshot
 
 ROOTS = "0.5::a. 0.4::b.\n"

@@ -7,9 +7,9 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from causelog.analysis import comparing
-from causelog.analysis.asking import Groundings
-from causelog.analysis.comparing import compare, comparison, default_intervention
+from causelog.analysis.questions import comparing
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.comparing import compare, comparison, default_intervention
 from causelog.analysis.rivalry import Refusal
 from causelog.comparison.learning import equivalent_graphs
 from causelog.limits import Cancelled, Watcher

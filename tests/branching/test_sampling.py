@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from causelog.analysis.queries import query_hints
+from causelog.analysis.questions.queries import query_hints
 from causelog.api import QueryError, load, loads
 from support import causelog, snapshot
 

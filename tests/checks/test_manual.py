@@ -7,7 +7,7 @@ import pytest
 
 import causelog
 from causelog.analysis import manual
-from causelog.analysis.queries import query_hints
+from causelog.analysis.questions.queries import query_hints
 from causelog.analysis.report import Status, Verdict
 from support import snapshot
 

@@ -4,8 +4,8 @@ import random
 import networkx as nx
 import pytest
 
-from causelog.analysis.graph_view import Viewpoint, edge_reasons, graph_view, search
-from causelog.analysis.neighbourhood import MOST_EDGES, MOST_NODES
+from causelog.analysis.picture.graph_view import Viewpoint, edge_reasons, graph_view, search
+from causelog.analysis.picture.neighbourhood import MOST_EDGES, MOST_NODES
 from causelog.ide.jobs import MOST_DIAGNOSTICS, stage
 from causelog.prose import plain
 from lsp.editor import RULES, TRADE

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from causelog.analysis import Snapshot, read_file
-from causelog.analysis.answering import outcomes
-from causelog.analysis.asking import Groundings
+from causelog.analysis.questions.answering import outcomes
+from causelog.analysis.questions.asking import Groundings
 from causelog.inference.errors import QueryError
 from causelog.inference.experiments import Effort
 from causelog.inference.scenarios import Scenario, shown, typed

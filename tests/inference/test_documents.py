@@ -11,7 +11,7 @@ import causelog
 import support
 from causelog import api
 from causelog.analysis import manual
-from causelog.analysis.queries import query_hints
+from causelog.analysis.questions.queries import query_hints
 
 ROOT = Path(__file__).parent.parent.parent
 SESSIONS = re.findall(

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import support
-from causelog.analysis import asking
-from causelog.analysis.queries import marginals, query_hints
+from causelog.analysis.questions import asking
+from causelog.analysis.questions.queries import marginals, query_hints
 from causelog.limits import Cancelled, Watcher
 from causelog.prose import plain
 

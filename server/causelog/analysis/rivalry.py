@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from causelog.analysis.remedies import Remedies
+from causelog.analysis.explaining.remedies import Remedies
+from causelog.analysis.explaining.tallies import Example
+from causelog.analysis.explaining.verdicts import Verdicts
 from causelog.analysis.report import Status
-from causelog.analysis.tallies import Example
-from causelog.analysis.verdicts import Verdicts
 from causelog.limits import Budget, OverBudget
 from causelog.program.model import Program
 from causelog.prose import Prose, code

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from causelog.analysis.continuous import with_values
-from causelog.analysis.everywhere import RuleAnswers, on_every_database
 from causelog.analysis.examination import Examination, examine
+from causelog.analysis.explaining.continuous import with_values
+from causelog.analysis.explaining.everywhere import RuleAnswers, on_every_database
+from causelog.analysis.explaining.predicates import predicate_reports
+from causelog.analysis.explaining.properties import properties_of
+from causelog.analysis.explaining.tallies import WHOLE_PROGRAM
+from causelog.analysis.explaining.verdicts import Verdicts
 from causelog.analysis.levels import Levels
-from causelog.analysis.predicates import predicate_reports
-from causelog.analysis.properties import properties_of
 from causelog.analysis.report import Report
 from causelog.analysis.rivalry import Refusal, Rivalry
 from causelog.analysis.settings import Settings, find_settings
-from causelog.analysis.tallies import WHOLE_PROGRAM
-from causelog.analysis.verdicts import Verdicts
 from causelog.checks.ground import ground_diagnostics
 from causelog.checks.static import static_diagnostics
 from causelog.diagnostics import Diagnostic

@@ -8,8 +8,8 @@ from causelog.graphs import reachable, restrict
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import GroundLiteral, atom_of
 from causelog.program.clauses import is_auxiliary
-from causelog.program.formulas import show_formula
-from causelog.program.measures import TEST
+from causelog.program.continuous.formulas import show_formula
+from causelog.program.continuous.measures import TEST
 from causelog.prose import Prose, code, counted, listed
 from causelog.source import Span
 from causelog.verification.branches import Branch

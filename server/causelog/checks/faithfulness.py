@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.source import Span
-from causelog.verification.faithfulness import describe, place
+from causelog.verification.assumptions.faithfulness import describe, place
+from causelog.verification.assumptions.local_faults import Fault, Flaw
 from causelog.verification.findings import Findings
-from causelog.verification.local_faults import Fault, Flaw
 
 UNFAITHFUL = Check("unfaithful", Severity.WARNING)
 

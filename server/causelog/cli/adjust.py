@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 from functools import partial
 
-from causelog.analysis.answers import doubt_in_words
-from causelog.analysis.asking import Groundings
-from causelog.analysis.structure import adjustment
+from causelog.analysis.questions.answers import doubt_in_words
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.structure import adjustment
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, doubts_as_json
 from causelog.cli.terminal import Terminal

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from causelog.analysis.asking import Groundings
-from causelog.analysis.comparing import compare
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.comparing import compare
 from causelog.cli.arguments import UsageError
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, progress_line

@@ -4,8 +4,8 @@ import sys
 from argparse import Namespace
 from functools import partial
 
-from causelog.analysis.asking import Groundings
-from causelog.analysis.structure import independence
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.structure import independence
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask
 from causelog.cli.terminal import Terminal

@@ -6,9 +6,9 @@ from functools import partial
 from math import inf
 
 from causelog.analysis import Snapshot
-from causelog.analysis.answering import outcomes
-from causelog.analysis.answers import Answer, figure
-from causelog.analysis.asking import Groundings
+from causelog.analysis.questions.answering import outcomes
+from causelog.analysis.questions.answers import Answer, figure
+from causelog.analysis.questions.asking import Groundings
 from causelog.cli.arguments import UsageError
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, doubts_as_json, draw_errors, errors_as_json, progress_line

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from time import monotonic
 
 from causelog.analysis import Snapshot
-from causelog.analysis.asking import Groundings
+from causelog.analysis.questions.asking import Groundings
 from causelog.cli.arguments import UsageError
 from causelog.cli.inputs import open_program
 from causelog.cli.machine_output import print_json

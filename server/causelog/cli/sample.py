@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from causelog.analysis.asking import Groundings
-from causelog.analysis.columns import Block, Column
-from causelog.analysis.samples import samples
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.columns import Block, Column
+from causelog.analysis.questions.samples import samples
 from causelog.cli.questions import ask, progress_line
 from causelog.inference.scenarios import typed
 from causelog.values import show

@@ -20,7 +20,7 @@ def pair_plot(title: str, variables: list[Variable], program: Any, graph: Any) -
     """A PNG. Names are drawn as they are, never as mathematics."""
     size, tables = len(variables), list(zip((program, graph), _COLOURS.values(), strict=True))
     side = max(1.6 * size, 3.6)
-    figure = Figure(figsize=(side, side + 0.5), dpi=80, layout="constrained")
+    figure = Figure(figsize=(side, side + 0.5), dpi=120, layout="constrained")
     grid = figure.subplots(size, size, sharex="col", squeeze=False)
     generator = np.random.default_rng(0)
     widths = np.array([_JITTER * bool(variable.levels) for variable in variables])

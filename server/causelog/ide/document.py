@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from causelog.analysis.queries import QueryHint
+from causelog.analysis.questions.queries import QueryHint
 from causelog.analysis.report import ClauseReport, Report
 from causelog.checks.branches import BRANCH_DEPENDENT_DIRECTION
 from causelog.diagnostics import Diagnostic, Label

@@ -1,8 +1,6 @@
 """Edits to a source, and where they move the spans of the text before them."""
 
-from collections.abc import Callable, Sequence
-
-from causelog.source import Source, Span
+from causelog.source import Source, Span, common_ends
 
 
 def edited(source: Source, start: int, end: int, replacement: str) -> Source:
@@ -46,26 +44,3 @@ class Drift:
             end = span.end + self._growth
             return Span(span.path, span.start, end) if end > span.start else None
         return None
-
-
-def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
-    """The lengths of what both start with and of what both end with, which do not overlap."""
-    shorter = min(len(old), len(new))
-    front = _longest(shorter, lambda low, high: old[low:high] == new[low:high])
-    back = _longest(
-        shorter - front,
-        lambda low, high: old[-high : len(old) - low] == new[-high : len(new) - low],
-    )
-    return front, back
-
-
-def _longest(most: int, agrees: Callable[[int, int], bool]) -> int:
-    """The length of a common run. Halving lets slices do the comparing, at C speed."""
-    low, high = 0, most
-    while low < high:
-        middle = (low + high + 1) // 2
-        if agrees(low, middle):
-            low = middle
-        else:
-            high = middle - 1
-    return low

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from causelog.analysis import Snapshot
-from causelog.analysis.answers import figure
-from causelog.analysis.comparing import comparison, default_intervention
-from causelog.analysis.graph_view import GraphView, Viewpoint, graph_view
-from causelog.analysis.queries import QueryHint, marginals, query_faults, query_hints
+from causelog.analysis.picture.graph_view import GraphView, Viewpoint, graph_view
+from causelog.analysis.questions.answers import figure
+from causelog.analysis.questions.comparing import comparison, default_intervention
+from causelog.analysis.questions.queries import QueryHint, marginals, query_faults, query_hints
 from causelog.analysis.rivalry import Refusal
 from causelog.comparison.results import Comparison
 from causelog.diagnostics import Diagnostic

@@ -20,7 +20,7 @@ from causelog.inference.variables import fixed_step
 from causelog.inference.worlds import World
 from causelog.limits import Budget, OverBudget
 from causelog.program.clauses import Literal
-from causelog.program.measures import token_pattern
+from causelog.program.continuous.measures import token_pattern
 from causelog.prose import Prose, code, listed
 
 _FEWEST_SAMPLES = 100

@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from causelog.program.arithmetic import EvaluationError, as_value, evaluate
 from causelog.program.builtins import ARITHMETIC_COMPARISONS
-from causelog.program.distributions import CONSTANT, FAMILIES, FINITE, complaint
-from causelog.program.formulas import CHANCE, is_number, show_formula, token_parts
+from causelog.program.continuous.distributions import CONSTANT, FAMILIES, FINITE, complaint
+from causelog.program.continuous.formulas import CHANCE, is_number, show_formula, token_parts
 from causelog.prose import code
 from causelog.values import Value
 

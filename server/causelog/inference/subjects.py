@@ -23,7 +23,7 @@ from causelog.inference.variables import (
 from causelog.inference.worlds import Coins, World
 from causelog.limits import Budget
 from causelog.program.clauses import Clause, Literal, is_auxiliary
-from causelog.program.formulas import Quantity, is_number
+from causelog.program.continuous.formulas import Quantity, is_number
 from causelog.program.model import Gap, Program
 from causelog.program.patterns import Var, is_ground, substitute
 from causelog.prose import code

@@ -9,9 +9,9 @@ from causelog.inference.errors import UNANSWERABLE, QueryError
 from causelog.inference.loops import Body
 from causelog.inference.scenarios import shown
 from causelog.program.clauses import Literal
-from causelog.program.distributions import CONSTANT
-from causelog.program.formulas import Quantity, is_number, is_symbolic, tokens_in
-from causelog.program.measures import LAW, READS, TEST
+from causelog.program.continuous.distributions import CONSTANT
+from causelog.program.continuous.formulas import Quantity, is_number, is_symbolic, tokens_in
+from causelog.program.continuous.measures import LAW, READS, TEST
 from causelog.program.model import Program
 from causelog.program.patterns import Var
 from causelog.prose import code

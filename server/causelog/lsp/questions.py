@@ -7,8 +7,9 @@ from typing import Any, TypeAlias, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from causelog.analysis import Snapshot, graph_view
-from causelog.analysis.graph_view import Viewpoint
+from causelog.analysis import Snapshot
+from causelog.analysis.picture import graph_view
+from causelog.analysis.picture.graph_view import Viewpoint
 from causelog.analysis.rivalry import Refusal
 from causelog.ide import questions
 from causelog.ide.document import Document

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from causelog.limits import MAX_TERM_SIZE, OverBudget
 from causelog.program.arithmetic import EvaluationError, as_value, evaluate
 from causelog.program.clauses import AUXILIARY
-from causelog.program.formulas import formula_of, is_symbolic, law_of, test_of, tokens_in
+from causelog.program.continuous.formulas import formula_of, is_symbolic, law_of, test_of, tokens_in
 from causelog.prose import code
 from causelog.values import (
     LIST,

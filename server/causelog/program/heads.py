@@ -6,8 +6,8 @@ from causelog.program.arithmetic import EvaluationError, as_value, evaluate, is_
 from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.builtins import ARITHMETIC_COMPARISONS
 from causelog.program.clauses import Literal
-from causelog.program.distributions import FAMILIES, FINITE, SYNONYMS, Distribution
-from causelog.program.formulas import law_of
+from causelog.program.continuous.distributions import FAMILIES, FINITE, SYNONYMS, Distribution
+from causelog.program.continuous.formulas import law_of
 from causelog.program.patterns import Pattern, is_ground, pattern_of, substitute, variables_in
 from causelog.prose import Prose, code
 from causelog.source import Span

@@ -8,11 +8,11 @@ from causelog.diagnostics import Diagnostic
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
 from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS, Builtin
 from causelog.program.clauses import Clause, Literal, Request, Role
+from causelog.program.continuous.distributions import Distribution
+from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
 from causelog.program.declarations import Signature
-from causelog.program.distributions import Distribution
 from causelog.program.engines import Engine
-from causelog.program.formulas import Quantity
 from causelog.program.patterns import Pattern, named_constants
 from causelog.program.questions import Question
 from causelog.program.sections import Written

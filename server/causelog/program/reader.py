@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from causelog.diagnostics import UNSUPPORTED, Check, Severity
 from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Literal, Role
-from causelog.program.continuous import rewrite_continuous
+from causelog.program.continuous.rewriting import rewrite_continuous
 from causelog.program.databases import NEGATIVE, databases_of, split_by_key
 from causelog.program.declarations import declared_name
 from causelog.program.directives import is_set_up, shares_coins

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from causelog.graphs import reachable, reverse
 from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Role, is_auxiliary
-from causelog.program.measures import is_measure
+from causelog.program.continuous.measures import is_measure
 from causelog.program.model import dependencies_of
 from causelog.values import Predicate
 

@@ -8,8 +8,8 @@ from causelog.diagnostics import LIMIT_EXCEEDED, UNSUPPORTED, Check, Diagnostic,
 from causelog.limits import OverBudget
 from causelog.program.bodies import Lowering, NotUnderstood, variables_of
 from causelog.program.clauses import Clause, Literal
+from causelog.program.continuous.distributions import FINITE
 from causelog.program.declarations import request_of, signatures_of
-from causelog.program.distributions import FINITE
 from causelog.program.head_aggregates import without_head_aggregate
 from causelog.program.heads import (
     InvalidProbability,

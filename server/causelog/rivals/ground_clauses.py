@@ -7,10 +7,10 @@ from typing import NamedTuple
 from causelog.grounding.graph import GroundGraph
 from causelog.grounding.instances import Atom, GroundLiteral, atom_of
 from causelog.rivals.reversal import Reversal
+from causelog.verification.assumptions.mechanisms import Distribution
+from causelog.verification.assumptions.rationals import as_prolog, rational
+from causelog.verification.assumptions.shapes import State, by_coin
 from causelog.verification.findings import Findings
-from causelog.verification.mechanisms import Distribution
-from causelog.verification.rationals import as_prolog, rational
-from causelog.verification.shapes import State, by_coin
 
 
 class GroundClause(NamedTuple):

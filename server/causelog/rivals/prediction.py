@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from causelog.prose import Prose, code
 from causelog.rivals.reversal import NoRival, Reversal
+from causelog.verification.assumptions.mechanisms import Distribution
 from causelog.verification.effort import Effort
 from causelog.verification.findings import Findings
-from causelog.verification.mechanisms import Distribution
 
 
 class Prediction(NamedTuple):

@@ -7,10 +7,10 @@ from causelog.graphs import restrict, strongly_connected
 from causelog.grounding.graph import Edge, Node
 from causelog.limits import OverBudget
 from causelog.prose import Prose, code
+from causelog.verification.assumptions.mechanisms import Distribution, Mechanisms, Setting
+from causelog.verification.assumptions.shapes import State
 from causelog.verification.effort import Effort
 from causelog.verification.findings import Findings
-from causelog.verification.mechanisms import Distribution, Mechanisms, Setting
-from causelog.verification.shapes import State
 
 MOST_NODES = 200
 _STEPS_PER_CELL = 30

@@ -1,15 +1,14 @@
 """Decides which statements of an earlier text still stand after an edit."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
 from typing import NamedTuple
 
+from causelog.source import common_ends
 from causelog.syntax.operators import STANDARD, Operators
 from causelog.syntax.statements import Statement
 
 # Whether a dot is a full stop depends on up to two characters after it.
 _LOOKAHEAD = 2
-_CHUNK = 1 << 16
 
 
 class Barrier(NamedTuple):
@@ -32,14 +31,8 @@ class Reuse:
     def __init__(self, old: Reading, text: str) -> None:
         self._old = old
         self._shift = len(text) - len(old.text)
-        shorter = min(len(text), len(old.text))
-        self._edit_start = _agreement(
-            lambda low, high: text[low:high] == old.text[low:high], shorter
-        )
-        self._edit_end = len(text) - _agreement(
-            lambda low, high: text[-high : -low or None] == old.text[-high : -low or None],
-            shorter - self._edit_start,
-        )
+        self._edit_start, unchanged = common_ends(old.text, text)
+        self._edit_end = len(text) - unchanged
 
     def next_chance(self, offset: int) -> int:
         """How far to read afresh before `copy` is worth another try."""
@@ -65,14 +58,3 @@ class Reuse:
         into.starts.extend([start + shift for start in kept] if shift else kept)
         into.statements.extend(statements[first:last])
         return into.starts[-1] + len(into.statements[-1].text)
-
-
-def _agreement(agree: Callable[[int, int], bool], most: int) -> int:
-    """How many characters two texts share, found by comparing ever smaller slices."""
-    length, step = 0, _CHUNK
-    while step:
-        if length + step <= most and agree(length, length + step):
-            length += step
-        else:
-            step //= 2
-    return length

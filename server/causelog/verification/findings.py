@@ -8,13 +8,13 @@ from causelog.grounding.graph import Edge, Node
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget, OverBudget
 from causelog.values import Predicate
+from causelog.verification.assumptions.faithfulness import Faithfulness
+from causelog.verification.assumptions.positivity import Positivity
+from causelog.verification.assumptions.support import Support
 from causelog.verification.blocks import Block, Blocks
 from causelog.verification.cycles import find_loops
-from causelog.verification.faithfulness import Faithfulness
 from causelog.verification.orientation import Orientation
-from causelog.verification.positivity import Positivity
 from causelog.verification.quantities import Quantities
-from causelog.verification.support import Support
 from causelog.verification.symmetry import Symmetries
 from causelog.verification.triangles import Triangle, find_triangles
 

@@ -13,8 +13,8 @@ from causelog.grounding.pruning import Pruned, prune
 from causelog.limits import Budget, OverBudget
 from causelog.program.arithmetic import EvaluationError
 from causelog.program.builtins import BUILTINS, HOLDS
-from causelog.program.distributions import CONSTANT, FAMILIES
-from causelog.program.formulas import (
+from causelog.program.continuous.distributions import CONSTANT, FAMILIES
+from causelog.program.continuous.formulas import (
     CHANCE,
     Quantity,
     formula_of,
@@ -22,7 +22,7 @@ from causelog.program.formulas import (
     token_parts,
     tokens_in,
 )
-from causelog.program.measures import LAW, READS, is_measure
+from causelog.program.continuous.measures import LAW, READS, is_measure
 from causelog.prose import Prose, code
 from causelog.source import Span
 from causelog.values import Value

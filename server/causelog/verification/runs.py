@@ -12,9 +12,9 @@ from causelog.graphs import strongly_connected
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import Atom, GroundLiteral, atom_of
 from causelog.limits import OverBudget
-from causelog.program.formulas import CHANCE, is_number, tokens_in
+from causelog.program.continuous.formulas import CHANCE, is_number, tokens_in
+from causelog.program.continuous.measures import LAW, TEST
 from causelog.program.heads import SUM_TOLERANCE
-from causelog.program.measures import LAW, TEST
 from causelog.values import Value
 from causelog.verification.effort import Effort
 

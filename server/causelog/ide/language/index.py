@@ -8,7 +8,6 @@ from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
 from causelog.ide.document import Document
-from causelog.ide.editing import common_ends
 from causelog.ide.language.mentions import (
     Mention,
     Use,
@@ -19,7 +18,7 @@ from causelog.ide.language.mentions import (
 from causelog.ide.language.vocabulary import CLAUSE, DECLARATIONS, INDICATOR
 from causelog.memory import collector_paused
 from causelog.program.loading import consulted_files
-from causelog.source import Source, Span
+from causelog.source import Source, Span, common_ends
 from causelog.syntax import Compound, Constant, Statement, Term, parse
 from causelog.syntax.sketches import sketch
 from causelog.syntax.tokens import FULL_STOP

@@ -15,10 +15,10 @@ from causelog.program.builtins import (
     UNIFY,
 )
 from causelog.program.clauses import AUXILIARY, Clause, Literal, is_auxiliary
-from causelog.program.distributions import CONSTANT, Distribution
-from causelog.program.flow import Flow, Sources
-from causelog.program.formulas import CHANCE, SAME, Quantity
-from causelog.program.measures import LAW, TEST, Measures, token_pattern
+from causelog.program.continuous.distributions import CONSTANT, Distribution
+from causelog.program.continuous.flow import Flow, Sources
+from causelog.program.continuous.formulas import CHANCE, SAME, Quantity
+from causelog.program.continuous.measures import LAW, TEST, Measures, token_pattern
 from causelog.program.model import Program
 from causelog.program.patterns import Pattern, Var, is_ground, structure, variables_in
 from causelog.prose import Prose, code

@@ -6,10 +6,15 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
-from causelog.analysis.edge_reasons import arrow, through_definitions, why_forced, why_open
 from causelog.analysis.examination import Examined
-from causelog.analysis.graph_layers import AtomLayer, Bundle, EdgeStatus, PredicateLayer
-from causelog.analysis.neighbourhood import MOST_EDGES, MOST_NODES, neighbourhood
+from causelog.analysis.explaining.edge_reasons import (
+    arrow,
+    through_definitions,
+    why_forced,
+    why_open,
+)
+from causelog.analysis.picture.graph_layers import AtomLayer, Bundle, EdgeStatus, PredicateLayer
+from causelog.analysis.picture.neighbourhood import MOST_EDGES, MOST_NODES, neighbourhood
 from causelog.analysis.snapshot import Snapshot
 from causelog.grounding.graph import Edge, Node
 from causelog.limits import Budget

@@ -11,9 +11,17 @@ from typing import NamedTuple, TypeAlias
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import atom_of
+from causelog.verification.assumptions.rationals import shares
+from causelog.verification.assumptions.shapes import (
+    BOOLEAN,
+    Coin,
+    Domain,
+    Shape,
+    Slot,
+    State,
+    shape_of,
+)
 from causelog.verification.effort import Effort
-from causelog.verification.rationals import shares
-from causelog.verification.shapes import BOOLEAN, Coin, Domain, Shape, Slot, State, shape_of
 
 Setting: TypeAlias = tuple[State, ...]
 """A state for each parent, in the graph's order."""

@@ -8,14 +8,14 @@ from causelog.graphs import reachable, restrict, strongly_connected
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import atom_of
 from causelog.limits import Budget, OverBudget
-from causelog.program.formulas import Quantity
+from causelog.program.continuous.formulas import Quantity
 from causelog.prose import Prose, code, listed
 from causelog.source import Span
+from causelog.verification.assumptions.joint import hidden_independence
+from causelog.verification.assumptions.local_faults import Fault, Flaw, LocalFaults
+from causelog.verification.assumptions.support import Support
 from causelog.verification.blocks import Block, Blocks
 from causelog.verification.effort import Effort
-from causelog.verification.joint import hidden_independence
-from causelog.verification.local_faults import Fault, Flaw, LocalFaults
-from causelog.verification.support import Support
 
 MOST_NODES = 10
 CONTINUOUS = "its part of the graph has continuous variables"

@@ -62,7 +62,8 @@ class Answer(NamedTuple):
             yield _TRUST_MEANINGS[self.trust]
         yield from (doubt_in_words(doubt, sources) for doubt in self.doubts)
         if self.rival_range:
-            yield "Rival programs predict between {:.6g} and {:.6g}.".format(*self.rival_range)
+            low, high = (f"{end:.6g}" for end in self.rival_range)
+            yield f"Rival programs predict {low if low == high else f'between {low} and {high}'}."
         yield from self.notes
 
 

@@ -1,7 +1,7 @@
 """Words the results about continuous predicates as the user wrote them, with their values."""
 
 from causelog.analysis.report import PredicateReport
-from causelog.program.formulas import Quantity, as_written
+from causelog.program.continuous.formulas import Quantity, as_written
 from causelog.program.model import Program
 from causelog.values import Predicate
 

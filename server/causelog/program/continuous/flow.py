@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from causelog.program.builtins import BUILTINS, IS, UNIFY
 from causelog.program.clauses import Clause, Literal, is_auxiliary
-from causelog.program.formulas import Quantity
+from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Pattern, Var, variables_in
 from causelog.values import Predicate
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from causelog.limits import OverBudget
 from causelog.program.arithmetic import EvaluationError, as_value, evaluate, is_function
-from causelog.program.distributions import FAMILIES, complaint
+from causelog.program.continuous.distributions import FAMILIES, complaint
 from causelog.prose import code
 from causelog.values import Predicate, Real, Row, Value, show
 

@@ -3,23 +3,28 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from causelog.analysis.assumptions import Assumptions
-from causelog.analysis.branch_causes import branch_causes
-from causelog.analysis.edge_reasons import arrow, through_definitions, why_forced, why_open
 from causelog.analysis.examination import Examination
-from causelog.analysis.remedies import Remedies, experiments
+from causelog.analysis.explaining.assumptions import Assumptions
+from causelog.analysis.explaining.branch_causes import branch_causes
+from causelog.analysis.explaining.edge_reasons import (
+    arrow,
+    through_definitions,
+    why_forced,
+    why_open,
+)
+from causelog.analysis.explaining.remedies import Remedies, experiments
+from causelog.analysis.explaining.tallies import WHOLE_PROGRAM, Example, Tally, tallies_of
 from causelog.analysis.report import ClauseReport, Explanation, Status, Verdict
-from causelog.analysis.tallies import WHOLE_PROGRAM, Example, Tally, tallies_of
 from causelog.diagnostics import Label
 from causelog.limits import Budget
 from causelog.program.clauses import Clause, Role, is_auxiliary
-from causelog.program.measures import FIXED_LAW
+from causelog.program.continuous.measures import FIXED_LAW
 from causelog.program.model import Program
 from causelog.prose import Prose, code, counted, listed
 from causelog.rivals.reversal import why_no_rival
 from causelog.source import Source, Span
+from causelog.verification.assumptions.dead_clauses import never_applies
 from causelog.verification.blocks import Block
-from causelog.verification.dead_clauses import never_applies
 from causelog.verification.effort import Effort
 from causelog.verification.findings import Findings
 

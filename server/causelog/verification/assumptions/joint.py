@@ -5,9 +5,9 @@ from itertools import accumulate, combinations
 from math import lcm
 from typing import TypeAlias
 
+from causelog.verification.assumptions.mechanisms import Mechanism
+from causelog.verification.assumptions.shapes import Shape
 from causelog.verification.effort import Effort
-from causelog.verification.mechanisms import Mechanism
-from causelog.verification.shapes import Shape
 
 Network: TypeAlias = tuple[tuple[Shape, tuple[int, ...]], ...]
 """Each node's shape and the positions of its parents, which come before it."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from causelog.analysis.answers import Answer, Outcome
-from causelog.analysis.asking import Groundings
+from causelog.analysis.questions.answers import Answer, Outcome
+from causelog.analysis.questions.asking import Groundings
 from causelog.diagnostics import Diagnostic
 from causelog.grounding.failures import over_budget
 from causelog.inference.errors import UNANSWERABLE, QueryError

@@ -5,9 +5,9 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from causelog.analysis.asking import Groundings
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.samples import sampled
 from causelog.analysis.rivalry import Refusal
-from causelog.analysis.samples import sampled
 from causelog.analysis.snapshot import Snapshot
 from causelog.checks.branches import loop_at
 from causelog.comparison.results import Comparison, Variable
@@ -18,8 +18,8 @@ from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
 from causelog.inference.scenarios import TYPED, Goal, Scenario, requested, shown, typed
 from causelog.inference.variables import as_variable
 from causelog.program.clauses import Literal
-from causelog.program.formulas import Quantity
-from causelog.program.measures import is_measure
+from causelog.program.continuous.formulas import Quantity
+from causelog.program.continuous.measures import is_measure
 from causelog.prose import Prose, code, listed
 from causelog.source import Span
 from causelog.values import Real, show, show_atom
@@ -38,8 +38,13 @@ _TELLING_QUANTILE = 0.95
 
 def comparison(snapshot: Snapshot, do: str, seed: int = 0) -> Comparison | Refusal:
     """For an editor. `do` is written `a`, `\\+a` or `a(5)`. Raises `Cancelled`."""
+    branching = (
+        databases[0].name
+        for findings, databases in snapshot.examination.examined
+        if any(loop.branches for loop in findings.loops)
+    )
     try:
-        return compare(Groundings(snapshot), [do], seed=seed)
+        return compare(Groundings(snapshot, next(branching, None)), [do], seed=seed)
     except QueryError as error:
         return Refusal(f"There is no comparison: {error.diagnostic.message}.")
 

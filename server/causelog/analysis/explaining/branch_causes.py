@@ -8,7 +8,7 @@ from causelog.checks.branches import show_condition
 from causelog.grounding.graph import GroundGraph
 from causelog.grounding.instances import GroundLiteral, atom_of
 from causelog.program.clauses import is_auxiliary
-from causelog.program.measures import LAW
+from causelog.program.continuous.measures import LAW
 from causelog.prose import Prose, code, listed
 from causelog.verification.runs import Runs
 

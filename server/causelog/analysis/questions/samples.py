@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from causelog.analysis.asking import Groundings
-from causelog.analysis.columns import Block, Column, Layout
+from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.columns import Block, Column, Layout
 from causelog.diagnostics import LIMIT_EXCEEDED
 from causelog.grounding.failures import over_budget
 from causelog.inference.circuits import Problem
@@ -15,7 +15,7 @@ from causelog.inference.subjects import Subject
 from causelog.limits import OverBudget
 from causelog.memory import collector_paused
 from causelog.program.clauses import Literal, Role, is_auxiliary
-from causelog.program.formulas import is_symbolic
+from causelog.program.continuous.formulas import is_symbolic
 from causelog.program.patterns import Var
 
 

@@ -10,7 +10,7 @@ from causelog.inference.subjects import Conjunction
 from causelog.inference.variables import as_variable, two_values
 from causelog.limits import Budget
 from causelog.program.clauses import Literal
-from causelog.program.formulas import Quantity
+from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Var
 from causelog.values import Value, show_atom
 

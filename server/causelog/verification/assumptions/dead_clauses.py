@@ -3,10 +3,10 @@
 from causelog.grounding.graph import Node
 from causelog.grounding.instances import Instance, atom_of
 from causelog.limits import OverBudget
+from causelog.verification.assumptions.mechanisms import Mechanism
+from causelog.verification.assumptions.shapes import shape_of
+from causelog.verification.assumptions.support import Support
 from causelog.verification.effort import Effort
-from causelog.verification.mechanisms import Mechanism
-from causelog.verification.shapes import shape_of
-from causelog.verification.support import Support
 
 
 def never_applies(support: Support, clause: int, example: Node | None, effort: Effort) -> bool:

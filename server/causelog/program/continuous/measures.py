@@ -7,7 +7,7 @@ it is for, so that two variables with one law have no cause in common.
 
 from causelog.program.builtins import HOLDS, IS_SYMBOLIC, MENTIONS, UNIFY
 from causelog.program.clauses import AUXILIARY, Clause, Literal
-from causelog.program.formulas import CHANCE, Quantity
+from causelog.program.continuous.formulas import CHANCE, Quantity
 from causelog.program.patterns import Pattern, Var, structure
 from causelog.source import Span
 from causelog.values import Predicate

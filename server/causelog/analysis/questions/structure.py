@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from causelog.analysis.asking import Groundings
+from causelog.analysis.questions.asking import Groundings
 from causelog.inference import separation
 from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
 from causelog.inference.scenarios import TYPED, shown, typed

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
 
 from causelog.grounding.instances import atom_of
-from causelog.verification.mechanisms import Mechanism, Rule, Setting
-from causelog.verification.shapes import Slot
+from causelog.verification.assumptions.mechanisms import Mechanism, Rule, Setting
+from causelog.verification.assumptions.shapes import Slot
 
 MOST_LISTED = 1 << 14
 _FEW = 8

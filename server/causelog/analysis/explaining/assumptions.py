@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from causelog.analysis.examination import Examination
-from causelog.analysis.tallies import WHOLE_PROGRAM
+from causelog.analysis.explaining.tallies import WHOLE_PROGRAM
 from causelog.prose import Prose, code, counted
-from causelog.verification.faithfulness import CONTINUOUS, Faithfulness
+from causelog.verification.assumptions.faithfulness import CONTINUOUS, Faithfulness
 from causelog.verification.independence import MIN_PAIRS, IndependenceTest
 
 _STANDING = (

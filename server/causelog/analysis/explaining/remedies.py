@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from causelog.analysis.tallies import Example
+from causelog.analysis.explaining.tallies import Example
 from causelog.limits import Budget, OverBudget
 from causelog.prose import Prose, code, counted, listed
 from causelog.rivals.interventions import intervention_targets

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from causelog.analysis.answering import outcomes
-from causelog.analysis.answers import Answer, Outcome, figure
-from causelog.analysis.asking import Groundings
 from causelog.analysis.levels import Levels
+from causelog.analysis.questions.answering import outcomes
+from causelog.analysis.questions.answers import Answer, Outcome, figure
+from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.snapshot import Snapshot
 from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Severity
 from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, INVALID_QUERY, UNKNOWN_ATOM, QueryError

@@ -8,10 +8,10 @@ from typing import TypeAlias
 from causelog.graphs import strongly_connected
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.grounding.instances import atom_of
+from causelog.verification.assumptions.mechanisms import Mechanism, Mechanisms
+from causelog.verification.assumptions.probes import Probes
+from causelog.verification.assumptions.shapes import State
 from causelog.verification.effort import Effort
-from causelog.verification.mechanisms import Mechanism, Mechanisms
-from causelog.verification.probes import Probes
-from causelog.verification.shapes import State
 
 Combination: TypeAlias = dict[Node, State]
 

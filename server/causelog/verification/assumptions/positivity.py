@@ -8,9 +8,9 @@ from causelog.graphs import reachable
 from causelog.grounding.graph import Node
 from causelog.limits import Budget, OverBudget
 from causelog.prose import Prose, code, listed
+from causelog.verification.assumptions.support import Combination, Support
 from causelog.verification.blocks import Blocks
 from causelog.verification.effort import Effort
-from causelog.verification.support import Combination, Support
 
 _STEPS_PER_NODE = 300_000
 _MOST_UNDECIDED = 3

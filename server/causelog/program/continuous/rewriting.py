@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from causelog.diagnostics import UNSUPPORTED
 from causelog.program.builtins import ARITHMETIC_COMPARISONS, IS
 from causelog.program.clauses import Clause, Literal, is_auxiliary
-from causelog.program.distributions import FAMILIES, FINITE
-from causelog.program.flow import Flow
-from causelog.program.formulas import Quantity
-from causelog.program.measures import Measures
+from causelog.program.continuous.distributions import FAMILIES, FINITE
+from causelog.program.continuous.flow import Flow
+from causelog.program.continuous.formulas import Quantity
+from causelog.program.continuous.measures import Measures
+from causelog.program.continuous.symbolic_clauses import Misuse, SymbolicClause
 from causelog.program.model import Program
 from causelog.program.patterns import Pattern, Structure, Var, variables_in
 from causelog.program.sections import Section, Sections
 from causelog.program.statements import StatementReader
-from causelog.program.symbolic_clauses import Misuse, SymbolicClause
 from causelog.values import Predicate
 
 _CONSTRAINTS = Predicate("{}", 1)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from causelog.graphs import reachable
 from causelog.grounding.graph import Node
 from causelog.grounding.instances import atom_of
+from causelog.verification.assumptions.mechanisms import Mechanism, Setting
+from causelog.verification.assumptions.probes import MOST_LISTED
+from causelog.verification.assumptions.shapes import State
+from causelog.verification.assumptions.support import Support
 from causelog.verification.effort import Effort
-from causelog.verification.mechanisms import Mechanism, Setting
-from causelog.verification.probes import MOST_LISTED
-from causelog.verification.shapes import State
-from causelog.verification.support import Support
 
 _MOST_FOR_FREEDOM = 1024
 _TRIES_BEFORE_SUSPICION = 20

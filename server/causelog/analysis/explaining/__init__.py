@@ -1,0 +1,1 @@
+"""From findings to statuses and verdicts, each in words for someone who has not read the paper."""

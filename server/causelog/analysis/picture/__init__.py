@@ -1,0 +1,1 @@
+"""The causal graph as something to draw. Whatever is left out is said to be."""

@@ -1,0 +1,1 @@
+"""Faithfulness and positivity, in exact arithmetic. A check that did not finish never passes."""
