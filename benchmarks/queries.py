@@ -194,7 +194,7 @@ SECTIONS = {f.__name__: f for f in (small, large, counterfactual, scale, samplin
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
-    parser.add_argument("--timeout", type=float, default=120, help="for each run of a peer")
+    parser.add_argument("--timeout", type=float, default=20, help="for each run of a peer")
     parser.add_argument("--whatif", default=tool("WhatIf"), help="the command that runs WhatIf")
     options = parser.parse_args()
     for name in options.sections or SECTIONS:

@@ -1,1 +1,1 @@
-"""What can be asked of a snapshot. A question that depends on a gap gets an error, never a number."""
+"""What can be asked of a snapshot. A question that depends on a gap never gets a number."""

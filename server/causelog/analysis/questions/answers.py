@@ -62,8 +62,9 @@ class Answer(NamedTuple):
             yield _TRUST_MEANINGS[self.trust]
         yield from (doubt_in_words(doubt, sources) for doubt in self.doubts)
         if self.rival_range:
-            low, high = (f"{end:.6g}" for end in self.rival_range)
-            yield f"Rival programs predict {low if low == high else f'between {low} and {high}'}."
+            least, most = (f"{end:.6g}" for end in self.rival_range)
+            span = least if least == most else f"between {least} and {most}"
+            yield f"Rival programs predict {span}."
         yield from self.notes
 
 
