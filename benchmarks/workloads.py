@@ -92,8 +92,10 @@ def many_rules(edges):
         for i in range(10, nodes)
         for a, b in [draw.sample(range(i // 2), 2)]
     )
-    roots = "".join(f"0.5::x{i}.\n" for i in range(10))
-    return roots + "".join(rules) + "".join(f"query(x{i}).\n" for i in range(nodes // 2, nodes))
+    base_rates = "".join(f"0.1::x{i}.\n" for i in range(nodes))
+    return (
+        base_rates + "".join(rules) + "".join(f"query(x{i}).\n" for i in range(nodes // 2, nodes))
+    )
 
 
 CHECK_WORKLOADS = [trade, chain, reachability, skewed, cyclic_join, symmetric, many_rules]
