@@ -14,12 +14,19 @@ export function tool(name) {
 
 export function install() {
   if (!existsSync(tool("pip"))) run(findPython(), ["-m", "venv", ".venv"]);
+  const extras = canCompare() ? ".[dev,compare]" : ".[dev]";
   whenChanged("pyproject.toml", ".venv", () =>
-    run(tool("python"), ["-m", "pip", "install", "--quiet", "--editable", ".[dev]"]),
+    run(tool("python"), ["-m", "pip", "install", "--quiet", "--editable", extras]),
   );
   whenChanged("package-lock.json", "node_modules", () => npm("ci"));
   // Where PYTHONDONTWRITEBYTECODE is set, every start would otherwise compile the server again.
   run(tool("python"), ["-m", "compileall", "-q", "server"]);
+}
+
+/** pgmpy has no release for Python 3.15. */
+export function canCompare() {
+  const test = "import sys; sys.exit(sys.version_info >= (3, 15))";
+  return spawnSync(tool("python"), ["-c", test]).status === 0;
 }
 
 function findPython() {

@@ -11,10 +11,11 @@ from causelog.analysis.questions import comparing
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.comparing import compare, comparison, default_intervention
 from causelog.analysis.rivalry import Refusal
-from causelog.comparison.learning import equivalent_graphs
 from causelog.limits import Cancelled, Watcher
 from causelog.prose import plain
 from support import causelog, seeds, snapshot
+
+equivalent_graphs = pytest.importorskip("causelog.comparison.learning").equivalent_graphs
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COIN = (Path(__file__).parents[1] / "cases/branching/direction_depends_on_a_coin.pl").read_text()

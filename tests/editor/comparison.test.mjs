@@ -3,10 +3,10 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, it } from "node:test";
-import { tool } from "../../scripts/install.mjs";
+import { canCompare, tool } from "../../scripts/install.mjs";
 import { eventually, missing, shows, useVsCode } from "./vscode.mjs";
 
-describe("the comparison lens", { skip: missing }, () => {
+describe("the comparison lens", { skip: missing || !canCompare() }, () => {
   const code = useVsCode();
   const clickLens = () =>
     code.page.locator(".codelens-decoration a", { hasText: /Compare.with/ }).click();

@@ -14,6 +14,8 @@ from lsprotocol import types
 import causelog
 from lsp.editor import Editor
 
+pytest.importorskip("pgmpy")
+
 ROOT = Path(__file__).parents[2]
 ALGORITHM_2 = (ROOT / "examples/algorithm2.pl").read_text()
 EXTRA = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"][
