@@ -63,12 +63,16 @@ describe("the first minute", { skip: missing }, () => {
     await code.page.getByRole("button", { name: "Choose Python" }).click();
     const input = code.page.locator(".quick-input-box input");
     await eventually(async () => assert.match(await input.inputValue(), /\/$/));
-    await input.fill(tool("python"));
-    await code.page
-      .locator(".quick-input-list .monaco-list-row", { hasText: /activate|python/ })
-      .first()
-      .waitFor();
-    await code.page.keyboard.press("Enter");
+    // The dialog lists folders in its own time, rewriting its input and ignoring Enter meanwhile.
+    await eventually(async () => {
+      if (await input.isVisible()) {
+        await input.fill(tool("python"));
+        await code.page.waitForTimeout(1500);
+        assert.equal(await input.inputValue(), tool("python"));
+        await input.press("Enter");
+        await input.waitFor({ state: "hidden", timeout: 3000 });
+      }
+    });
     await code.statusBarShows(/Causelog: undetermined/);
   });
 });
