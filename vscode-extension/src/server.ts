@@ -63,7 +63,9 @@ export class Server {
   }
 
   async explanation(target: ExplanationTarget): Promise<string | undefined> {
-    return (await this.running?.sendRequest(EXPLANATION, target)) ?? undefined;
+    // A server that stops leaves its requests unanswered.
+    const reply = this.running?.sendRequest(EXPLANATION, target).catch(() => undefined);
+    return (await reply) ?? undefined;
   }
 
   /** Waits for the analysis of the present text, and then for the answer. */
