@@ -4,9 +4,11 @@ They run on every check and on millions of edges, where importing networkx and c
 into it would cost more than the pass.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from array import array
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, compress, count
 from math import inf
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 Vertex = TypeVar("Vertex", bound=Hashable)
 Adjacency: TypeAlias = Mapping[Vertex, Collection[Vertex]]
@@ -119,3 +121,65 @@ class Partition(Generic[Vertex]):
 
     def join(self, first: Vertex, second: Vertex) -> None:
         self._leader[self.find(second)] = self.find(first)
+
+
+class Components:
+    """The connected components of a graph on `range(size)`, whatever way its edges point."""
+
+    def __init__(self, graph: Adjacency[int], size: int) -> None:
+        # The smaller of two lists moves into the larger, so a vertex moves only a few times.
+        self._of: list[list[int] | None] = [None] * size
+        of = self._of
+        # Later vertices tend to point to earlier ones, which then never need a list of their own.
+        for vertex in reversed(list(graph)):
+            own = of[vertex] = of[vertex] or [vertex]
+            for neighbour in graph[vertex]:
+                if (other := of[neighbour]) is None:
+                    own.append(neighbour)
+                    of[neighbour] = own
+                elif other is not own:
+                    if len(other) > len(own):
+                        own, other = other, own
+                    own += other
+                    for member in other:
+                        of[member] = own
+
+    def of(self, vertex: int) -> list[int]:
+        return self._of[vertex] or [vertex]
+
+    def around(self, vertices: Iterable[int]) -> list[list[int]]:
+        """Those that hold one of the vertices, in their order."""
+        return list({own[0]: own for own in map(self.of, vertices)}.values())
+
+
+class Groups(Mapping[int, Sequence[int]]):
+    """Numbers grouped by keys from `range(size)`. Two flat arrays spare a list for each key."""
+
+    def __init__(self, keys: list[int], values: Iterable[int], size: int) -> None:
+        sizes = [0] * size
+        for key in keys:
+            sizes[key] += 1
+        self.sizes = array("i", sizes)
+        self._starts = array("i", accumulate(sizes, initial=0))
+        self._values = grouped = array("i", [0]) * len(keys)
+        free = self._starts[:]
+        for key, value in zip(keys, values, strict=True):
+            grouped[place := free[key]] = value
+            free[key] = place + 1
+
+    def get(self, key: int, default: Any = None, /) -> Any:
+        if 0 <= key < len(self.sizes) and self.sizes[key]:
+            return self._values[self._starts[key] : self._starts[key + 1]]
+        return default
+
+    def __getitem__(self, key: int) -> Sequence[int]:
+        found: Sequence[int] | None = self.get(key)
+        if found is None:
+            raise KeyError(key)
+        return found
+
+    def __iter__(self) -> Iterator[int]:
+        return compress(count(), self.sizes)
+
+    def __len__(self) -> int:
+        return len(self.sizes) - self.sizes.count(0)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from causelog.checks.witnesses import chain, link_labels
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.graphs import reachable, restrict
+from causelog.grounding.atoms import GroundLiteral, atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import GroundLiteral, atom_of
 from causelog.program.clauses import is_auxiliary
 from causelog.program.continuous.formulas import show_formula
 from causelog.program.continuous.measures import TEST
@@ -58,7 +58,7 @@ def show_condition(graph: GroundGraph, literal: GroundLiteral, depth: int = 3) -
     if predicate.name.startswith(TEST):
         text = show_formula(graph.atoms.arguments[atom][0])
     else:
-        bodies = [instance.causes for instance in graph.instances_of[atom]]
+        bodies = [instance.causes for instance in graph.instances_of(atom)]
         ways = [",".join(show_condition(graph, c, depth - 1) for c in b) for b in bodies[:depth]]
         text = ";".join(ways + ["…"] * (len(bodies) > depth))
     return text if literal >= 0 else f"\\+({text})"

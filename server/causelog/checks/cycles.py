@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from causelog.checks.branches import branch_diagnostic
 from causelog.checks.witnesses import chain, link_labels
 from causelog.diagnostics import Check, Diagnostic, Severity
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.graph import GroundGraph
-from causelog.grounding.instances import atom_of
 from causelog.program.clauses import is_auxiliary
 from causelog.prose import counted
 from causelog.verification.cycles import Loop, LoopKind, shortest_witness

@@ -29,8 +29,10 @@ def _resting_on_faint(findings: Findings, budget: Budget) -> Iterator[Diagnostic
         if clause.body and clause.probabilities
         if all(type(p) is float and 0 < p < NEGLIGIBLE for p in clause.probabilities)
     }
-    kept = [i for i in graph.instances if not (i.causes and i.clause in faint)] if faint else []
-    if not faint or len(kept) == len(graph.instances):
+    if not faint:
+        return
+    kept = graph.instances.chosen([not (i.causes and i.clause in faint) for i in graph.instances])
+    if len(kept) == len(graph.instances):
         return
     without = GroundGraph(graph.program, graph.atoms, Pruned(kept, graph.constants), budget)
     reported: set[int] = set()

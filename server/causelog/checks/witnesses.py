@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from causelog.diagnostics import Label
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.graph import GroundGraph, Link
-from causelog.grounding.instances import atom_of
 from causelog.program.clauses import is_auxiliary
 from causelog.prose import Prose, code
 from causelog.source import Span

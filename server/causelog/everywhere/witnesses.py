@@ -5,10 +5,10 @@ from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.graph import GroundGraph, Link, Node
 from causelog.grounding.grounder import ground
-from causelog.grounding.instances import atom_of
 from causelog.limits import Budget
 from causelog.program.databases import Database
 from causelog.program.model import Program

@@ -1,12 +1,13 @@
 """The causal graph of a pruned ground program, with the clauses behind each edge."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import product
+from itertools import chain, compress, product, repeat
 from typing import NamedTuple, TypeAlias
 
-from causelog.graphs import Partition, reverse, strongly_connected
-from causelog.grounding.instances import Atom, Atoms, GroundLiteral, Instance, atom_of
+from causelog.graphs import Components, Groups, Partition, strongly_connected
+from causelog.grounding.atoms import Atom, Atoms, GroundLiteral, atom_of
+from causelog.grounding.instances import Instance, Instances
 from causelog.grounding.pruning import Pruned
 from causelog.limits import Budget
 from causelog.program.clauses import Literal, Role
@@ -54,19 +55,27 @@ class GroundGraph:
         return [a for a in range(len(self.atoms)) if a not in skipped and self.node_of(a) == a]
 
     @cached_property
-    def children(self) -> dict[Node, list[Node]]:
-        return reverse(self.parents)
+    def children(self) -> Groups:
+        parents = self.parents
+        effects = chain.from_iterable(map(repeat, parents, map(len, parents.values())))
+        return Groups(list(chain.from_iterable(parents.values())), effects, len(self.atoms))
 
     @cached_property
-    def instances_of(self) -> dict[Atom, list[Instance]]:
-        """Those that cause an atom and those that inhibit it."""
-        grouped: dict[Atom, list[Instance]] = {}
-        for instance in self.instances:
-            grouped.setdefault(atom_of(instance.head), []).append(instance)
-        return grouped
+    def instances_of(self) -> Callable[[Atom], list[Instance]]:
+        return self.instances.by_atom(len(self.atoms))
+
+    @cached_property
+    def components(self) -> Components:
+        return Components(self.parents, len(self.atoms))
 
     def node_of(self, atom: Atom) -> Node:
         return self._leaders.get(atom, atom)
+
+    def effects(self, choices: Iterable[object]) -> set[Node]:
+        """Those of the chosen instances."""
+        heads = set(compress(self.instances.heads, choices))
+        is_plain = not self._leaders and min(heads, default=0) >= 0
+        return heads if is_plain else {self.node_of(atom_of(head)) for head in heads}
 
     def atoms_of(self, node: Node) -> list[Atom]:
         return self.members.get(node) or [node]
@@ -84,7 +93,7 @@ class GroundGraph:
     def links(self, cause: Node, effect: Node) -> Iterator[Link]:
         """What gives an edge of the wiring."""
         for atom in self.atoms_of(effect):
-            for instance in self.instances_of.get(atom, ()):
+            for instance in self.instances_of(atom):
                 for ground in instance.causes:
                     if self.node_of(atom_of(ground)) == cause:
                         yield Link(instance, ground, self._written_as(instance, ground))
@@ -109,9 +118,9 @@ class GroundGraph:
         wiring: Incoming = {}
         leaders = self._leaders
         alone = (-1,)
-        for clause, effect, causes, _, _ in self.instances:
-            if not causes:
-                continue
+        instances = self.instances
+        fields = zip(instances.clauses, instances.heads, instances.causes, strict=True)
+        for clause, effect, causes in compress(fields, instances.causes):
             if clause != alone[0]:
                 alone = (clause,)
             if leaders or effect < 0:
@@ -181,11 +190,12 @@ class GroundGraph:
         raise LookupError("not a cause of this instance")
 
 
-def _disjunctions(instances: list[Instance]) -> dict[Node, list[Atom]]:
+def _disjunctions(instances: Instances) -> dict[Node, list[Atom]]:
     partition: Partition[Atom] = Partition()
     first_heads: dict[int, Atom] = {}
     shared: dict[Atom, None] = {}
-    for _, head, _, _, coin in instances:
+    has_any = instances.coins.count(None) < len(instances)
+    for head, coin in zip(instances.heads, instances.coins, strict=True) if has_any else ():
         if coin is not None:
             shared[atom_of(head)] = None
             partition.join(first_heads.setdefault(coin, atom_of(head)), atom_of(head))

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from causelog.grounding.atoms import Atoms
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.graph import GroundGraph
-from causelog.grounding.instances import Atoms, GroundProgram
+from causelog.grounding.ground_program import GroundProgram
+from causelog.grounding.instances import Instances
 from causelog.grounding.pruning import Pruned, prune
 from causelog.limits import Budget, OverBudget
 from causelog.program.clauses import Clause
@@ -44,5 +46,5 @@ def ground(program: Program, bindings: Bindings, database: Database, budget: Bud
         graph = GroundGraph(program, unpruned.atoms, pruned, budget)
     except OverBudget as error:
         conditions.failures.record(error, program.clauses[-1], None)
-        graph = GroundGraph(program, Atoms({}), Pruned([], {}), budget)
+        graph = GroundGraph(program, Atoms({}), Pruned(Instances(), {}), budget)
     return Grounding(conditions, violations, unpruned, graph)

@@ -1,28 +1,13 @@
-"""The ground program: numbered atoms, and each instance of each clause about them."""
+"""The instances of random clauses and definitions."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import count, repeat
-from operator import invert
-from typing import NamedTuple, TypeAlias
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import compress
+from typing import Any, NamedTuple
 
-from causelog.graphs import strongly_connected
-from causelog.grounding.conditions import Conditions
-from causelog.grounding.failures import FAILURES, NEEDS_QUERY, GoalFailed
-from causelog.grounding.fixpoint import Fixpoint, Rule, projection
-from causelog.grounding.relations import Relation
-from causelog.grounding.unbound_calls import refuse_tests_of_unbound
-from causelog.program.arithmetic import EvaluationError, evaluate
-from causelog.program.clauses import Clause, Literal, Role
-from causelog.program.heads import SUM_TOLERANCE, why_invalid
-from causelog.program.patterns import Pattern, is_ground
-from causelog.program.statements import INVALID_PROBABILITY
-from causelog.prose import code
-from causelog.values import Predicate, Row, show_atom
-
-Atom: TypeAlias = int
-GroundLiteral: TypeAlias = int
-"""An atom, or `~atom` for its negation."""
+from causelog.graphs import Groups
+from causelog.grounding.atoms import Atom, GroundLiteral, atom_of
 
 
 class Instance(NamedTuple):
@@ -40,205 +25,50 @@ class Instance(NamedTuple):
 _instance = partial(tuple.__new__, Instance)  # Several times faster than the constructor.
 
 
-def atom_of(literal: GroundLiteral) -> Atom:
-    return literal if literal >= 0 else ~literal
+class Instances:
+    """In the order of their clauses, with a list for each field.
 
+    That takes less than half the memory of a tuple each, and a pass over one field runs at C speed.
+    """
 
-class Atoms:
-    """Every atom that some instance could make true if all negations held."""
-
-    def __init__(self, tables: dict[Predicate, list[Row]]) -> None:
-        self.predicates: list[Predicate] = []
-        self.arguments: list[Row] = []
-        self.numbers: dict[Predicate, dict[Row, Atom]] = {}
-        for predicate, rows in tables.items():
-            self.numbers[predicate] = dict(zip(rows, count(len(self.arguments))))
-            self.predicates += repeat(predicate, len(rows))
-            self.arguments += rows
+    def __init__(self, instances: Iterable[Instance] = ()) -> None:
+        self.clauses: list[int] = []
+        self.heads: list[GroundLiteral] = []
+        self.causes: list[tuple[GroundLiteral, ...]] = []
+        self.probabilities: list[float | None] = []
+        self.coins: list[int | None] = []
+        self.extend(*zip(*instances, strict=True))
 
     def __len__(self) -> int:
-        return len(self.arguments)
+        return len(self.heads)
 
-    def of(self, predicates: Iterable[Predicate]) -> set[Atom]:
-        return {atom for p in predicates if p in self.numbers for atom in self.numbers[p].values()}
+    def __iter__(self) -> Iterator[Instance]:
+        return map(_instance, zip(*self._columns, strict=True))
 
-    def find(self, literal: Literal) -> Atom | None:
-        """The atom of a ground literal, unless it is logical or nothing can make it true."""
-        return self.numbers.get(literal.predicate, {}).get(literal.arguments)
-
-    def show(self, literal: GroundLiteral) -> str:
-        atom = atom_of(literal)
-        text = show_atom(self.predicates[atom].name, self.arguments[atom])
-        return text if literal >= 0 else "\\+" + text
-
-
-class GroundProgram:
-    """Before pruning. A negation of an atom that is not among `atoms` is left out."""
-
-    def __init__(self, conditions: Conditions, imposed: Iterable[Literal] = ()) -> None:
-        """`imposed` are ground atoms that an intervention makes true, with or without a clause."""
-        self._conditions = conditions
-        self._program = program = conditions.program
-        self._coins = count()
-        lost = conditions.failures.lost
-        relations = {p: Relation() for p in program.clauses_of if program.can_vary(p)}
-        in_full = {p for p in relations if conditions.bindings.is_computed_in_full(p)}
-        self.on_demand = [predicate for predicate in relations if predicate not in in_full]
-        """Predicates that have only the atoms which the file's queries and evidence need."""
-        self.follows_calls = any(map(conditions.bindings.is_open, relations))
-
-        self._rules = conditions.rule_set(relations, in_full)
-        facts, roots = [], []
-        for index, clause in enumerate(program.clauses):
-            heads = [head.predicate for head in clause.heads]
-            if heads[0] in relations and clause.is_understood and lost.isdisjoint(heads):
-                if clause.is_ground_fact:
-                    facts.append(index)
-                    for head in clause.heads:
-                        if not head.negated:
-                            relations[head.predicate].rows[head.arguments] = None
-                elif not in_full.isdisjoint(heads):
-                    roots.append(index)
-        for atom in imposed:
-            relations[atom.predicate].rows[atom.arguments] = None
-        self._rules.compute_in_full(roots)
-        for call in program.calls if self.follows_calls else ():
-            self._rules.solve(call)
-        self._run([rule for rule in self._rules.rules if self._is_intact(rule.clause)])
-
-        self._report_unasked()
-        refuse_tests_of_unbound(conditions)
-        found = {index: list(relation.rows) for index, relation in self._rules.instances.items()}
-        found |= {index: [()] for index in facts}
-        # Each table is let go as soon as the next one exists, to keep the peak low.
-        del self._rules
-        self.atoms = Atoms({p: list(relations.pop(p).rows) for p in list(relations)})
-        self.instances: list[Instance] = []
-        for index in sorted(found):
-            self._link(index, found.pop(index))
-        del self._conditions, self._program  # Only its results outlive an edit.
-
-    def _report_unasked(self) -> None:
-        """A causal claim that was not grounded at all must not pass as one that has no edges."""
-        program, asked = self._program, self._rules.asked()
-        for predicate in self.on_demand:
-            if program.roles[predicate] is Role.RANDOM and predicate not in asked:
-                own = (program.clauses[index] for index in program.clauses_of[predicate])
-                claims = (c for c in own if any(program.can_vary(g.predicate) for g in c.body))
-                if (claim := next(claims, None)) and self._is_intact(claim):
-                    message = f"{code(predicate)} has no finite grounding, and no query needs it"
-                    diagnostic = NEEDS_QUERY.at(claim.heads[0].span, message)
-                    self._conditions.failures.leave_unasked(diagnostic, predicate)
-
-    def _is_intact(self, clause: Clause) -> bool:
-        lost = self._conditions.failures.lost
-        return not lost or not any(lit.predicate in lost for lit in clause.heads + clause.body)
-
-    def _run(self, rules: list[Rule]) -> None:
-        """Each group of rules that feed each other runs once, after those that it reads."""
-        graph: dict[Relation | int, list[Relation | int]] = {}
-        for number, rule in enumerate(rules):
-            graph[number] = list(rule.sources)
-            for target in rule.targets:
-                graph.setdefault(target, []).append(number)
-        budget = self._conditions.budget
-        for component in strongly_connected(graph):
-            numbers = sorted(member for member in component if isinstance(member, int))
-            group = [rules[n] for n in numbers if self._is_intact(rules[n].clause)]
-            if not group:
-                continue
-            growing = {member for member in component if isinstance(member, Relation)}
-            fixpoint, size_before = Fixpoint(group, growing, budget), budget.size
-            try:
-                fixpoint.run()
-            except FAILURES as error:
-                self._fail(error, (fixpoint.running or group[0]).clause, group)
-                budget.size = size_before
-
-    def _fail(self, error: Exception, at: Clause, group: list[Rule]) -> None:
-        heads = {head.predicate: None for rule in group for head in rule.clause.heads}
-        self._conditions.failures.record(error, at, heads)
-        self._conditions.lose(heads)
-        for rule in group:
-            rule.target.clear()
-
-    def _link(self, index: int, rows: list[Row]) -> None:
-        clause = self._program.clauses[index]
-        if not rows or not self._is_intact(clause):
-            return
-        try:
-            self.instances += list(self._instances(index, clause, rows))
-        except FAILURES as error:
-            self._conditions.failures.record(error, clause, [h.predicate for h in clause.heads])
-
-    def _instances(self, index: int, clause: Clause, rows: list[Row]) -> Iterable[Instance]:
-        variables, budget = clause.variables(), self._conditions.budget
-
-        def column(literal: Literal) -> list[GroundLiteral | None]:
-            atoms = projection(variables, literal.arguments, budget)(rows)
-            numbers = list(map(self.atoms.numbers[literal.predicate].get, atoms))
-            if not literal.negated:
-                return numbers
-            if None in numbers:
-                return [None if number is None else ~number for number in numbers]
-            return list(map(invert, numbers))  # type: ignore[arg-type]
-
-        def weights(probability: Pattern | None) -> Iterable[float | None]:
-            if is_ground(probability):
-                return repeat(probability, len(rows))
-            values = projection(variables, [probability], budget)(rows)
-            return [_computed_probability(clause, value) for (value,) in values]
-
-        columns = [column(lit) for lit in clause.body if self._program.can_vary(lit.predicate)]
-        causes: Iterable[Row] = zip(*columns, strict=True) if columns else repeat((), len(rows))
-        if any(None in numbers for numbers in columns):
-            causes = (tuple([c for c in found if c is not None]) for found in causes)
-        heads = list(map(column, clause.heads))
-        probabilities = list(map(weights, clause.probabilities or (1.0,)))
-        if len(heads) == 1 and not clause.heads[0].negated:
-            return map(
-                _instance, zip(repeat(index), heads[0], causes, probabilities[0], repeat(None))
-            )
-        outcomes = zip(zip(*heads, strict=True), zip(*probabilities, strict=True), strict=True)
-        return (
-            instance
-            for (atoms, chances), found in zip(outcomes, causes, strict=True)
-            for instance in self._outcomes(index, atoms, chances, found)
+    def __getitem__(self, n: int) -> Instance:
+        return _instance(
+            (self.clauses[n], self.heads[n], self.causes[n], self.probabilities[n], self.coins[n])
         )
 
-    def _outcomes(
-        self,
-        index: int,
-        heads: Sequence[GroundLiteral | None],
-        chances: Sequence[float | None],
-        causes: tuple[GroundLiteral, ...],
-    ) -> Iterator[Instance]:
-        """One instance for each distinct head of a coin."""
-        if (total := sum(filter(None, chances))) > 1 + SUM_TOLERANCE:
-            message = f"in one instance these probabilities add up to {total:g}, more than 1"
-            raise GoalFailed(INVALID_PROBABILITY.at(self._program.clauses[index].span, message))
-        merged: dict[GroundLiteral, float | None] = {}
-        for head, chance in zip(heads, chances, strict=True):
-            if head is not None:
-                merged[head] = _total(merged.get(head, 0.0), chance)
-        coin = next(self._coins) if len(merged) > 1 else None
-        return (Instance(index, head, causes, chance, coin) for head, chance in merged.items())
+    def extend(self, *columns: Iterable[Any]) -> None:
+        for own, more in zip(self._columns, columns, strict=False):
+            own.extend(more)
 
+    def of_clause(self, clause: int) -> slice:
+        return slice(bisect_left(self.clauses, clause), bisect_right(self.clauses, clause))
 
-def _total(first: float | None, second: float | None) -> float | None:
-    if first is None or second is None:
-        return None
-    # Ten heads of 0.1 for one atom make it certain, which float addition would miss.
-    return 1.0 if first and first + second > 1 - 1e-12 else first + second
+    def chosen(self, choices: list[bool]) -> "Instances":
+        kept = Instances()
+        kept.extend(*(compress(column, choices) for column in self._columns))
+        return kept
 
+    def by_atom(self, atom_count: int) -> Callable[[Atom], list[Instance]]:
+        """Finds those that cause or inhibit an atom. One that nobody asks for costs no list."""
+        heads = self.heads
+        atoms = list(map(atom_of, heads)) if min(heads, default=0) < 0 else heads
+        groups = Groups(atoms, range(len(atoms)), atom_count)
+        return cache(lambda atom: [self[number] for number in groups.get(atom, ())])
 
-def _computed_probability(clause: Clause, expression: Pattern) -> float:
-    try:
-        probability = float(evaluate(expression))
-        problem = why_invalid(probability)
-    except (EvaluationError, OverflowError) as error:
-        problem = f"has no value: {error}"
-    if problem:
-        message = f"in one instance the probability {problem}"
-        raise GoalFailed(INVALID_PROBABILITY.at(clause.span, message))
-    return probability
+    @property
+    def _columns(self) -> tuple[list[Any], ...]:
+        return self.clauses, self.heads, self.causes, self.probabilities, self.coins

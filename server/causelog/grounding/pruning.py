@@ -1,77 +1,76 @@
 """Removes what cannot vary. An impossible or certain atom would otherwise fake a collider."""
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import compress, count
+from operator import not_
 from typing import NamedTuple
 
-from causelog.grounding.instances import Atom, GroundLiteral, Instance, atom_of
+from causelog.grounding.atoms import Atom, GroundLiteral, atom_of
+from causelog.grounding.instances import Instances
 from causelog.limits import Budget
 
 
 class Pruned(NamedTuple):
-    instances: list[Instance]
+    instances: Instances
     """The live ones, without the causes that always hold."""
     constants: dict[Atom, bool]
     """The atoms that are always true or always false."""
 
 
-def prune(
-    instances: list[Instance], atom_count: int, may_contradict: bool, budget: Budget
-) -> Pruned:
+def prune(instances: Instances, atom_count: int, may_contradict: bool, budget: Budget) -> Pruned:
     """Without `may_contradict`, no instance is searched for both an atom and its negation."""
+    causes, probabilities = instances.causes, instances.probabilities
 
-    def is_dead(instance: Instance) -> bool:
-        causes = instance.causes
-        return instance.probability == 0 or (
-            may_contradict and len(causes) > 1 and not set(causes).isdisjoint(~c for c in causes)
+    def is_live(own: tuple[GroundLiteral, ...], probability: float | None) -> bool:
+        return probability != 0 and not (
+            may_contradict and len(own) > 1 and not set(own).isdisjoint(~c for c in own)
         )
 
-    heads = {head for _, head, _, _, _ in instances if head >= 0}
-    starts_something = any(p == 0 or (p == 1 and not causes) for _, _, causes, p, _ in instances)
-    is_all_live = len(heads) == atom_count and not starts_something
-    if is_all_live and not (may_contradict and any(map(is_dead, instances))):
-        return Pruned(instances, {})
-    return _Propagation([i for i in instances if not is_dead(i)], atom_count, budget).result()
+    weights = set(probabilities)
+    if may_contradict or 0 in weights:
+        live = list(map(is_live, causes, probabilities))
+        if not all(live):
+            return _Propagation(instances.chosen(live), atom_count, budget).result()
+    has_certainty = 1 in weights and 1 in compress(probabilities, map(not_, causes))
+    if has_certainty or sum(head >= 0 for head in set(instances.heads)) < atom_count:
+        return _Propagation(instances, atom_count, budget).result()
+    return Pruned(instances, {})
 
 
 class _Propagation:
     """Settles atoms one by one, then looks for positive loops that nothing starts."""
 
-    def __init__(self, instances: list[Instance], atom_count: int, budget: Budget) -> None:
-        self._instances, self._atom_count, self._budget = instances, atom_count, budget
+    def __init__(self, instances: Instances, atom_count: int, budget: Budget) -> None:
+        self._instances, self._heads = instances, instances.heads
+        self._atom_count, self._budget = atom_count, budget
         self._constants: dict[Atom, bool] = {}
         self._queue: list[GroundLiteral] = []
         self._is_alive = [True] * len(instances)
-        self._open_causes = [len(instance.causes) for instance in instances]
-        self._needing: dict[GroundLiteral, list[int]] = {}
-        self._live_count: dict[GroundLiteral, int] = {}
+        self._open_causes = list(map(len, instances.causes))
+        self._live_count = Counter(instances.heads)
         self._always_fired: set[GroundLiteral] = set()
-        for number, (_, head, causes, _, _) in enumerate(instances):
-            self._live_count[head] = self._live_count.get(head, 0) + 1
+        self._needing: dict[GroundLiteral, list[int]] = {}
+        for number, causes in enumerate(instances.causes):
             for cause in causes:
                 self._needing.setdefault(cause, []).append(number)
 
     def result(self) -> Pruned:
-        for number, instance in enumerate(self._instances):
-            if not instance.causes:
-                self._satisfy(number)
+        for number in compress(count(), map(not_, self._instances.causes)):
+            self._satisfy(number)
         self._propagate()
         while unfounded := self._unfounded():
             for atom in unfounded:
                 self._settle(~atom)
             self._propagate()
-        constants = self._constants
-        return Pruned(
-            [
-                self._without_constants(instance)
-                for instance, is_alive in zip(self._instances, self._is_alive, strict=True)
-                if is_alive and atom_of(instance.head) not in constants
-            ],
-            constants,
-        )
-
-    def _without_constants(self, instance: Instance) -> Instance:
-        causes = tuple([c for c in instance.causes if atom_of(c) not in self._constants])
-        return instance if causes == instance.causes else instance._replace(causes=causes)
+        settled = {literal for atom in self._constants for literal in (atom, ~atom)}
+        pairs = zip(self._heads, self._is_alive, strict=True)
+        kept = self._instances.chosen([alive and head not in settled for head, alive in pairs])
+        kept.causes = [
+            own if settled.isdisjoint(own) else tuple([c for c in own if c not in settled])
+            for own in kept.causes
+        ]
+        return Pruned(kept, self._constants)
 
     def _settle(self, literal: GroundLiteral) -> None:
         if atom_of(literal) not in self._constants:
@@ -84,7 +83,7 @@ class _Propagation:
             for number in self._needing.get(~literal, ()):
                 if self._is_alive[number]:
                     self._is_alive[number] = False
-                    head = self._instances[number].head
+                    head = self._heads[number]
                     self._live_count[head] -= 1
                     self._reconsider(atom_of(head))
             for number in self._needing.get(literal, ()):
@@ -93,10 +92,9 @@ class _Propagation:
                     self._satisfy(number)
 
     def _satisfy(self, number: int) -> None:
-        instance = self._instances[number]
-        if instance.probability == 1:
-            self._always_fired.add(instance.head)
-            self._reconsider(atom_of(instance.head))
+        if self._instances.probabilities[number] == 1:
+            self._always_fired.add(self._heads[number])
+            self._reconsider(atom_of(self._heads[number]))
 
     def _reconsider(self, atom: Atom) -> None:
         if ~atom in self._always_fired or not self._live_count.get(atom):
@@ -107,11 +105,11 @@ class _Propagation:
     def _unfounded(self) -> list[Atom]:
         """The unsettled atoms outside the least fixpoint of the live instances."""
         self._budget.check()
-        missing = [sum(cause >= 0 for cause in instance.causes) for instance in self._instances]
+        missing = [sum(cause >= 0 for cause in causes) for causes in self._instances.causes]
         founded: set[GroundLiteral] = set()
-        ready: list[int] = [number for number, count in enumerate(missing) if not count]
+        ready: list[int] = list(compress(count(), map(not_, missing)))
         for number in ready:
-            head = self._instances[number].head
+            head = self._heads[number]
             if self._is_alive[number] and head >= 0 and head not in founded:
                 founded.add(head)
                 ready += self._count_down(missing, self._needing.get(head, ()))

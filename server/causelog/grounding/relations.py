@@ -25,7 +25,7 @@ class Relation:
 
     def add(self, candidates: dict[Row, None]) -> list[Row]:
         """Return the rows that are new."""
-        new = list(filterfalse(self.rows.__contains__, candidates))
+        new = list(filterfalse(self.rows.__contains__, candidates) if self.rows else candidates)
         self.rows.update(candidates)
         for positions, index in self._indexes.items():
             extend_index(index, positions, new)

@@ -1,13 +1,11 @@
 """Carries a grounding over an edit that changed only layout, comments or probabilities."""
 
-from bisect import bisect_left
 from copy import copy
-from operator import attrgetter
 
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.grounder import Grounding, Violation
-from causelog.grounding.instances import Instance
+from causelog.grounding.instances import Instances
 from causelog.limits import Budget
 from causelog.program.clauses import Clause
 from causelog.program.databases import Database
@@ -76,11 +74,10 @@ def _form(clause: Clause) -> object:
     return literals, len(clause.heads), is_any_weight or weights
 
 
-def _reweighted(instances: list[Instance], weights: dict[int, float | None]) -> list[Instance]:
-    result = list(instances)
+def _reweighted(instances: Instances, weights: dict[int, float | None]) -> Instances:
+    result = copy(instances)
+    result.probabilities = list(instances.probabilities)
     for clause, weight in weights.items():
-        start, end = (
-            bisect_left(result, c, key=attrgetter("clause")) for c in (clause, clause + 1)
-        )
-        result[start:end] = [Instance(*i[:3], weight, i.coin) for i in result[start:end]]
+        own = instances.of_clause(clause)
+        result.probabilities[own] = [weight] * (own.stop - own.start)
     return result

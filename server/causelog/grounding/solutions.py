@@ -1,9 +1,9 @@
 """Solves the body of a query on a finished grounding."""
 
+from causelog.grounding.atoms import Atoms
 from causelog.grounding.bindings import Call
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.fixpoint import Fixpoint, Rule
-from causelog.grounding.instances import Atoms
 from causelog.grounding.relations import Goal, Match, Relation
 from causelog.limits import Budget
 from causelog.program.clauses import Clause
@@ -18,7 +18,7 @@ def solutions(
     steps = conditions.bindings.order(call, ())
     goals: list[Goal] = []
     for step in steps:
-        if not (isinstance(step, Call) and step.literal.predicate in atoms.numbers):
+        if not (isinstance(step, Call) and step.literal.predicate in atoms.ranges):
             goals.append(conditions.goal(call, step, steps))
         elif not step.literal.negated:
             possible = Relation(atoms.numbers[step.literal.predicate])

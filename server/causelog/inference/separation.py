@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TypeAlias
 
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.graph import GroundGraph
-from causelog.grounding.instances import atom_of
 
 Vertex: TypeAlias = int
 """An atom, or `~coin` for the hidden choice that the heads of a disjunction share."""
@@ -18,7 +18,7 @@ def ancestry(graph: GroundGraph, atoms: Iterable[Vertex]) -> dict[Vertex, dict[V
     queue = list(atoms)
     for vertex in queue:
         if vertex not in parents:
-            own = graph.instances_of.get(vertex, ())
+            own = graph.instances_of(vertex)
             parents[vertex] = {atom_of(cause): None for one in own for cause in one.causes}
             parents[vertex] |= {~one.coin: None for one in own if one.coin is not None}
             queue += parents[vertex]

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import TypeAlias
 
 from causelog.diagnostics import Label
+from causelog.grounding.atoms import Atom
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, Failures
-from causelog.grounding.instances import Atom, GroundProgram
+from causelog.grounding.ground_program import GroundProgram
 from causelog.grounding.solutions import solutions
 from causelog.inference.circuits import FALSE, TRUE, Wire
 from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
@@ -24,7 +25,7 @@ from causelog.inference.worlds import Coins, World
 from causelog.limits import Budget
 from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.continuous.formulas import Quantity, is_number
-from causelog.program.model import Gap, Program
+from causelog.program.model import Gap
 from causelog.program.patterns import Var, is_ground, substitute
 from causelog.prose import code
 from causelog.values import Predicate, Row, Value
@@ -203,11 +204,10 @@ class Subject:
     def _gaps(self) -> dict[Predicate, Gap]:
         """For each predicate, a gap that could change it."""
         program = self.program
-        gaps = [*program.gaps, *self.conditions.failures.gaps, *_unstratified(program)][::-1]
-        for gap in (gap for gap in reversed(gaps) if gap.predicates is None):
+        gaps = [*program.gaps, *self.conditions.failures.gaps, *program.unstratified_gaps]
+        for gap in (gap for gap in gaps if gap.predicates is None):
             return dict.fromkeys(program.roles, gap)
-        direct = {predicate: gap for gap in gaps for predicate in gap.predicates or ()}
-        return {p: direct[cause] for p, cause in program.dependants(direct).items()}
+        return program.reach_of(gaps)
 
     @cached_property
     def _undefined(self) -> dict[Predicate, Predicate]:
@@ -219,12 +219,6 @@ def _unanswerable(literal: Literal, gap: Gap) -> QueryError:
     subject = "this" if is_auxiliary(literal.predicate) else code(shown([literal]))
     message = f"{subject} depends on something that was not read or computed: {gap.reason}"
     return QueryError(UNANSWERABLE.at(gap.span, message))
-
-
-def _unstratified(program: Program) -> list[Gap]:
-    spans = (program.clauses[program.clauses_of[p][0]].span for p, *_ in program.unstratified)
-    reasons = (f"{code(p)} recurses through negation" for p, *_ in program.unstratified)
-    return list(map(Gap, reasons, spans, map(tuple, program.unstratified)))
 
 
 def _is_ground(literal: Literal) -> bool:

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from causelog.graphs import reachable, reverse
+from causelog.graphs import Components
+from causelog.grounding.atoms import Atom
 from causelog.grounding.graph import Edge, Node
-from causelog.grounding.instances import Atom
 from causelog.inference.scenarios import shown
 from causelog.program.clauses import Literal
 from causelog.prose import Prose, code
@@ -43,7 +43,6 @@ class Doubts:
     ) -> None:
         self._findings, self._graph = findings, findings.graph
         interventions = list(map(findings.graph.program.without_value, interventions))
-        self._component_of: dict[Node, Node] = {}
         self._of_component: dict[Node, list[Doubt]] = {}
         self._shared = [
             *self._of_surroundings([*interventions, *given]),
@@ -96,11 +95,10 @@ class Doubts:
         for literal in literals:
             if (atom := self._graph.atoms.find(literal)) is None or atom in self._graph.constants:
                 continue
-            if (node := self._graph.node_of(atom)) not in self._component_of:
-                component = reachable(self._neighbours, [node])
-                self._component_of |= component
-                self._of_component[node] = list(islice(self._faults(component), _MOST_DOUBTS))
-            if (leader := self._component_of[node]) not in seen:
+            component = self._components.of(self._graph.node_of(atom))
+            if (leader := component[0]) not in self._of_component:
+                self._of_component[leader] = list(islice(self._faults(component), _MOST_DOUBTS))
+            if leader not in seen:
                 seen.add(leader)
                 yield from self._of_component[leader]
 
@@ -121,14 +119,14 @@ class Doubts:
                     yield Doubt(reason, self._clause_of(node))
 
     @cached_property
-    def _neighbours(self) -> dict[Node, list[Node]]:
-        neighbours = reverse(self._graph.wiring)
-        for effect, causes in self._graph.wiring.items():
-            neighbours.setdefault(effect, []).extend(causes)
-        return neighbours
+    def _components(self) -> Components:
+        """Definitions and noise link nodes too."""
+        graph = self._graph
+        is_direct = graph.wiring is graph.parents
+        return graph.components if is_direct else Components(graph.wiring, len(graph.atoms))
 
     def _clause_of(self, atom: Atom) -> Span:
-        return self._span(self._graph.instances_of[atom][0].clause)
+        return self._span(self._graph.instances_of(atom)[0].clause)
 
     def _span(self, clause: int) -> Span:
         return self._graph.program.clauses[clause].span

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from causelog.grounding.instances import Atom, Atoms, GroundLiteral, Instance, atom_of
+from causelog.grounding.atoms import Atom, Atoms, GroundLiteral, atom_of
+from causelog.grounding.instances import Instance, Instances
 from causelog.inference.circuits import Circuit, Draw, Mixture, MixtureRule, Output, Wire
 from causelog.inference.errors import UNANSWERABLE, QueryError
 from causelog.inference.loops import Body
@@ -65,8 +66,8 @@ def two_values(name: str, span: Span) -> QueryError:
 
 
 def with_steps(
-    program: Program, atoms: Atoms, instances: list[Instance]
-) -> tuple[list[Instance], dict[int, Step]]:
+    program: Program, atoms: Atoms, instances: Instances
+) -> tuple[Instances, dict[int, Step]]:
     """The instances with the variables that they read as causes, and by position, their steps."""
     if not program.value_positions:
         return instances, {}
@@ -87,7 +88,7 @@ def with_steps(
             own = (c for c in causes if not _is_carrier(atoms, c))
             instance = instance._replace(causes=(*own, *reads.values()), probability=1.0)
         plain.append(instance)
-    return plain, steps
+    return Instances(plain), steps
 
 
 def fixed_step(atoms: Atoms, formula: Value, name: str, span: Span) -> Step:

@@ -5,7 +5,8 @@ from functools import cached_property
 from math import fsum
 
 from causelog.graphs import is_cyclic, strongly_connected
-from causelog.grounding.instances import Atom, GroundLiteral, Instance, atom_of
+from causelog.grounding.atoms import Atom, GroundLiteral, atom_of
+from causelog.grounding.instances import Instances
 from causelog.inference.chances import chance_of
 from causelog.inference.circuits import FALSE, TRUE, Circuit, Conjunction, UnknownCoin, Wire
 from causelog.inference.loops import Body, wire_loop
@@ -19,21 +20,22 @@ _ROUNDING = 1e-12
 class Coins:
     """The coin of each instance. All worlds share them, which is what a counterfactual needs."""
 
-    def __init__(self, instances: list[Instance], steps: Mapping[int, Step]) -> None:
+    def __init__(self, instances: Instances, steps: Mapping[int, Step]) -> None:
         self.instances, self.steps = instances, steps
-        self.stepping = {instances[number].head for number in steps}
+        self.stepping = {instances.heads[number] for number in steps}
         """The continuous variables, and the tests on them."""
         self.circuit = Circuit()
         self.by_head: dict[GroundLiteral, list[int]] = {}
-        for number, instance in enumerate(instances):
-            if instance.probability != 0:
-                self.by_head.setdefault(instance.head, []).append(number)
+        for number, head in enumerate(instances.heads):
+            if instances.probabilities[number] != 0:
+                self.by_head.setdefault(head, []).append(number)
         self._tosses: dict[int, Wire] = {}
         self._choices: dict[tuple[int, Wire], dict[int, Wire]] = {}
 
     def fired(self, number: int, causes: list[Wire]) -> Wire:
         """That the causes hold, and that the coin of the instance picks its head."""
-        clause, _, _, probability, coin = self.instances[number]
+        instances = self.instances
+        probability, coin = instances.probabilities[number], instances.coins[number]
         if probability is not None and coin is not None:
             key = coin, self.circuit.all_of(causes)
             if key not in self._choices:
@@ -42,7 +44,9 @@ class Coins:
         if probability is not None:
             toss = self._toss(number, probability, 1 - probability)
         elif (toss := self._tosses.get(number, TRUE)) == TRUE:
-            toss = self._tosses[number] = self.circuit.fresh(UnknownCoin((), clause))
+            toss = self._tosses[number] = self.circuit.fresh(
+                UnknownCoin((), instances.clauses[number])
+            )
         return self.circuit.all_of([*causes, toss]) if causes else toss
 
     @cached_property
@@ -124,7 +128,7 @@ class World:
         queue = list(atoms)
         for head in queue:
             if head not in graph and head not in self._wires:
-                needs = [atom_of(c) for n in by_head.get(head, ()) for c in instances[n].causes]
+                needs = [atom_of(c) for n in by_head.get(head, ()) for c in instances.causes[n]]
                 if head >= 0 and ~head in by_head:
                     needs.append(~head)
                 graph[head] = needs
@@ -135,7 +139,7 @@ class World:
         coins, circuit, wires = self._coins, self.circuit, self._wires
         fired = []
         for number in coins.by_head.get(head, ()):
-            causes = [wires[c] if c >= 0 else ~wires[~c] for c in coins.instances[number].causes]
+            causes = [wires[c] if c >= 0 else ~wires[~c] for c in coins.instances.causes[number]]
             fired.append(coins.fired(number, causes))
         wires[head] = fired[0] if len(fired) == 1 else circuit.any_of(fired)
         if head >= 0 and ~head in coins.by_head:
@@ -148,7 +152,7 @@ class World:
         for head in heads:
             inhibitors = [(~head, True)] if head >= 0 and ~head in coins.by_head else []
             for number in coins.by_head.get(head, ()):
-                causes = [(atom_of(c), c < 0) for c in coins.instances[number].causes] + inhibitors
+                causes = [(atom_of(c), c < 0) for c in coins.instances.causes[number]] + inhibitors
                 outside = [~wires[v] if denied else wires[v] for v, denied in causes if v in wires]
                 needs = [v for v, denied in causes if v in bodies and not denied]
                 denies = [v for v, denied in causes if v in bodies and denied]
@@ -172,9 +176,9 @@ class World:
         wires |= members
         if doubt != FALSE:
             self.negative_loops[doubt] = min(
-                coins.instances[number].clause
+                coins.instances.clauses[number]
                 for head in heads
                 for number in coins.by_head.get(head, ())
-                if any(atom_of(cause) in bodies for cause in coins.instances[number].causes)
+                if any(atom_of(cause) in bodies for cause in coins.instances.causes[number])
             )
         return doubt

@@ -104,6 +104,17 @@ class Program:
         ]
 
     @cached_property
+    def unstratified_gaps(self) -> list[Gap]:
+        return [
+            Gap(
+                "it depends on rules that recurse through negation",
+                self.clauses[self.clauses_of[stratum[0]][0]].span,
+                tuple(stratum),
+            )
+            for stratum in self.unstratified
+        ]
+
+    @cached_property
     def may_contradict(self) -> bool:
         """Whether some body has a predicate both with and without negation."""
         return any(
@@ -136,6 +147,11 @@ class Program:
     def dependants(self, predicates: Iterable[Predicate]) -> dict[Predicate, Predicate]:
         """These predicates and all that call them, each with the nearest one that it calls."""
         return reachable(self._callers, predicates)
+
+    def reach_of(self, gaps: list[Gap]) -> dict[Predicate, Gap]:
+        """For each predicate that a gap names, and each that calls one, the nearest such gap."""
+        direct = {p: gap for gap in reversed(gaps) for p in gap.predicates or ()}
+        return {predicate: direct[cause] for predicate, cause in self.dependants(direct).items()}
 
     def negative_calls(self, stratum: list[Predicate]) -> dict[Predicate, list[Predicate]]:
         inside = set(stratum)

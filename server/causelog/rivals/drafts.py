@@ -5,7 +5,7 @@ from itertools import chain, count
 from string import digits
 from typing import NamedTuple
 
-from causelog.grounding.instances import Atom, atom_of
+from causelog.grounding.atoms import Atom, atom_of
 from causelog.program.clauses import Literal, is_auxiliary
 from causelog.program.patterns import Var, is_ground, match_all, show_pattern
 from causelog.rivals.edits import Guard, Guards, edited_texts

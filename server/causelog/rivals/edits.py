@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from causelog.diagnostics import Edit
+from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import GroundGraph
-from causelog.grounding.instances import Atom, atom_of
 from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.heads import split_clause
 from causelog.program.model import Program
@@ -38,7 +38,7 @@ def edited_texts(
     A clause with nothing left to do is first removed, and then kept for the sorts that it links.
     """
     program, text = graph.program, source.text
-    touched = {i.clause for atom in replaced for i in graph.instances_of[atom]}
+    touched = {i.clause for atom in replaced for i in graph.instances_of(atom)}
     needed = {i.clause for i in graph.instances if atom_of(i.head) not in replaced}
     spans = (program.clauses[index].span for index in touched)
     is_in_reach = all(span.path == source.path and text[span.end - 1] == "." for span in spans)

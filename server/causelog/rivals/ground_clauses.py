@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from causelog.grounding.atoms import Atom, GroundLiteral, atom_of
 from causelog.grounding.graph import GroundGraph
-from causelog.grounding.instances import Atom, GroundLiteral, atom_of
 from causelog.rivals.reversal import Reversal
 from causelog.verification.assumptions.mechanisms import Distribution
 from causelog.verification.assumptions.rationals import as_prolog, rational

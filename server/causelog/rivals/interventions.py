@@ -1,6 +1,6 @@
 """The fewest nodes to intervene on, one at a time, so that no edge stays open."""
 
-from collections import Counter
+from itertools import compress
 
 from causelog.grounding.graph import Node
 from causelog.rivals.reversal import is_covered
@@ -14,16 +14,16 @@ def intervention_targets(findings: Findings) -> list[Node]:
     node has two covered edges into it, which makes a forest, and a leaf's parent is a best pick.
     """
     edges = findings.orientation.open_edges() if findings.orientation else ()
-    blocked = findings.blocks.nodes
-    above = {e: c for c, e in edges if e not in blocked and is_covered(findings, (c, e))}
-    waiting = Counter(above.values())
-    leaves = [node for node in above if node not in waiting]
-    targets: set[Node] = set()
-    for node in leaves:
-        cause = above[node]
-        if node not in targets:
-            targets.add(cause)
-        waiting[cause] -= 1
-        if cause in above and not waiting[cause]:
-            leaves.append(cause)
-    return sorted(targets)
+    blocked, size = findings.blocks.nodes, len(findings.graph.atoms)
+    above: list[Node | None] = [None] * size
+    waiting, is_target = [0] * size, bytearray(size)
+    for cause, effect in edges:
+        if effect not in blocked and is_covered(findings, (cause, effect)):
+            above[effect] = cause
+            waiting[cause] += 1
+    for node in [n for n in findings.graph.parents if not waiting[n]]:
+        while not waiting[node] and (parent := above[node]) is not None:
+            is_target[parent] |= not is_target[node]
+            waiting[parent] -= 1
+            node = parent
+    return list(compress(range(size), is_target))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import Edge, GroundGraph
-from causelog.grounding.instances import Atom, atom_of
 from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.patterns import Var, match_all, substitute, variables_in
 from causelog.rivals.reversal import Reversal
@@ -60,7 +60,7 @@ def conditions_for(graph: GroundGraph, clause: int, family: Family) -> list[str]
     for atom, template in family.templates.items():
         if _bound_by(goals).issuperset(family.variables):
             break
-        source = program.clauses[graph.instances_of[atom][0].clause]
+        source = program.clauses[graph.instances_of(atom)[0].clause]
         renaming: dict[Var, Value] = {v: Var(f"{v.name}{atom}") for v in source.variables()}
         for own, theirs in zip(source.heads[0].arguments, template.arguments, strict=False):
             if type(own) is Var:

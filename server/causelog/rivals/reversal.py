@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from causelog.graphs import restrict, strongly_connected
-from causelog.grounding.graph import Edge, Node
+from causelog.grounding.graph import NO_PARENTS, Edge, Node
 from causelog.limits import OverBudget
 from causelog.prose import Prose, code
 from causelog.verification.assumptions.mechanisms import Distribution, Mechanisms, Setting
@@ -71,8 +71,8 @@ def why_no_rival(findings: Findings) -> Prose | None:
 def is_covered(findings: Findings, edge: Edge) -> bool:
     """Whether the cause and the effect have the same other parents, so that it can turn alone."""
     parents = findings.graph.parents
-    theirs, own = parents.get(edge[0], ()), parents[edge[1]]
-    return len(own) == len(theirs) + 1 and all(parent in own for parent in theirs)
+    theirs, own = parents.get(edge[0], NO_PARENTS), parents[edge[1]]
+    return len(own) == len(theirs) + 1 and theirs.keys() <= own.keys()
 
 
 def _open_ancestors(findings: Findings, effect: Node) -> list[Node]:

@@ -6,10 +6,10 @@ from itertools import chain
 from string import digits
 from typing import NamedTuple
 
+from causelog.grounding.atoms import GroundLiteral, atom_of
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.graph import Edge, GroundGraph
 from causelog.grounding.grounder import ground
-from causelog.grounding.instances import GroundLiteral, atom_of
 from causelog.limits import Budget
 from causelog.program.clauses import is_auxiliary
 from causelog.program.model import Program
@@ -94,7 +94,7 @@ def _is_as_meant(
 def _by_name(graph: GroundGraph, clauses: Iterable[GroundClause], helper: str) -> Counter[Hashable]:
     """Auxiliary predicates are numbered anew by each reading, so their names do not count."""
     predicates, arguments = graph.atoms.predicates, graph.atoms.arguments
-    unnamed = {p for p in graph.atoms.numbers if is_auxiliary(p) or p.name.rstrip(digits) == helper}
+    unnamed = {p for p in graph.atoms.ranges if is_auxiliary(p) or p.name.rstrip(digits) == helper}
 
     def named(literal: GroundLiteral) -> Hashable:
         atom = atom_of(literal)

@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from causelog.graphs import reachable, reverse
-from causelog.grounding.graph import GroundGraph, Node
+from causelog.grounding.graph import Node
 from causelog.grounding.grounder import Grounding
 from causelog.program.model import Gap
 from causelog.prose import Prose, code, listed
 from causelog.source import Span
-from causelog.values import Predicate
 from causelog.verification.cycles import Loop, LoopKind
 
 
@@ -25,16 +24,13 @@ class Blocks:
         self._graph = graph = grounding.graph
         program = graph.program
         failures = grounding.conditions.failures
-        self.gaps = [*program.gaps, *failures.gaps, *failures.unasked, *_unstratified(graph)]
+        self.gaps = [*program.gaps, *failures.gaps, *failures.unasked, *program.unstratified_gaps]
         self.everything = next((_block(gap) for gap in self.gaps if gap.predicates is None), None)
         self.nodes: dict[Node, Block] = {}
         self.definitions: dict[int, Block] = {}
         """The defining clauses that lie on a negative cycle."""
 
-        direct = {p: _block(gap) for gap in reversed(self.gaps) for p in gap.predicates or ()}
-        self.predicates: dict[Predicate, Block] = {
-            predicate: direct[cause] for predicate, cause in program.dependants(direct).items()
-        }
+        self.predicates = {p: _block(gap) for p, gap in program.reach_of(self.gaps).items()}
         for violation in grounding.violations[:1]:
             broken = Block("the database violates a constraint", violation.constraint.span)
             self.everything = self.everything or broken
@@ -57,13 +53,9 @@ class Blocks:
 
     def spread(self, nodes: Iterable[Node], block: Block) -> None:
         """Block the connected components of these nodes. An earlier reason stays."""
-        queue = [node for node in nodes if node not in self.nodes]
-        self.nodes |= dict.fromkeys(queue, block)
-        for node in queue:
-            for other in (*self._graph.parents.get(node, ()), *self._graph.children.get(node, ())):
-                if other not in self.nodes:
-                    self.nodes[other] = block
-                    queue.append(other)
+        for node in nodes:
+            if node not in self.nodes:
+                self.nodes |= dict.fromkeys(self._graph.components.of(node), block)
 
     def _block_loop(self, loop: Loop) -> None:
         graph = self._graph
@@ -85,15 +77,3 @@ class Blocks:
 
 def _block(gap: Gap) -> Block:
     return Block(gap.reason, gap.span)
-
-
-def _unstratified(graph: GroundGraph) -> list[Gap]:
-    program = graph.program
-    return [
-        Gap(
-            "it depends on rules that recurse through negation",
-            program.clauses[program.clauses_of[stratum[0]][0]].span,
-            tuple(stratum),
-        )
-        for stratum in program.unstratified
-    ]

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from causelog.graphs import is_cyclic, restrict, shortest_cycle, strongly_connected
+from causelog.grounding.atoms import GroundLiteral, atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import GroundLiteral, Instance, atom_of
+from causelog.grounding.instances import Instance
 from causelog.verification.effort import Effort
 from causelog.verification.runs import Outcome, Runs
 
@@ -30,7 +31,7 @@ def branches_of(
         _Arc(cause, effect, instance)
         for effect in vertices
         for atom in graph.atoms_of(effect)
-        for instance in graph.instances_of[atom]
+        for instance in graph.instances_of(atom)
         for literal in instance.causes
         if (cause := graph.node_of(atom_of(literal))) in inside
     ]

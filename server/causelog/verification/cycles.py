@@ -5,8 +5,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from causelog.graphs import is_cyclic, restrict, shortest_cycle, strongly_connected
+from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import GroundGraph, Link, Node
-from causelog.grounding.instances import Atom, atom_of
 from causelog.limits import OverBudget
 from causelog.verification.branches import Branch, branches_of
 from causelog.verification.effort import Effort
@@ -100,7 +100,7 @@ def _negative_parts(
     needs: dict[Atom, list[Atom]] = {}
     denies: dict[Atom, list[Atom]] = {}
     for atom in (atom for vertex in vertices for atom in graph.atoms_of(vertex)):
-        pairs = [(i.head, cause) for i in graph.instances_of[atom] for cause in i.causes]
+        pairs = [(i.head, cause) for i in graph.instances_of(atom) for cause in i.causes]
         needs[atom] = [atom_of(cause) for _, cause in pairs]
         denies[atom] = [atom_of(cause) for head, cause in pairs if head < 0 or cause < 0]
     for part in strongly_connected(needs):

@@ -72,7 +72,7 @@ class Findings:
 
     def give_up(self, error: OverBudget, work: str) -> None:
         clauses = self.graph.program.clauses
-        clause = clauses[self.graph.instances[-1].clause if self.graph.instances else 0]
+        clause = clauses[self.graph.instances.clauses[-1] if self.graph.instances else 0]
         diagnostic = over_budget(error, clause.span, work)
         self.diagnostics.append(diagnostic)
         self.blocks.everything = self.blocks.everything or Block(diagnostic.message)

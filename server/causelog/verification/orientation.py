@@ -47,7 +47,7 @@ class Orientation:
         self._graph, self._parents, self._budget = graph, graph.parents, budget
         self._maybe_dependent = maybe_dependent
         self._reasons: dict[Edge, Symmetry | Propagation] = {}
-        self.open_into: dict[Node, tuple[Node, ...]] = {}
+        self.open_into: dict[Node, Collection[Node]] = {}
         """For each effect with a reversible edge, the causes of those edges."""
         self._open_colliders(blocked)
         self._downstream = self._effects_left_open()
@@ -81,7 +81,7 @@ class Orientation:
             if effect in blocked:
                 continue
             if len(causes) == 1:
-                self.open_into[effect] = tuple(causes)
+                self.open_into[effect] = causes
                 continue
             if (work := work + len(causes)) > 1000:
                 work = 0
@@ -111,7 +111,9 @@ class Orientation:
 
     def _has_adjacent_pair(self, causes: dict[Node, tuple[int, ...]]) -> bool:
         parents, among = self._parents, causes.keys()
-        return any(not among.isdisjoint(parents[c].keys()) for c in causes if c in parents)
+        return not all(
+            map(among.isdisjoint, map(dict.keys, filter(None, map(parents.get, causes))))
+        )
 
     def _force(self, edge: Edge, reason: Symmetry | Propagation) -> list[Node]:
         """Return the effects whose open edges this may help to force."""

@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from causelog.graphs import reachable, strongly_connected
+from causelog.grounding.atoms import Atom, Atoms, GroundLiteral, atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import Atom, Atoms, GroundLiteral, Instance, atom_of
+from causelog.grounding.instances import Instance, Instances
 from causelog.grounding.pruning import Pruned, prune
 from causelog.limits import Budget, OverBudget
 from causelog.program.arithmetic import EvaluationError
@@ -58,7 +59,7 @@ class Quantities:
         self.obstacles: dict[Node, tuple[Prose, Span]] = {}
         """Why the verdicts around a node cannot stand."""
         self._atoms = atoms = graph.atoms
-        self._variables = atoms.of(p for p in atoms.numbers if type(p) is Quantity)
+        self._variables = atoms.of(p for p in atoms.ranges if type(p) is Quantity)
         self._variables -= graph.constants.keys()
         if not (self._variables or graph.program.finite_positions):
             return
@@ -84,9 +85,7 @@ class Quantities:
         """The nodes that are connected to a continuous one."""
         graph = self.graph
         starts = self._variables - graph.constants.keys()
-        ends = (graph.parents.keys() | graph.children.keys()) if starts else set()
-        near = {n: [*graph.parents.get(n, ()), *graph.children.get(n, ())] for n in ends}
-        return set(reachable(near, starts))
+        return set().union(*graph.components.around(starts)) if starts else set()
 
     def _outcome(self, *literals: GroundLiteral) -> Outcome:
         with suppress(OverBudget):
@@ -113,7 +112,7 @@ class Quantities:
                     break
 
     def _examine(self, atom: Atom) -> None:
-        instances = self.graph.instances_of[atom]
+        instances = self.graph.instances_of(atom)
         draws = [(law_in(self._atoms, instance), instance) for instance in instances]
         for (law, first), (other_law, second) in combinations(draws, 2):
             is_one_draw = law == other_law and (first.clause == second.clause or law[0] == CONSTANT)
@@ -150,7 +149,7 @@ class Quantities:
 
     def _simplified(self) -> GroundGraph:
         graph = self.graph
-        kept = [new for instance in graph.instances if (new := self._simpler(instance))]
+        kept = Instances(filter(None, map(self._simpler, graph.instances)))
         try:
             instances, constants = prune(kept, len(graph.atoms), True, self._budget)
             pruned = Pruned(instances, constants | graph.constants)
@@ -198,7 +197,8 @@ class Quantities:
         return None
 
     def _has_density(self, term: Value) -> bool:
-        own = self.graph.instances_of.get(atom_named(self._atoms, term), [])  # type: ignore[arg-type]
+        atom = atom_named(self._atoms, term)
+        own = [] if atom is None else self.graph.instances_of(atom)
         families = [FAMILIES.get(law_in(self._atoms, instance)[0]) for instance in own]
         return bool(families) and all(family and not family.is_counted for family in families)
 
@@ -227,7 +227,7 @@ class Quantities:
                             "so that edge may be unfaithful to the distribution"
                         ),
                     )
-                elif all(law_in(atoms, i)[0] == CONSTANT for i in graph.instances_of[cause]):
+                elif all(law_in(atoms, i)[0] == CONSTANT for i in graph.instances_of(cause)):
                     yield (
                         effect,
                         (
@@ -237,7 +237,7 @@ class Quantities:
                     )
 
     def _obstruct(self, node: Node, reason: Prose) -> None:
-        clause = self.graph.program.clauses[self.graph.instances_of[node][-1].clause]
+        clause = self.graph.program.clauses[self.graph.instances_of(node)[-1].clause]
         self.obstacles.setdefault(node, (reason, clause.span))
 
     def _name(self, node: Node) -> Prose:

@@ -9,8 +9,8 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from causelog.graphs import strongly_connected
+from causelog.grounding.atoms import Atom, GroundLiteral, atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import Atom, GroundLiteral, atom_of
 from causelog.limits import OverBudget
 from causelog.program.continuous.formulas import CHANCE, is_number, tokens_in
 from causelog.program.continuous.measures import LAW, TEST
@@ -139,7 +139,7 @@ class Runs:
             return [] if literal >= 0 else [[]]
         if self.test_of(atom):
             return []
-        instances = graph.instances_of.get(atom, [])
+        instances = graph.instances_of(atom)
         if any(instance.head < 0 for instance in instances):
             return None
         ways: _Demand = [
@@ -196,7 +196,8 @@ class Runs:
     def _full_coins(self) -> dict[int, int]:
         """The number of heads of each disjunction that always picks one."""
         weights: dict[int, list[float]] = {}
-        for _, _, _, probability, coin in self._graph.instances:
+        instances = self._graph.instances
+        for probability, coin in zip(instances.probabilities, instances.coins, strict=True):
             if coin is not None:
                 weights.setdefault(coin, []).append(probability or 0)
         return {c: len(own) for c, own in weights.items() if sum(own) > 1 - SUM_TOLERANCE**2}

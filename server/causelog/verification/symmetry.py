@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import Node
 from causelog.grounding.grounder import Grounding
-from causelog.grounding.instances import Atom, atom_of
 from causelog.limits import Budget
 from causelog.values import Value
 from causelog.verification.automorphisms import (

@@ -19,11 +19,11 @@ def find_triangles(
     shown: set[tuple[int, ...]] = set()  # The clauses of edges in a triangle that is left open.
     for last, causes in parents.items():
         for middle, clauses in causes.items() if len(causes) > 1 else ():
-            if middle == last or middle not in parents or clauses in shown:
+            if middle == last or (earlier := parents.get(middle)) is None or clauses in shown:
                 continue
-            if len(parents[middle]) > 64:
+            if len(earlier) > 64:
                 budget.check()
-            if firsts := (parents[middle].keys() & causes.keys()) - {middle, last}:
+            if (shared := earlier.keys() & causes.keys()) and (firsts := shared - {middle, last}):
                 options = (((f, middle), (middle, last), (f, last)) for f in sorted(firsts))
                 found = next(options)
                 left_open = next(

@@ -1,12 +1,10 @@
 """Says when a cause of a clause acts in only some branches of the program."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
-from operator import attrgetter
 
 from causelog.checks.branches import show_condition
+from causelog.grounding.atoms import GroundLiteral, atom_of
 from causelog.grounding.graph import GroundGraph
-from causelog.grounding.instances import GroundLiteral, atom_of
 from causelog.program.clauses import is_auxiliary
 from causelog.program.continuous.measures import LAW
 from causelog.prose import Prose, code, listed
@@ -17,13 +15,14 @@ _MOST_SIBLINGS = 50
 
 def branch_causes(graph: GroundGraph, clause: int) -> Iterator[Prose]:
     """For the first instance of the clause."""
-    first = bisect_left(graph.instances, clause, key=attrgetter("clause"))
-    if first == len(graph.instances) or (instance := graph.instances[first]).clause != clause:
+    own = graph.instances.of_clause(clause)
+    if own.start == own.stop:
         return
+    instance = graph.instances[own.start]
     effect, predicates = atom_of(instance.head), graph.atoms.predicates
     if not instance.causes[1:] or not _may_branch(graph, clause):
         return
-    siblings = graph.instances_of[effect][:_MOST_SIBLINGS]
+    siblings = graph.instances_of(effect)[:_MOST_SIBLINGS]
     runs, behind = Runs(graph), dict[GroundLiteral, list[Prose]]()
     guards = [c for c in instance.causes if not predicates[atom_of(c)].name.startswith(LAW)]
     for cause in dict.fromkeys(map(atom_of, instance.causes)):

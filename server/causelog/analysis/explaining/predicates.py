@@ -31,7 +31,7 @@ def predicate_reports(program: Program, findings: Findings) -> dict[Predicate, P
         if predicate in findings.blocks.predicates:
             return "size unknown"
         if role.can_vary:
-            count = len(graph.atoms.numbers.get(predicate, ())) - constant[predicate]
+            count = len(graph.atoms.ranges.get(predicate, ())) - constant[predicate]
             return f"{counted(count, 'atom')} that can vary{where}"
         if role is Role.EXTERNAL:
             return counted(len(set(database.facts.get(predicate, ()))), "fact") + where

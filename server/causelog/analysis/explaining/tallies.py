@@ -57,26 +57,28 @@ def _tallies_on(findings: Findings, name: str | None) -> dict[int, Tally]:
     kinds: dict[tuple[int, ...], Tally] = {}
     for clauses, count in Counter(chain.from_iterable(map(dict.values, parents.values()))).items():
         kinds[clauses] = Tally()
-        kinds[clauses].edges = count
+        kinds[clauses].edges = kinds[clauses].forced = count
+    for effect in parents if blocks.everything or blocks.nodes else ():
+        for clauses in parents[effect].values() if (block := blocks.of(effect)) else ():
+            kinds[clauses].forced -= 1
+            kinds[clauses].block = kinds[clauses].block or block
     reversible = findings.orientation.open_into if findings.orientation else {}
-    is_any_blocked = blocks.everything or blocks.nodes
-    for effect, causes in parents.items():
-        block = blocks.of(effect) if is_any_blocked else None
-        open_causes = reversible.get(effect, ())
-        for cause, clauses in causes.items():
-            tally = kinds[clauses]
-            if block:
-                tally.block = tally.block or block
-            elif cause not in open_causes:
-                tally.forced += 1
-                if not tally.first_forced:
-                    tally.first_forced = Example(findings, (cause, effect), name)
-            elif findings.if_independent and findings.if_independent.is_forced((cause, effect)):
-                tally.first_assumed = tally.first_assumed or Example(
-                    findings, (cause, effect), name
-                )
+    for effect, causes in () if blocks.everything else reversible.items():
+        for cause in () if effect in blocks.nodes else causes:
+            tally = kinds[parents[effect][cause]]
+            tally.forced -= 1
+            if findings.if_independent and findings.if_independent.is_forced((cause, effect)):
+                assumed = Example(findings, (cause, effect), name)
+                tally.first_assumed = tally.first_assumed or assumed
             elif not tally.first_open:
                 tally.first_open = Example(findings, (cause, effect), name)
+    wanted = {clauses for clauses, tally in kinds.items() if tally.forced}
+    for effect, given in parents.items():
+        if not wanted.isdisjoint(given.values()):
+            for cause, clauses in given.items():
+                if clauses in wanted and findings.is_forced((cause, effect)):
+                    wanted.remove(clauses)
+                    kinds[clauses].first_forced = Example(findings, (cause, effect), name)
     tallies: dict[int, Tally] = {}
     for clauses, kind in kinds.items():
         for index in (*clauses, WHOLE_PROGRAM):

@@ -1,7 +1,7 @@
 """Chooses the part of a large graph that is small enough to draw."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 
 from causelog.grounding.graph import Incoming, Node
@@ -13,7 +13,7 @@ _TURN = 4
 
 
 def neighbourhood(
-    parents: Incoming, children: Mapping[Node, list[Node]], seeds: Iterable[Node]
+    parents: Incoming, children: Mapping[Node, Sequence[Node]], seeds: Iterable[Node]
 ) -> list[Node]:
     """The seeds and the nodes nearest to them. No edge among these has to be left out."""
     chosen: dict[Node, None] = {}

@@ -7,7 +7,7 @@ from causelog.analysis.examination import examine
 from causelog.analysis.snapshot import Snapshot
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
-from causelog.grounding.instances import GroundProgram
+from causelog.grounding.ground_program import GroundProgram
 from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
 from causelog.inference.experiments import Experiment
 from causelog.inference.scenarios import TYPED, Goal, Scenario

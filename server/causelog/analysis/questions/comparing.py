@@ -12,8 +12,8 @@ from causelog.analysis.snapshot import Snapshot
 from causelog.checks.branches import loop_at
 from causelog.comparison.results import Comparison, Variable
 from causelog.graphs import reachable
+from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import Atom, atom_of
 from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
 from causelog.inference.scenarios import TYPED, Goal, Scenario, requested, shown, typed
 from causelog.inference.variables import as_variable
@@ -105,9 +105,8 @@ class _Design:
             )
             nodes = list(map(self._node, experiment.subject.expand_each(goals, budget)))
         else:
-            near = {n: [*graph.parents.get(n, ()), *graph.children.get(n, ())] for n in graph.nodes}
-            connected = reachable(near, self._targets).keys()
-            hidden = connected & _switches(groundings.findings) - {*self._targets}
+            connected = {node for part in graph.components.around(self._targets) for node in part}
+            hidden = (connected & _switches(groundings.findings)) - {*self._targets}
             nodes = list(connected - hidden)
             if hidden:
                 names = listed(code(graph.show(node)) for node in sorted(hidden))
@@ -208,7 +207,7 @@ def _switches(findings: Findings) -> set[Node]:
 
 
 def _literal(graph: GroundGraph, atom: Atom) -> Literal:
-    span = graph.program.clauses[graph.instances_of[atom][0].clause].span
+    span = graph.program.clauses[graph.instances_of(atom)[0].clause].span
     return Literal(graph.atoms.predicates[atom], graph.atoms.arguments[atom], span)
 
 

@@ -74,7 +74,7 @@ class _Ancestry:
                 raise _invalid([literal], "is named twice")
         self.parents = separation.ancestry(findings.graph, self.vertices)
         if (atom := separation.on_a_cycle(self.parents)) is not None:
-            span = subject.program.clauses[findings.graph.instances_of[atom][-1].clause].span
+            span = subject.program.clauses[findings.graph.instances_of(atom)[-1].clause].span
             message = f"{code(self.name(atom))} is on a cycle, where d-separation does not apply"
             raise QueryError(UNANSWERABLE.at(span, message))
 

@@ -1,7 +1,8 @@
 """Finds clauses whose body never holds, although other clauses make their edges real."""
 
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.graph import Node
-from causelog.grounding.instances import Instance, atom_of
+from causelog.grounding.instances import Instance
 from causelog.limits import OverBudget
 from causelog.verification.assumptions.mechanisms import Mechanism
 from causelog.verification.assumptions.shapes import shape_of
@@ -15,8 +16,9 @@ def never_applies(support: Support, clause: int, example: Node | None, effort: E
     try:
         if example is not None and _applies(support, clause, example, effort):
             return False
-        effort.spend(len(graph.instances) // 20)
-        effects = {graph.node_of(atom_of(i.head)) for i in graph.instances if i.clause == clause}
+        heads = graph.instances.heads[graph.instances.of_clause(clause)]
+        effort.spend(len(heads) // 20)
+        effects = {graph.node_of(atom_of(head)) for head in heads}
         return not any(_applies(support, clause, effect, effort) for effect in effects)
     except OverBudget:
         return False
@@ -28,7 +30,7 @@ def _applies(support: Support, clause: int, node: Node, effort: Effort) -> bool:
     tied = support.tied_parents(node) if causes else []
     if not tied and node not in support.indirect:
         return True
-    everything = [i for atom in graph.atoms_of(node) for i in graph.instances_of.get(atom, ())]
+    everything = [i for atom in graph.atoms_of(node) for i in graph.instances_of(atom)]
     effort.spend(len(everything))
     own = [Instance(clause, node, i.causes, 1.0, None) for i in everything if i.clause == clause]
     domains = tuple(map(support.mechanisms.domain, causes))

@@ -1,12 +1,11 @@
 """Whether the program's own distribution has only the independences that its graph shows."""
 
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import repeat
+from operator import is_
 
 from causelog.graphs import reachable, restrict, strongly_connected
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import atom_of
 from causelog.limits import Budget, OverBudget
 from causelog.program.continuous.formulas import Quantity
 from causelog.prose import Prose, code, listed
@@ -39,12 +38,13 @@ class Faithfulness:
         """The components with a continuous variable. Only what lies above those is checked."""
         self.faults: list[Fault] = []
         """One for each unfaithful component."""
-        self._assumed: list[tuple[set[Node], Prose]] = []
+        self._assumed: list[tuple[list[Node], Prose]] = []
         if blocks.everything:
             return
         self._check_nodes(budget)
-        for component in self._components():
-            if doubt := self._check_component(component, patience):
+        for component in self._graph.components.around(self._graph.parents):
+            is_open = component[0] not in blocks.nodes
+            if is_open and (doubt := self._check_component(component, patience)):
                 self._assumed.append((component, doubt))
 
     @cached_property
@@ -67,7 +67,7 @@ class Faithfulness:
     def unknown(self) -> set[Node]:
         """The nodes with a probability that is still to be learned, their noise included."""
         graph = self._graph
-        found = {graph.node_of(atom_of(i.head)) for i in graph.instances if i.probability is None}
+        found = graph.effects(map(is_, graph.instances.probabilities, repeat(None)))
         return found.union(self._continuous, *(graph.fed_by_noise.get(node, ()) for node in found))
 
     def _check_nodes(self, budget: Budget) -> None:
@@ -88,22 +88,9 @@ class Faithfulness:
                 )
                 self._blocks.spread([node], Block(reason, _first_clause(self._graph, node)))
 
-    def _components(self) -> Iterator[set[Node]]:
-        parents, children = self._graph.parents, self._graph.children
-        seen = set(self._blocks.nodes)
-        for start in parents:
-            if start not in seen:
-                component, layer = {start}, {start}
-                while layer:
-                    near = map(parents.get, layer, repeat(())), map(children.get, layer, repeat(()))
-                    layer = set(chain.from_iterable(chain(*near))) - component
-                    component |= layer
-                seen |= component
-                yield component
-
-    def _check_component(self, component: set[Node], patience: Budget) -> Prose | None:
+    def _check_component(self, component: list[Node], patience: Budget) -> Prose | None:
         """Return why faithfulness stays an assumption. The local checks decide a single edge."""
-        if not self._continuous.isdisjoint(component):
+        if component[0] in self._continuous:
             return CONTINUOUS
         if len(component) > MOST_NODES:
             return f"its part of the graph has more than {MOST_NODES} nodes"

@@ -1,18 +1,23 @@
 """Decides faithfulness of a small network, by testing every independence in whole numbers."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import accumulate, combinations
 from math import lcm
+from operator import add
 from typing import TypeAlias
 
-from causelog.verification.assumptions.mechanisms import Mechanism
-from causelog.verification.assumptions.shapes import Shape
+from causelog.verification.assumptions.mechanisms import Mechanism, Setting
+from causelog.verification.assumptions.shapes import Shape, State
 from causelog.verification.effort import Effort
 
 Network: TypeAlias = tuple[tuple[Shape, tuple[int, ...]], ...]
 """Each node's shape and the positions of its parents, which come before it."""
 Weights: TypeAlias = dict[int, int]
 """Proportional to the probability of each world. A world has a bit for each atom."""
+
+_Claim: TypeAlias = tuple[int, int, int, int, int, int]
+"""That two nodes are independent: the given set, with each, with both, and then the two nodes."""
 
 _STEPS = 4_000_000
 
@@ -21,49 +26,47 @@ _STEPS = 4_000_000
 def hidden_independence(network: Network) -> tuple[int, int, tuple[int, ...]] | None:
     """Two nodes and the fewest others that make them independent without d-separating them.
 
-    Pairs suffice, since an independence of two sets implies one for each pair across them.
+    Pairs suffice, since an independence of two sets implies one for each pair across them. A world
+    that refutes one claim refutes most others too, so each such world is tried on them all.
     """
-    effort = Effort(_STEPS)
+    effort, nodes = Effort(_STEPS), range(len(network))
     starts = list(accumulate((shape.width for shape, _ in network), initial=0))
-    fields = [~(-1 << shape.width) << starts[node] for node, (shape, _) in enumerate(network)]
-    margins = _margins(_joint(network, starts, fields, effort), fields, effort)
-    parents = [sum(fields[cause] for cause in causes) for _, causes in network]
-    families = [pair for pair in zip(fields, parents, strict=True) if pair[1]][::-1]
-    nodes = range(len(network))
-    for given in (found for size in nodes for found in combinations(nodes, size)):
-        known = sum(fields[node] for node in given)
-        totals = margins[known]
-        for first, second in combinations([node for node in nodes if node not in given], 2):
-            one, other = known | fields[first], known | fields[second]
-            with_one, with_other = margins[one], margins[other]
-            is_connected = False
-            for world, weight in margins[one | other].items():
-                if (
-                    weight * totals[world & known]
-                    != with_one[world & one] * with_other[world & other]
-                ):
-                    break
-                # Most dependences show in the first world, and separated nodes need no others.
-                is_connected = is_connected or _are_connected(
-                    one ^ known, other ^ known, known, families
-                )
-                if not is_connected:
-                    break
-            else:
-                return first, second, given
+    fields = tuple(~(-1 << shape.width) << starts[n] for n, (shape, _) in enumerate(network))
+    joint = _joint(network, starts, fields, effort)
+    connections = _connections([causes for _, causes in network])
+    claims = [c for c in _claims(len(network)) if connections[c[4]][c[5]] >> c[0] & 1]
+    while claims:
+        effort.spend(len(joint) + 2 ** len(network))
+        given, *_, first, second = claims[0]
+        known = tuple(node for node in nodes if given >> node & 1)
+        world = _refutation(joint, fields[first], fields[second], sum(fields[n] for n in known))
+        if world is None:
+            return first, second, known
+        weight = _agreements(joint, fields, world)
+        claims = [c for c in claims if weight[c[0]] * weight[c[3]] == weight[c[1]] * weight[c[2]]]
     return None
 
 
-def _joint(network: Network, starts: list[int], fields: list[int], effort: Effort) -> Weights:
+@cache
+def _claims(size: int) -> list[_Claim]:
+    """Those with the fewest given nodes come first. A set has a bit for each node."""
+    nodes = range(size)
+    sets = (sum(1 << n for n in chosen) for count in nodes for chosen in combinations(nodes, count))
+    return [
+        (given, given | 1 << a, given | 1 << b, given | 1 << a | 1 << b, a, b)
+        for given in sets
+        for a, b in combinations([node for node in nodes if not given >> node & 1], 2)
+    ]
+
+
+def _joint(network: Network, starts: list[int], fields: tuple[int, ...], effort: Effort) -> Weights:
     joint = {0: 1}
     for node, (shape, causes) in enumerate(network):
-        table = Mechanism(shape).table(effort)
-        scale = lcm(*(p.denominator for row in table.values() for p in row.values()))
         rows = {
             sum(state << starts[cause] for state, cause in zip(setting, causes, strict=True)): [
-                (state << starts[node], int(p * scale)) for state, p in row.items()
+                (state << starts[node], weight) for state, weight in row.items()
             ]
-            for setting, row in table.items()
+            for setting, row in _whole_table(shape).items()
         }
         read = sum(fields[cause] for cause in causes)
         effort.spend(len(joint) * max(map(len, rows.values())))
@@ -75,35 +78,72 @@ def _joint(network: Network, starts: list[int], fields: list[int], effort: Effor
     return joint
 
 
-def _margins(joint: Weights, fields: list[int], effort: Effort) -> dict[int, Weights]:
-    """For each set of nodes, by the bits of their atoms."""
-    margins = {sum(fields): joint}
-    for field in fields:
-        for kept, weights in list(margins.items()):
-            effort.spend(len(weights))
-            kept &= ~field
-            summed = margins[kept] = {}
-            for world, weight in weights.items():
-                world &= kept
-                summed[world] = summed.get(world, 0) + weight
-    return margins
+@lru_cache(maxsize=4096)
+def _whole_table(shape: Shape) -> dict[Setting, dict[State, int]]:
+    table = Mechanism(shape).table(Effort(_STEPS))
+    scale = lcm(*(p.denominator for row in table.values() for p in row.values()))
+    return {key: {s: int(p * scale) for s, p in row.items()} for key, row in table.items()}
 
 
-def _are_connected(first: int, second: int, given: int, families: list[tuple[int, int]]) -> bool:
-    """Whether a path avoids the given nodes in the moral graph of all their ancestors.
+def _refutation(joint: Weights, first: int, second: int, given: int) -> int | None:
+    """A world that shows two fields to be dependent."""
+    both = _margin(joint, given | first | second)
+    with_first, with_second = _margin(both, given | first), _margin(both, given | second)
+    totals = _margin(with_first, given)
+    refuting = {
+        world
+        for world, weight in both.items()
+        if weight * totals[world & given]
+        != with_first[world & ~second] * with_second[world & ~first]
+    }
+    return next((world for world in joint if world & (given | first | second) in refuting), None)
 
-    The families are each node with its parents, effects first. This runs thousands of times for
-    one network, which is too often for networkx.
+
+def _margin(weights: Weights, kept: int) -> Weights:
+    margin: Weights = {}
+    for world, weight in weights.items():
+        margin[world & kept] = margin.get(world & kept, 0) + weight
+    return margin
+
+
+def _agreements(joint: Weights, fields: tuple[int, ...], world: int) -> list[int]:
+    """For each set of nodes, the weight of the worlds that agree with this one on them all."""
+    weights, unchanged = [0] * 2 ** len(fields), _unchanged_nodes(fields)
+    for other, weight in joint.items():
+        weights[unchanged(other ^ world)] += weight
+    for _ in fields:  # Each round frees the lowest node, and turns it into the highest.
+        weights = [*map(add, weights[::2], weights[1::2]), *weights[1::2]]
+    return weights
+
+
+@lru_cache(maxsize=16)
+def _unchanged_nodes(fields: tuple[int, ...]) -> Callable[[int], int]:
+    return cache(lambda change: sum(1 << n for n, own in enumerate(fields) if not own & change))
+
+
+def _connections(parents: list[tuple[int, ...]]) -> list[list[int]]:
+    """For each two nodes, a bit for each set of others that leaves a path between them open.
+
+    This is Shachter's Bayes ball, played for all the sets at once.
     """
-    ancestors, cliques = first | second | given, []
-    for field, causes in families:
-        if field & ancestors:
-            ancestors |= causes
-            cliques.append((field | causes) & ~given)
-    reached, before = first, 0
-    while reached != before:
-        before = reached
-        for clique in cliques:
-            if clique & reached:
-                reached |= clique
-    return bool(reached & second)
+    nodes, given = range(len(parents)), _sets_with_each_node(len(parents))
+    connections = []
+    for start in nodes:
+        from_child, from_parent = [0] * len(nodes), [0] * len(nodes)
+        from_child[start] = -1
+        before = None
+        while before != (before := [*from_child, *from_parent]):
+            for node in reversed(nodes):
+                upward = from_child[node] & ~given[node] | from_parent[node] & given[node]
+                for parent in parents[node]:
+                    from_child[parent] |= upward
+            for node in nodes:
+                for parent in parents[node]:
+                    from_parent[node] |= (from_child[parent] | from_parent[parent]) & ~given[parent]
+        connections.append([up | down for up, down in zip(from_child, from_parent, strict=True)])
+    return connections
+
+
+@cache
+def _sets_with_each_node(size: int) -> list[int]:
+    return [sum(1 << s for s in range(2**size) if s >> node & 1) for node in range(size)]

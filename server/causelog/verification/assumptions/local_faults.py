@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from causelog.graphs import reachable
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.graph import Node
-from causelog.grounding.instances import atom_of
 from causelog.verification.assumptions.mechanisms import Mechanism, Setting
 from causelog.verification.assumptions.probes import MOST_LISTED
 from causelog.verification.assumptions.shapes import State
@@ -172,7 +172,7 @@ class LocalFaults:
         """A noisy-or's cause counts if it acts alone, and it and all its effects can be false."""
         if node in self._intricate or node in self._below_firm:
             return list(range(len(causes)))
-        bodies = (instance.causes for instance in self._graph.instances_of[node])
+        bodies = (instance.causes for instance in self._graph.instances_of(node))
         alone = {atom_of(body[0]) for body in bodies if len(body) == 1}
         return [position for position, cause in enumerate(causes) if cause not in alone]
 

@@ -9,8 +9,8 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import atom_of
 from causelog.verification.assumptions.rationals import shares
 from causelog.verification.assumptions.shapes import (
     BOOLEAN,

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
 
-from causelog.grounding.instances import atom_of
+from causelog.grounding.atoms import atom_of
 from causelog.verification.assumptions.mechanisms import Mechanism, Rule, Setting
 from causelog.verification.assumptions.shapes import Slot
 

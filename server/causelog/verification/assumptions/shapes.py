@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
+from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import Atom, Instance, atom_of
+from causelog.grounding.instances import Instance
 
 State: TypeAlias = int
 """The value of a node: one bit for each of its atoms."""
@@ -57,7 +58,7 @@ def shape_of(
         return slots[atom] if literal >= 0 else ~slots[atom]
 
     def instances_of(heads: Iterable[Atom]) -> Iterator[Instance]:
-        return (instance for atom in heads for instance in graph.instances_of.get(atom, ()))
+        return (instance for atom in heads for instance in graph.instances_of(atom))
 
     def coins(among: Iterable[Instance]) -> Iterator[Coin]:
         for tosses in by_coin(among):

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, compress, filterfalse, repeat
+from operator import eq, not_
 from typing import TypeAlias
 
 from causelog.graphs import strongly_connected
+from causelog.grounding.atoms import atom_of
 from causelog.grounding.graph import GroundGraph, Node
-from causelog.grounding.instances import atom_of
+from causelog.grounding.instances import Instances
 from causelog.verification.assumptions.mechanisms import Mechanism, Mechanisms
 from causelog.verification.assumptions.probes import Probes
 from causelog.verification.assumptions.shapes import State
@@ -24,17 +26,15 @@ class Support:
 
     def __init__(self, graph: GroundGraph) -> None:
         self.graph, self.mechanisms = graph, Mechanisms(graph)
-        self.firm = {
-            graph.node_of(atom_of(head))
-            for _, head, _, probability, coin in graph.instances
-            if probability == 1 or head < 0 or coin is not None
-        } - graph.definitions
+        instances = graph.instances
+        self.firm = graph.effects(_are_firm(instances)) - graph.definitions
         """Those with a certain, shared or inhibiting coin. Any other node can always be false."""
-        leaky = {head for _, head, causes, _, _ in graph.instances if not causes}
-        self.bound = graph.parents.keys() - (leaky - self.firm)
+        leaky = compress(instances.heads, map(not_, instances.causes))
+        self.bound = set(graph.parents)
+        self.bound.difference_update(filterfalse(self.firm.__contains__, leaky))
         """Those whose parents may rule a state out. Any other node is as free as a root."""
         odd = graph.definitions | graph.noise | graph.members.keys()
-        odd |= (self.firm | graph.wiring.keys()) - graph.parents.keys()
+        odd |= set(filterfalse(graph.parents.__contains__, chain(self.firm, graph.wiring)))
         readers = graph.wiring.items() if odd else ()
         self.indirect = self.firm.union(n for n, causes in readers if not odd.isdisjoint(causes))
         """All but the noisy-ors of Boolean nodes."""
@@ -123,7 +123,7 @@ class Support:
 
     def _ways(self, node: Node, state: State, effort: Effort) -> Iterator[Combination]:
         if node not in self.indirect:
-            for instance in self.graph.instances_of[node]:
+            for instance in self.graph.instances_of(node):
                 yield {atom_of(cause): int(cause >= 0) for cause in instance.causes}
             return
         mechanism = self.mechanisms.of(node)
@@ -135,9 +135,9 @@ class Support:
     def _true_together(self) -> set[Node]:
         """The noisy-ors that hold in one possible world, which spares walking up long chains."""
         true: set[Node] = set()
-        roots = self.graph.children.keys() - self.graph.parents.keys()
-        for node in (*roots, *self.ranks):
-            bodies = (instance.causes for instance in self.graph.instances_of.get(node, ()))
+        roots = filterfalse(self.graph.parents.__contains__, self.graph.children)
+        for node in chain(roots, self.ranks):
+            bodies = (instance.causes for instance in self.graph.instances_of(node))
             if node not in self.indirect and any(map(true.issuperset, bodies)):
                 true.add(node)
         return true
@@ -146,10 +146,18 @@ class Support:
     def _below_forks(self) -> set[Node]:
         """Two parents can only share an ancestor that has several children."""
         children = self.graph.children
-        queue = [node for node, effects in children.items() if len(effects) > 1]
+        queue = [node for node, size in enumerate(children.sizes) if size > 1]
         found = set(queue)
         for node in queue:
             new = self.bound.intersection(children.get(node, ())) - found
             found |= new
             queue += new
         return found
+
+
+def _are_firm(instances: Instances) -> Iterator[bool]:
+    heads, coins = instances.heads, instances.coins
+    if min(heads, default=0) >= 0 and coins.count(None) == len(coins):
+        return map(eq, instances.probabilities, repeat(1))
+    fields = zip(heads, instances.probabilities, coins, strict=True)
+    return (chance == 1 or head < 0 or coin is not None for head, chance, coin in fields)
