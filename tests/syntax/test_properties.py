@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
+from causelog.program.patterns import pattern_of
 from causelog.syntax import Compound, Constant, Fact, TermError, parse_term, subterms
-from causelog.syntax.facts import FactReader
+from causelog.syntax.fact_reader import FactReader
 from causelog.values import Predicate
 from syntax.trees import parsed
 
@@ -24,8 +25,10 @@ FRAGMENTS = [
 ATOMICS = [
     *("a", "mod", "dynamic", "aB_1", "aé", "'a'", "'B c'", "','", "')'", "''", "'%'", "'. '"),
     *("0", "007", "-3", "1.0", "-0.25", "1e5", "2.5E-105", "1e+2", "9" * 50),
+    *("f(a)", "mod( 1 , -2.0 )", "table('),(', b)"),
 ]
-NEAR_MISSES = ["X", "'a''b'", r"'\n'", "0x1", "0'a", "1_0", "1e999", "- 1", "1.", "f(a)", "", "a b"]
+NEAR_MISSES = ["X", "'a''b'", r"'\n'", "0x1", "0'a", "1_0", "1e999", "- 1", "1.", "", "a b"]
+NEAR_MISSES += ["f(g(a))", "f()", "f (a)", "f(a,)", "'f'(a)", "f(X)", "1(a)"]
 
 
 def contents(result):
@@ -82,7 +85,7 @@ def fact_of(term):
         case Compound("::", (Constant(number), head)) | Compound(":", (head, Constant(number))):
             return fact_of(head)._replace(probability=float(number))
         case Compound(name, arguments):
-            row = tuple(argument.value for argument in arguments)
+            row = tuple(map(pattern_of, arguments))
             return Fact(Predicate(name, len(row)), row, None)
     return Fact(Predicate(term.value, 0), (), None)
 
@@ -104,3 +107,4 @@ def test_the_fast_path_agrees_with_the_grammar(seed):
         assert statements or not is_plain, text
         for statement in statements:
             assert statement.fact == fact_of(parse_term(statement.text)), text
+            assert statement.term == parse_term(statement.text), text

@@ -34,6 +34,30 @@ def test_the_search_finds_a_permutation_exactly_when_there_is_one(seed):
             assert is_automorphism(facts, found) and found[source] == target and "a" not in found
 
 
+@pytest.mark.parametrize("seed", seeds(40))
+def test_an_exchange_of_parts_is_an_automorphism_that_spares_the_fixed_constants(seed):
+    draw = random.Random(seed)
+    pattern = [(draw.choice("ef"), draw.choices("abc", k=2)) for _ in range(3)]
+    facts = [
+        (name, tuple(f"{constant}{copy}" for constant in row))
+        for copy in range(6)
+        for name, row in (pattern if copy < 3 else draw.sample(pattern * 2, 3))
+    ]
+    structure = Structure(facts, Budget(Limits(), Watcher()))
+    fixed = {facts[0][1][0]}
+    assert structure.exchange(facts[3][1][0], fixed)
+    for constant in structure.facts_of:
+        if found := structure.exchange(constant, fixed):
+            assert is_automorphism(set(facts), found) and sorted(found) == sorted(found.values())
+            assert found[constant] != constant and fixed.isdisjoint(found)
+
+
+def test_one_odd_part_among_many_copies_stays_open():
+    trains = "".join(f"train(t{n}). car(t{n},c{n}). " for n in range(100))
+    (_, clause) = snapshot(FORK + trains + "red(c70).").report.clauses
+    assert (clause.edges, clause.forced) == (100, 99)
+
+
 def rings(*sizes):
     return "".join(
         f"train(t{r}_{i}). next(t{r}_{i},t{r}_{(i + 1) % size}).\n"

@@ -9,7 +9,11 @@ from causelog.syntax import Fact, ParsedFile
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.values import Predicate, Row
 
-_DECLARING_NAMES = {"query", "evidence", "do", "neg", "modeh", "modeb", "fold", "true"}
+# A fact with one of these names may turn out to be something else.
+_DECLARING_NAMES = {
+    *("query", "evidence", "do", "true", "not", "abducible", "map_query", "begin", "end"),
+    *("base", "mode", "modeh", "modeb", "fold", "lookahead", "lookahead_cons", "banned"),
+}
 _LEARNER_DIRECTIVES = {"sc", "lift", "lemur", "phil", "pascal"}
 _BLOCKS = {"lpad", "plp", "in", "bg"}
 

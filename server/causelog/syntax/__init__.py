@@ -1,10 +1,11 @@
 """Any text gives its readable statements and its errors, whatever edits led to it."""
 
 from causelog.syntax.comments import Comment, Pragma
+from causelog.syntax.facts import Fact
 from causelog.syntax.files import ParsedFile, parse
 from causelog.syntax.lone_terms import TermError, parse_term
 from causelog.syntax.mistakes import SYNTAX_ERROR
-from causelog.syntax.statements import Fact, Statement
+from causelog.syntax.statements import Statement
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable, operands, subterms
 
 __all__ = [

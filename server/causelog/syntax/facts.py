@@ -1,69 +1,56 @@
-"""The fast path for plain ground facts, which make up nearly all of a large file."""
+"""Plain ground facts: the text that needs no grammar."""
 
 import re
+from typing import NamedTuple
 
-from causelog.syntax.literals import decimal_or_prefixed
-from causelog.syntax.statements import Fact, Statement
-from causelog.syntax.tokens import BLANK, FULL_STOP
-from causelog.values import Predicate, Value
+from causelog.syntax.grammar import read_clause
+from causelog.syntax.operators import STANDARD
+from causelog.syntax.terms import Compound, Constant, Term
+from causelog.syntax.tokens import BLANK, FULL_STOP, scan
+from causelog.values import Predicate, Row, Value
 
 # Short enough that no number is past a limit or overflows. The grammar takes the rest.
 _NUMBER = r"[0-9]{1,50}+(?:\.[0-9]{1,50}+)?+(?:[eE](?:-[0-9]{1,3}+|\+?[0-9]{1,2}+))?+"
 _NAME = r"[a-z]\w*+"
 _QUOTED = r"'[^'\\\r\n\ufffd]*+'"
 _ATOMIC = rf"(?:{_NAME}|-?{_NUMBER}|{_QUOTED})"
+ATOMIC = re.compile(_ATOMIC)
 _GAP = r"[ \t]*+"
-_ARGUMENT = re.compile(_ATOMIC)
-_FACT = re.compile(
-    rf"((?:({_NUMBER}){_GAP}::{_GAP})?+"
-    rf"({_NAME})(?:\(((?:{_GAP}{_ATOMIC}{_GAP}(?:,(?!\))|(?=\))))++)\))?+{_GAP}"
+
+
+def _bracketed(argument: str) -> str:
+    return rf"\((?:{_GAP}{argument}{_GAP}(?:,(?!\))|(?=\))))++\)"
+
+
+# One level of nesting covers `neg(ill(p1))` and `evidence(on(3),true)`.
+ARGUMENT = re.compile(rf"(?:{_NAME}(?:{_bracketed(_ATOMIC)})?+|-?{_NUMBER}|{_QUOTED})")
+FACT = re.compile(
+    rf"((?:({_NUMBER}){_GAP}::{_GAP})?+({_NAME})({_bracketed(ARGUMENT.pattern)})?+{_GAP}"
     rf"(?(2)|(?::{_GAP}({_NUMBER}){_GAP})?+){FULL_STOP}){BLANK}*+"
 )
 
 
-class _Values(dict[str, Value]):
-    """Converts each spelling once, which also lets equal atoms share one string."""
-
-    def __missing__(self, spelling: str) -> Value:
-        text = spelling.strip(" \t")
-        if text[0] == "'":
-            value: Value = text[1:-1]
-        else:
-            value = text if text[0].isalpha() else decimal_or_prefixed(text)
-        self[spelling] = value
-        return value
+class Fact(NamedTuple):
+    predicate: Predicate
+    row: Row
+    probability: float | None
 
 
-class FactReader:
-    """Appends facts to the two parallel lists of a file."""
+def term_of(text: str, fact: Fact) -> Term:
+    if fact.probability is not None:
+        return read_clause(scan(text, 0), STANDARD)[0]
+    return _term(text, 0, (fact.predicate.name, *fact.row) if fact.row else fact.predicate.name)
 
-    def __init__(self, text: str, starts: list[int], statements: list[Statement]) -> None:
-        self._text = text
-        self._starts = starts
-        self._statements = statements
-        self._values = _Values()
-        self._predicates: dict[tuple[str, int], Predicate] = {}
 
-    def read(self, offset: int, until: int) -> int:
-        """Read the adjacent facts that start from `offset` up to `until`, and return their end."""
-        text, predicates, value_of = self._text, self._predicates, self._values.__getitem__
-        add_start, add_statement = self._starts.append, self._statements.append
-        # A named tuple's own constructor is written in Python, and takes twice as long.
-        match_fact, new_tuple = _FACT.match, tuple.__new__
-        name, arity, predicate = "", 0, None
-        while offset <= until and (match := match_fact(text, offset)):
-            whole, before, functor, arguments, after = match.groups()
-            if arguments is None:
-                row: tuple[Value, ...] = ()
-            elif "'" in arguments:
-                row = tuple(map(value_of, _ARGUMENT.findall(arguments)))
-            else:
-                row = tuple(map(value_of, arguments.split(",")))
-            if functor != name or len(row) != arity:
-                key = name, arity = functor, len(row)
-                predicate = predicates.get(key) or predicates.setdefault(key, Predicate(*key))
-            probability = float(before or after) if before or after else None
-            add_start(offset)
-            add_statement(Statement(whole, new_tuple(Fact, (predicate, row, probability))))
-            offset = match.end()
-        return offset
+def _term(text: str, offset: int, value: Value) -> Term:
+    """Places a value that is known to be the next thing in the text."""
+    atomic = ATOMIC.search(text, offset)
+    assert atomic
+    start, end = atomic.span()
+    if type(value) is not tuple:
+        return Constant(value, start, end)
+    arguments = []
+    for argument in value[1:]:
+        arguments.append(term := _term(text, end, argument))
+        end = term.end
+    return Compound(value[0], tuple(arguments), start, text.index(")", end) + 1)

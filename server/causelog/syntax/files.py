@@ -9,7 +9,7 @@ from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic
 from causelog.memory import collector_paused
 from causelog.source import Source, Span
 from causelog.syntax.comments import PRAGMA_MARK, Comment, Pragma, comments_between, pragmas_in
-from causelog.syntax.facts import FactReader
+from causelog.syntax.fact_reader import FactReader
 from causelog.syntax.mistakes import Mistake
 from causelog.syntax.operators import STANDARD, Operators
 from causelog.syntax.recovery import recover

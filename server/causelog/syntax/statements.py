@@ -1,23 +1,16 @@
 """Statements, which know nothing of their place in a file and so can be shared between texts."""
 
 import re
-from typing import NamedTuple
 
+from causelog.syntax.facts import Fact, term_of
 from causelog.syntax.grammar import read_clause
-from causelog.syntax.operators import STANDARD, Operators
+from causelog.syntax.operators import Operators
 from causelog.syntax.terms import Term
 from causelog.syntax.tokens import FULL_STOP, scan
-from causelog.values import Predicate, Row
 
 _LONGEST_CACHED = 2000
 _MOST_CACHED = 20_000
 _STOP = re.compile(FULL_STOP)
-
-
-class Fact(NamedTuple):
-    predicate: Predicate
-    row: Row
-    probability: float | None
 
 
 class Statement:
@@ -36,7 +29,8 @@ class Statement:
     @property
     def term(self) -> Term:
         if self._term is None:
-            self._term, _ = read_clause(scan(self.text, 0), STANDARD)
+            assert self.fact
+            self._term = term_of(self.text, self.fact)
         return self._term
 
 

@@ -1,8 +1,9 @@
 """Searches for a permutation of the constants that maps a set of facts onto itself."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain, filterfalse
 from typing import TypeAlias
 
 from causelog.limits import Budget
@@ -11,6 +12,8 @@ Fact: TypeAlias = tuple[Hashable, tuple[str, ...]]
 """Everything about a fact that cannot move, and the constants in it that can."""
 Permutation: TypeAlias = dict[str, str]
 """Only the constants that it moves."""
+_Part: TypeAlias = dict[str, int]
+"""Constants that facts link to each other, numbered in the order of a search."""
 
 _BASE_EFFORT = 1_000_000
 _EFFORT_PER_FACT = 50
@@ -50,6 +53,32 @@ class Structure:
             return search.run(pairs)
         finally:
             self._effort -= search.steps
+
+    def exchange(self, constant: str, fixed: Collection[str]) -> Permutation | None:
+        """Swaps the constant's connected part with a copy of it. `None` proves nothing."""
+        own, copies = self._parts.get(constant) or ({}, [])
+        free = (part for part in copies if part.keys().isdisjoint(fixed))
+        other = next((part for part in free if part is not own), None)
+        if other is None or not own.keys().isdisjoint(fixed):
+            return None
+        return dict(zip((*own, *other), (*other, *own), strict=True))
+
+    @cached_property
+    def _parts(self) -> dict[str, tuple[_Part, list[_Part]]]:
+        """For each constant, its part and all that have the same facts under their numbering."""
+        parts: dict[str, tuple[_Part, list[_Part]]] = {}
+        alike: dict[Hashable, list[_Part]] = {}
+        for start in filterfalse(parts.__contains__, self.facts_of):
+            self._budget.check()
+            part, queue, described = {start: 0}, [start], []
+            for shape, constants in chain.from_iterable(map(self.facts_of.__getitem__, queue)):
+                for constant in filterfalse(part.__contains__, constants):
+                    part[constant] = len(part)
+                    queue.append(constant)
+                described.append((shape, *map(part.__getitem__, constants)))
+            (copies := alike.setdefault(tuple(described), [])).append(part)
+            parts |= dict.fromkeys(part, (part, copies))
+        return parts
 
     @cached_property
     def classes(self) -> dict[int, list[str]]:

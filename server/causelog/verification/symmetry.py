@@ -56,6 +56,9 @@ class Symmetries:
             for known in self._recent:
                 if not known.keys().isdisjoint(split[effect][1]) and known.keys().isdisjoint(fixed):
                     yield known
+            # A search moves fewer constants, which reads better, but thousands of them are slow.
+            if len(self._recent) == self._recent.maxlen:
+                yield from (self._structure.exchange(own, fixed) for own in split[effect][1])
             yield self._structure.easy_automorphism(first)
             yield from map(self._structure.automorphism, attempts(effect, True))
 

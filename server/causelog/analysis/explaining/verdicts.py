@@ -111,7 +111,7 @@ class Verdicts:
             case Verdict.UNDETERMINED:
                 assert total.first_open
                 headline = f"The data leaves {total.edges - total.forced:,} of {edges} open."
-                example = why_open(total.first_open.findings, total.first_open.edge)
+                example = _in_example(total.first_open, why_open(*total.first_open[:2]))
                 advice = experiments(total.first_open.findings)
                 settling = [_in_example(total.first_open, advice)] if advice else []
                 return Explanation(headline, (example, *settling, *self._scope()), assumed)

@@ -135,7 +135,7 @@ def _require_no_hidden_call(project: Project, old: Predicate) -> None:
 def _lookalikes(project: Project, old: Predicate) -> Iterator[Span]:
     for file in project.files:
         for passage in file.passages(0, len(file.source.text)):
-            if (fact := passage.statement.fact) and old.name not in fact.row:
+            if passage.statement.fact and old.name not in passage.statement.text:
                 continue
             mentioned = {found.mention.term for found in project.occurrences_in(file, [passage])}
             for term in subterms(passage.statement.term):
