@@ -11,6 +11,8 @@ MAX_NESTING = 100
 MAX_DIGITS = 1000
 MAX_TERM_SIZE = 1_000_000
 
+_LEAST_SECONDS = 0.5
+
 
 class Limits(NamedTuple):
     file_megabytes: int = 64
@@ -19,7 +21,7 @@ class Limits(NamedTuple):
     rounds: int = 200_000
     """Steps of one recursion."""
     seconds: int = 8
-    """Processor time for one stage of the analysis."""
+    """Processor time for grounding and verifying together, and for each later stage."""
 
 
 class OverBudget(Exception):
@@ -55,11 +57,18 @@ class Budget:
         """For the next stage."""
         return Budget(self.limits, self._watcher)
 
+    def leftover(self) -> "Budget":
+        """For a stage that shares this one's time. It gets a moment even if that has run out."""
+        budget = self.renewed()
+        budget._deadline = max(self._deadline, process_time() + _LEAST_SECONDS)
+        return budget
+
     def check(self) -> None:
         if self._watcher.is_cancelled():
             raise Cancelled
         if process_time() > self._deadline:
-            raise OverBudget(f"it takes more than {self.limits.seconds} s", "seconds")
+            seconds = self.limits.seconds or _LEAST_SECONDS
+            raise OverBudget(f"it takes more than {seconds} s", "seconds")
 
     def grow(self, count: int) -> None:
         self.size += count

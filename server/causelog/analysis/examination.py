@@ -13,6 +13,9 @@ from causelog.values import Predicate
 from causelog.verification.findings import Findings
 from causelog.verification.independence import IndependenceTest, independence_tests
 
+_EXAMPLES_PER_SECOND = 250
+"""So many distinct mega-examples earn one more second, since many are no runaway."""
+
 
 class Examined(NamedTuple):
     findings: Findings
@@ -23,6 +26,10 @@ class Examined(NamedTuple):
 class Examination(NamedTuple):
     examined: list[Examined]
     tests: dict[tuple[Predicate, Predicate], IndependenceTest]
+
+    @property
+    def has_timed_out(self) -> bool:
+        return any(findings.has_timed_out for findings, _ in self.examined)
 
 
 def examine(
@@ -38,6 +45,7 @@ def examine(
     for database in program.databases:
         alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
 
+    limits = limits._replace(seconds=limits.seconds + len(alike) // _EXAMPLES_PER_SECOND)
     budget = Budget(limits, watcher)
     if earlier and _can_reuse(earlier, program, limits):
         grounded = [
@@ -51,7 +59,7 @@ def examine(
     earlier[:] = [grounding for grounding, _ in grounded]
 
     watcher.progress("Checking directions")
-    budget = Budget(limits, watcher)
+    budget = budget.leftover()
     tests = _tests(program, grounded, budget)
     doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
     patience = Budget(limits._replace(seconds=(limits.seconds + 3) // 4), watcher)

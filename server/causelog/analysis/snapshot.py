@@ -100,15 +100,18 @@ class Snapshot:
     def report(self) -> Report:
         if self.program.passes_values:  # Then the rules alone do not show which edges there are.
             return self._on_this_database
+        report, limits = self._on_this_database, self.settings.limits
+        if self.examination.has_timed_out:  # The refusal must not wait for a second limit.
+            limits = limits._replace(seconds=0)
+        self.watcher.progress("Checking every database")
         with collector_paused():
             return on_every_database(
-                self._on_this_database,
+                report,
                 self.program,
                 self.bindings,
                 self.examination,
                 self.sources,
-                self.settings.limits,
-                self.watcher,
+                Budget(limits, self.watcher),
                 self._rule_answers,
                 self._presented,
             )

@@ -57,9 +57,9 @@ def _decide(fault: Fault, program: Program, bindings: Bindings, budget: Budget) 
         return Answer("holds", prover.proof)
     search = Search(theory, bindings, suspects, budget)
     if witness := search.witness(fault):
-        size = counted(len(witness.facts), "fact")
+        size = f"only {counted(len(witness.facts), 'fact')}" if witness.facts else "no facts at all"
         remedies = _remedies(fault, program, witness, budget)
-        return Answer("fails", f"it takes only {size}", witness, remedies)
+        return Answer("fails", f"it takes {size}", witness, remedies)
     if not search.covered:
         return Answer("unknown", "no proof was found, and the search for an example gave up")
     reach = counted(search.covered, "new individual")

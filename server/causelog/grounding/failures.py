@@ -38,7 +38,7 @@ class Failures:
         self.unasked: list[Gap] = []
         """These block verdicts, but no query: any that needed them would have grounded them."""
         self.lost: set[Predicate] = set()
-        self._time_out: Diagnostic | None = None
+        self.time_out: Diagnostic | None = None
 
     def leave_unasked(self, diagnostic: Diagnostic, predicate: Predicate) -> None:
         self.diagnostics[diagnostic] = None
@@ -50,7 +50,7 @@ class Failures:
         elif not isinstance(error, OverBudget):
             diagnostic = over_budget(OverBudget("its calls nest too deeply"), at.span, "grounding")
         elif error.setting == "seconds":  # Everything after the first time-out only inherits it.
-            diagnostic = self._time_out = self._time_out or over_budget(error, at.span, "grounding")
+            diagnostic = self.time_out = self.time_out or over_budget(error, at.span, "grounding")
         else:
             diagnostic = over_budget(error, at.span, "grounding")
         self.diagnostics[diagnostic] = None

@@ -33,6 +33,7 @@ class Findings:
         self.grounding, self.graph = grounding, grounding.graph
         self.maybe_dependent = maybe_dependent
         self.diagnostics = list(grounding.conditions.failures.diagnostics)
+        self.has_timed_out = grounding.conditions.failures.time_out is not None
         self.loops = find_loops(self.graph)
         self.blocks = Blocks(grounding, self.loops)
         for node, (reason, span) in self.quantities.obstacles.items():
@@ -75,6 +76,7 @@ class Findings:
         clause = clauses[self.graph.instances.clauses[-1] if self.graph.instances else 0]
         diagnostic = over_budget(error, clause.span, work)
         self.diagnostics.append(diagnostic)
+        self.has_timed_out = True
         self.blocks.everything = self.blocks.everything or Block(diagnostic.message)
 
     @cached_property

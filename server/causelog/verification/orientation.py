@@ -86,11 +86,12 @@ class Orientation:
             if (work := work + len(causes)) > 1000:
                 work = 0
                 self._budget.check()
-            may_be_shielded = self._maybe_dependent or self._has_adjacent_pair(causes)
-            if may_be_shielded and (
-                alone := [a for a in causes if self._partner(a, effect) is None]
-            ):
-                self.open_into[effect] = tuple(alone)
+            if not (self._maybe_dependent or self._has_adjacent_pair(causes)):
+                continue
+            if self._extends_clique(causes):
+                self.open_into[effect] = causes
+            elif alone := {cause: None for cause in causes if self._partner(cause, effect) is None}:
+                self.open_into[effect] = alone
 
     def _effects_left_open(self) -> dict[Node, list[Node]]:
         """By cause. A root with one such effect is left out, since it can force nothing."""
@@ -115,11 +116,18 @@ class Orientation:
             map(among.isdisjoint, map(dict.keys, filter(None, map(parents.get, causes))))
         )
 
+    def _extends_clique(self, causes: dict[Node, tuple[int, ...]]) -> bool:
+        """One cause has the others as parents, and no collider. That spares trying each pair."""
+        parents = self._parents
+        last = max(causes, key=lambda cause: len(parents.get(cause, ())))
+        earlier = parents.get(last, NO_PARENTS)
+        return not self._has_forced_cause(last) and causes.keys() - earlier.keys() == {last}
+
     def _force(self, edge: Edge, reason: Symmetry | Propagation) -> list[Node]:
         """Return the effects whose open edges this may help to force."""
         cause, effect = edge
         self._reasons[edge] = reason
-        if remaining := tuple(other for other in self.open_into[effect] if other != cause):
+        if remaining := {other: None for other in self.open_into[effect] if other != cause}:
             self.open_into[effect] = remaining
         else:
             del self.open_into[effect]
@@ -132,9 +140,9 @@ class Orientation:
             effect = pending.popitem()[0]
             if (work := work + 1) % 256 == 0:
                 self._budget.check()
-            has_siblings = len(self._parents[effect]) > 1
+            has_premise = self._has_forced_cause(effect)
             for cause in self.open_into.get(effect, ()):
-                can_follow = has_siblings or cause in self._parents
+                can_follow = has_premise or self._has_forced_cause(cause)
                 if can_follow and (reason := next(self._meek(cause, effect), None)):
                     pending |= dict.fromkeys(self._force((cause, effect), reason))
 
@@ -160,7 +168,10 @@ class Orientation:
 
     def _forced_causes(self, effect: Node) -> list[Node]:
         causes, reversible = self._parents.get(effect, NO_PARENTS), self.open_into.get(effect, ())
-        return [] if len(causes) == len(reversible) else [c for c in causes if c not in reversible]
+        return [cause for cause in causes if cause not in reversible]
+
+    def _has_forced_cause(self, effect: Node) -> bool:
+        return len(self._parents.get(effect, ())) > len(self.open_into.get(effect, ()))
 
     def _apply(self, symmetries: Symmetries) -> None:
         """A symmetry maps an open edge to another open edge from the same cause."""

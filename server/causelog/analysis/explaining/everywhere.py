@@ -11,7 +11,7 @@ from causelog.everywhere.decision import Decision
 from causelog.everywhere.shapes import Shapes
 from causelog.everywhere.witnesses import Fault
 from causelog.grounding.bindings import Bindings
-from causelog.limits import Budget, Limits, Watcher
+from causelog.limits import Budget
 from causelog.program.clauses import Clause, is_auxiliary
 from causelog.program.model import Program
 from causelog.prose import Prose, code, listed
@@ -39,8 +39,7 @@ def on_every_database(
     bindings: Bindings,
     examination: Examination,
     sources: Mapping[str, Source],
-    limits: Limits,
-    watcher: Watcher,
+    budget: Budget,
     memory: RuleAnswers,
     present: Callable[[Iterable[Diagnostic]], tuple[Diagnostic, ...]] = tuple,
 ) -> Report:
@@ -50,16 +49,15 @@ def on_every_database(
     snapshot's own `RuleAnswers()`, handed on: it is updated in place, and spares all work while
     the rules stay the same. `present` applies the user's levels to the new diagnostics.
     """
-    watcher.progress("Checking every database")
     findings = [examined.findings for examined in examination.examined]
     decision = Decision(program, bindings, findings, memory)
-    answers = {fault: decision.answer(fault, Budget(limits, watcher)) for fault in Fault}
+    answers = {fault: decision.answer(fault, budget.leftover()) for fault in Fault}
     diagnostics = [
         possible_fault(fault, answer.witness, answer.remedies, program, sources)
         for fault, answer in answers.items()
         if answer.witness
     ]
-    clauses = _Clauses(program, answers, Shapes(program, Budget(limits, watcher)), sources)
+    clauses = _Clauses(program, answers, Shapes(program, budget.leftover()), sources)
     return report._replace(
         explanation=_extended(report.explanation, clauses.sentences.values()),
         properties=report.properties | {_PROPERTIES[f]: a.value for f, a in answers.items()},
