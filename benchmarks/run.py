@@ -4,7 +4,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = ["check", "stages", "assumptions", "everywhere", "editor", "queries", "sampling"]
+SCRIPTS = [
+    "check",
+    "stages",
+    "assumptions",
+    "everywhere",
+    "editor",
+    "features",
+    "queries",
+    "sampling",
+]
 
 if __name__ == "__main__":
     here = Path(__file__).parent

@@ -1,6 +1,7 @@
-"""Programs of a chosen size. Each runs in ProbLog too, with queries that need the whole graph."""
+"""Programs of a chosen size. Those that run in ProbLog have queries that need the whole graph."""
 
 import random
+from itertools import permutations
 
 TRADE_RULES = """\
 0.3::need(C,P) :- country(C), product(P).
@@ -96,6 +97,27 @@ def many_rules(edges):
     return (
         base_rates + "".join(rules) + "".join(f"query(x{i}).\n" for i in range(nodes // 2, nodes))
     )
+
+
+def mega_examples(edges):
+    """A learner's file with a small social network in each example. ProbLog cannot read it."""
+    draw = random.Random(4)
+    text = (
+        ":- use_module(library(slipcover)).\n:- sc.\n:- begin_in.\n"
+        "stress(X):0.3 :- person(X).\nsmokes(X):0.4 :- stress(X).\n"
+        "ill(X):0.2 :- friend(X,Y), smokes(Y).\n:- end_in.\n"
+    )
+    for example in range(edges // 5):
+        people = [f"p{example}_{i}" for i in range(draw.randint(2, 4))]
+        pairs = [pair for pair in permutations(people, 2) if draw.random() < 0.3]
+        text += (
+            f"begin(model(m{example})).\n"
+            + facts("person", zip(people))
+            + facts("friend", pairs)
+            + "".join(draw.choice(["ill({}).\n", "neg(ill({})).\n"]).format(p) for p in people)
+            + f"end(model(m{example})).\n"
+        )
+    return text
 
 
 CHECK_WORKLOADS = [trade, chain, reachability, skewed, cyclic_join, symmetric, many_rules]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from enum import IntEnum
 
 from causelog.analysis import Snapshot
 from causelog.ide.document import Document
@@ -21,11 +22,19 @@ class Outdated(Unanswered):
         super().__init__("the program has changed")
 
 
+class Priority(IntEnum):
+    """All but a quick question give way to more urgent work, and then start again."""
+
+    QUICK = 0
+    SLOW = 1
+    UNASKED = 2
+
+
 class Inquiry:
     def __init__(
-        self, document: Document, question: Callable[[Snapshot], object], can_wait: bool
+        self, document: Document, question: Callable[[Snapshot], object], priority: Priority
     ) -> None:
-        self.document, self.question, self.can_wait = document, question, can_wait
+        self.document, self.question, self.priority = document, question, priority
         self.revision = document.revision
         self.ending: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
 

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar, cast
 from causelog.analysis import Snapshot
 from causelog.ide.document import Document
 from causelog.ide.inputs import Inputs
-from causelog.ide.inquiries import Inquiry, Outdated, Unanswered
+from causelog.ide.inquiries import Inquiry, Outdated, Priority, Unanswered
 from causelog.ide.jobs import CANCELLED, Ended, Job, News, Progress, Stage
 from causelog.ide.questions import own_queries
 from causelog.ide.worker import Worker
@@ -65,15 +65,18 @@ class Workspace:
         self._schedule()
 
     async def ask(
-        self, document: Document, question: Callable[[Snapshot], Answer], *, can_wait: bool = False
+        self,
+        document: Document,
+        question: Callable[[Snapshot], Answer],
+        priority: Priority = Priority.QUICK,
     ) -> Answer:
         """Calls `question` in the worker, once the document's present revision is analysed.
 
         The question and its answer must pickle. An answer is always about the revision that is
         current when it is returned; otherwise this raises `Unanswered`. Cancelling the task stops
-        the work. A question that `can_wait` gives way to all other work, and then starts again.
+        the work.
         """
-        inquiry = Inquiry(document, question, can_wait)
+        inquiry = Inquiry(document, question, priority)
         self._inquiries.append(inquiry)
         self._reconsider()
         try:
@@ -124,7 +127,7 @@ class Workspace:
         elif not running:
             if not self._waiting_for(self._worker.job.revision):
                 self._worker.cancel()
-        elif running.ending.done() or (running.can_wait and urgent is not running):
+        elif running.ending.done() or (running.priority > Priority.QUICK and urgent is not running):
             self._is_giving_way = True
             self._worker.cancel()
 
@@ -133,7 +136,7 @@ class Workspace:
             # The one edited last is the one that the user is looking at.
             return max(busy, key=lambda document: document.buffer.edition)
         waiting = (inquiry for inquiry in self._inquiries if not inquiry.ending.done())
-        return min(waiting, key=lambda inquiry: inquiry.can_wait, default=None)
+        return min(waiting, key=lambda inquiry: inquiry.priority, default=None)
 
     def _start(self, work: Document | Inquiry | None) -> None:
         if work is None:
@@ -174,7 +177,7 @@ class Workspace:
 
     async def _answer_queries(self, document: Document) -> None:
         try:
-            document.accept_answers(await self.ask(document, own_queries, can_wait=True))
+            document.accept_answers(await self.ask(document, own_queries, Priority.UNASKED))
         except Outdated:
             return
         except Unanswered as error:

@@ -21,6 +21,8 @@ from causelog.limits import Budget, OverBudget
 
 _PARTS = 8
 """A list of targets that is too much at once is cut into this many."""
+_PASSES_FOR_TREES = 3
+"""Taking the targets one by one may cost so many passes over the whole circuit."""
 
 _Engine: TypeAlias = Callable[[Problem, Budget], list[float] | None]
 
@@ -36,6 +38,8 @@ def exact_answers(problem: Problem, budget: Budget) -> dict[Wire, float]:
         return answers
     boolean = {wire for wire in problem.targets if gate_of(wire) not in continuous}
     targets = sorted(boolean - {TRUE, FALSE}, key=gate_of)
+    trees = _of_trees(problem._replace(targets=targets))
+    targets = [wire for wire in targets if wire not in trees]
 
     def attempt(engine: _Engine, chosen: Sequence[Wire], budget: Budget) -> bool:
         part = folded(problem._replace(targets=chosen))
@@ -69,6 +73,21 @@ def exact_answers(problem: Problem, budget: Budget) -> dict[Wire, float]:
                 for wire in rest:
                     if not attempt(by_decision_diagrams, [wire], budget):
                         break
+    return answers | trees
+
+
+def _of_trees(problem: Problem) -> dict[Wire, float]:
+    """The targets that fold to a coin alone. Shared causes can make them very wide together."""
+    answers: dict[Wire, float] = {}
+    if problem.required or not problem.targets[1:]:
+        return answers
+    allowance = _PASSES_FOR_TREES * len(problem.uses())
+    for wire in problem.targets:
+        alone = problem._replace(targets=[wire])
+        if (allowance := allowance - len(alone.uses())) < 0:
+            break
+        if found := _of_coins(folded(alone)):
+            answers[wire] = found[0]
     return answers
 
 

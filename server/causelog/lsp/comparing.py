@@ -6,6 +6,7 @@ from functools import partial
 from causelog.comparison.results import Comparison, Stage
 from causelog.ide import questions
 from causelog.ide.document import Document
+from causelog.ide.inquiries import Priority
 from causelog.lsp.questions import Json, field, paragraphs, reply
 from causelog.lsp.server import Server
 
@@ -41,7 +42,7 @@ async def _intervention(server: Server, uri: str, loop: int) -> Json:
 
 
 async def _comparison(server: Server, uri: str, do: str) -> Json:
-    return await reply(server, uri, partial(questions.compared, do=do), _drawn, can_wait=True)
+    return await reply(server, uri, partial(questions.compared, do=do), _drawn, Priority.SLOW)
 
 
 def _drawn(_: Document, found: Comparison) -> Json:

@@ -13,7 +13,7 @@ from causelog.analysis.picture.graph_view import Viewpoint
 from causelog.analysis.rivalry import Refusal
 from causelog.ide import questions
 from causelog.ide.document import Document
-from causelog.ide.inquiries import Outdated, Unanswered
+from causelog.ide.inquiries import Outdated, Priority, Unanswered
 from causelog.lsp.server import Server
 from causelog.prose import Prose, pieces, plain
 from causelog.source import Source
@@ -62,7 +62,7 @@ async def marginals(server: Server, params: object) -> Json:
     atoms, given, do = (_texts(params, name) for name in ("atoms", "given", "do"))
     example = optional(params, "example", str)
     question = partial(questions.chances, atoms=atoms, given=given, do=do, example=example)
-    return await reply(server, field(params, "uri", str), question, drawn, can_wait=True)
+    return await reply(server, field(params, "uri", str), question, drawn, Priority.SLOW)
 
 
 async def rival(server: Server, params: object) -> Json:
@@ -80,14 +80,13 @@ async def reply(
     uri: str,
     question: Callable[[Snapshot], Answer | Refusal | questions.Unequipped],
     translate: Callable[[Document, Answer], object],
-    *,
-    can_wait: bool = False,
+    priority: Priority = Priority.QUICK,
 ) -> Json:
     """Either `revision` and `answer`, or `failure`, which is a sentence."""
     try:
         if not (document := server.document(uri)):
             raise Unanswered("the program is not open")
-        answer = await server.programs.ask(document, question, can_wait=can_wait)
+        answer = await server.programs.ask(document, question, priority)
     except Unanswered as error:
         failure = f"There is no answer, because {plain(error.reason)}."
         return {"failure": failure, "isOutdated": isinstance(error, Outdated)}
