@@ -1,11 +1,14 @@
 """The programs and commands in the docs do what they say, and the links lead somewhere."""
 
+import doctest
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
+from causelog import __all__ as EXPORTED
+from causelog import api
 from causelog.analysis import manual
 from causelog.analysis.report import Status, Verdict
 from expectations import check_program
@@ -31,14 +34,26 @@ def test_a_program_does_what_its_comments_say(text, tmp_path):
 
 @pytest.mark.parametrize("session", [text for page in PAGES for text in blocks(page, "console")])
 def test_a_command_prints_what_is_shown(session, monkeypatch):
-    """`...` stands for anything."""
+    """`...` stands for anything. Without it, the output is shown whole."""
     monkeypatch.chdir(ROOT)
     for command, shown in re.findall(
         r"^\$ causelog (.*)\n((?:[^$].*\n|\n)*)", session, re.MULTILINE
     ):
         run = causelog(*shlex.split(command))
+        if "..." not in shown:
+            assert (run.out + run.err).strip() == shown.strip()
         pieces = (r"\s+".join(map(re.escape, piece.split())) for piece in shown.split("..."))
         assert re.search(".*".join(pieces), run.out + run.err, re.DOTALL), run.out + run.err
+
+
+def test_the_api_page(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testfile("docs/api.md", module_relative=False, encoding="utf-8")
+    assert tried and not failed
+
+
+def test_the_package_exports_the_api():
+    assert sorted(EXPORTED) == sorted(api.__all__)
 
 
 @each_page

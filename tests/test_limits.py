@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from causelog.limits import Limits
+from causelog.limits import Budget, Limits, OverBudget, Watcher
 from support import snapshot
 
 resource = pytest.importorskip("resource")
@@ -62,3 +62,22 @@ def test_project_settings_raise_a_limit(tmp_path, monkeypatch):
     files = {str(tmp_path / "causelog.toml"): "[limits]\nground_size = 5000"}
     program = snapshot(DIGITS + "0.5::a(X) :- d(X).", files, limits=Limits(ground_size=500))
     assert program.report.verdict == "no-causal-claims"
+
+
+def test_verifying_gets_only_the_time_that_grounding_has_left(monkeypatch):
+    now = 0
+    monkeypatch.setattr("causelog.limits.process_time", lambda: now)
+    grounding = Budget(Limits(seconds=8), Watcher())
+    now = 6
+    verifying = grounding.leftover()
+    verifying.check()
+    now = 9
+    with pytest.raises(OverBudget):
+        verifying.check()
+    grounding.leftover().check()
+
+
+def test_many_mega_examples_earn_more_time():
+    examples = "".join(f"begin(model(m{n})). p(a{n}). end(model(m{n})).\n" for n in range(500))
+    program = snapshot(":- begin_in. q(X):0.5 :- p(X). :- end_in.\n" + examples)
+    assert program.examination.examined[0].findings.grounding.conditions.budget.limits.seconds == 10

@@ -1,23 +1,23 @@
 """Causelog for Python programs. `docs/api.md` is the manual."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from causelog.analysis import Snapshot, read_file
+from causelog.analysis.disk import overlaid
 from causelog.analysis.questions.answering import outcomes
 from causelog.analysis.questions.answers import Answer
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.samples import samples
 from causelog.analysis.questions.structure import Adjustment, Independence, adjustment, independence
 from causelog.analysis.report import Report
-from causelog.inference.errors import INVALID_QUERY, QueryError
-from causelog.inference.experiments import Effort, Method
-from causelog.inference.scenarios import TYPED, Scenario, typed
+from causelog.inference.errors import QueryError, misuse
+from causelog.inference.experiments import Method, Strategy
+from causelog.inference.scenarios import Scenario, typed
 from causelog.limits import Cancelled, Limits, Watcher
-from causelog.program.continuous.formulas import is_number
 from causelog.prose import code, counted, plain
-from causelog.values import Value, show
+from causelog.values import Value, is_number, show
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -68,7 +68,7 @@ def load(
 ) -> "Model":
     """Reads a program, with further files of facts. Raises `OSError` if one cannot be read."""
     main, *others = names = [os.fspath(name) for name in (path, *data)]
-    read = _reader({name: read_file(name) for name in names})
+    read = overlaid({name: read_file(name) for name in names})
     return Model(Snapshot(main, read, data=others, limits=limits, watcher=watcher), example)
 
 
@@ -80,7 +80,7 @@ def loads(
     watcher: Watcher = _UNWATCHED,
 ) -> "Model":
     """Reads a program from a string, as if it were a file in the current folder."""
-    read = _reader({_UNNAMED: text})
+    read = overlaid({_UNNAMED: text})
     return Model(Snapshot(_UNNAMED, read, limits=limits, watcher=watcher), example)
 
 
@@ -111,14 +111,14 @@ class Model:
         do: Literals = (),
         observed: Literals = (),
         method: Literal["exact", "sampled"] | None = None,
-        samples: int = Effort().samples,
+        samples: int = Strategy().samples,
         seed: int = 0,
     ) -> list[Answer]:
         """An answer for each ground atom that `atoms` stand for, or else the file's queries."""
         if samples < 1:
             raise ValueError("samples must be at least 1")
-        effort = Effort(Method(method) if method else None, samples, seed)
-        found = outcomes(self._groundings, _scenario(atoms, given, do, observed), effort)
+        strategy = Strategy(Method(method) if method else None, samples, seed)
+        found = outcomes(self._groundings, _scenario(atoms, given, do, observed), strategy)
         for error in (error for outcome in found for error in outcome.errors):
             raise QueryError(error)
         return [answer for outcome in found for answer in outcome.answers]
@@ -130,7 +130,7 @@ class Model:
         answers = self.query(atom, given=given, do=do, observed=observed, method="exact")
         if len(answers) != 1:
             message = f"{code(atom)} stands for {counted(len(answers), 'atom')}, and not for one"
-            raise QueryError(INVALID_QUERY.at(TYPED, message))
+            raise misuse(message)
         return answers[0].probability
 
     def sample(
@@ -169,10 +169,6 @@ class Model:
 
 def _native(value: Value) -> object:
     return value + 0 if is_number(value) else value if type(value) is str else show(value)
-
-
-def _reader(texts: Mapping[str, str]) -> Callable[[str], str]:
-    return lambda name: texts[name] if name in texts else read_file(name)
 
 
 def _scenario(atoms: Iterable[str], *conditions: Literals) -> Scenario:

@@ -25,6 +25,15 @@ class Edit(NamedTuple):
     replacement: str
 
 
+def with_edits(text: str, edits: Iterable[Edit]) -> str:
+    pieces: list[str] = []
+    end = 0
+    for span, replacement in sorted(edits):
+        pieces += text[end : span.start], replacement
+        end = span.end
+    return "".join([*pieces, text[end:]])
+
+
 class Fix(NamedTuple):
     title: Prose
     edits: tuple[Edit, ...]

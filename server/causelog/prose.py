@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
+from causelog.source import Sources, Span
+
 Prose: TypeAlias = str
 """A string that may hold `code` marks. Draw it with `plain` or `pieces`."""
 
@@ -36,6 +38,21 @@ def listed(items: Iterable[Prose], conjunction: str = "and", most: int = 6) -> P
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def sentence(prose: Prose) -> Prose:
+    return prose[0].upper() + prose[1:] + ("" if prose.endswith("?") else ".")
+
+
+def line_in_words(sources: Sources, span: Span, seen_from: str | None = None) -> Prose:
+    """It names the file unless that is the reader's own, which by default is the main one."""
+    line = f"line {sources[span.path].position(span.start).line + 1}"
+    is_here = span.path == (seen_from or next(iter(sources)))
+    return line if is_here else f"{line} of {code(span.path)}"
+
+
+def placed_sentence(reason: Prose, span: Span | None, sources: Sources) -> Prose:
+    return sentence(reason if span is None else f"{line_in_words(sources, span)}: {reason}")
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:

@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 # Only these end a line in an editor; str.splitlines knows several more.
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 class Span(NamedTuple):
@@ -30,7 +30,12 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_BREAK.finditer(self.text))]
+        return [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]
+
+    @property
+    def line_break(self) -> str:
+        """The one to use in new text."""
+        return found[0] if (found := LINE_BREAK.search(self.text)) else "\n"
 
     def position(self, offset: int) -> Position:
         line = bisect_right(self.line_starts, offset) - 1
@@ -41,6 +46,14 @@ class Source:
         starts = self.line_starts
         end = starts[number + 1] if number + 1 < len(starts) else len(self.text)
         return self.text[starts[number] : end].rstrip("\r\n")
+
+
+Sources: TypeAlias = Mapping[str, Source]
+"""By path. The main file comes first."""
+
+
+def text_at(sources: Sources, span: Span) -> str:
+    return sources[span.path].text[span.start : span.end]
 
 
 def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:

@@ -50,6 +50,14 @@ class Predicate(NamedTuple):
         return f"{show(self.name)}/{self.arity}"
 
 
+def without(row: Row, position: int) -> Row:
+    return row[:position] + row[position + 1 :]
+
+
+def is_number(value: Value) -> bool:
+    return type(value) in (int, Real)
+
+
 def is_list(value: Value) -> bool:
     return type(value) is tuple and value[0] is LIST
 

@@ -153,7 +153,8 @@ def test_a_fruitless_search_proves_nothing_and_says_how_far_it_went():
     assert any("no example with up to" in reason for reason in report.explanation.reasons)
 
 
-def test_a_time_out_is_unknown():
+def test_a_time_out_is_unknown(monkeypatch):
+    monkeypatch.setattr("causelog.limits._LEAST_SECONDS", 0)
     report = completed(SPREAD + RIGHT, limits=Limits(seconds=0))
     assert report.properties["acyclic_everywhere"] == "unknown"
     assert "more than 0 s" in plain(" ".join(report.explanation.reasons))

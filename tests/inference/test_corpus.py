@@ -9,7 +9,7 @@ from causelog.analysis import Snapshot, read_file
 from causelog.analysis.questions.answering import outcomes
 from causelog.analysis.questions.asking import Groundings
 from causelog.inference.errors import QueryError
-from causelog.inference.experiments import Effort
+from causelog.inference.experiments import Strategy
 from causelog.inference.scenarios import Scenario, shown, typed
 from causelog.limits import Limits
 from corpus import corpus_files, needs_corpus
@@ -41,7 +41,7 @@ def as_printed(atom):
 
 def answered(path):
     snapshot = Snapshot(str(path), read_file, limits=Limits(seconds=1))
-    return snapshot.sources[str(path)].text, outcomes(Groundings(snapshot), Scenario(), Effort())
+    return snapshot.sources[str(path)].text, outcomes(Groundings(snapshot), Scenario(), Strategy())
 
 
 def test_problog():

@@ -158,3 +158,10 @@ def test_loops_of_any_density_agree_across_engines(monkeypatch):
             assert [a.probability for a in causelog.loads(text).query("on(N)")] == pytest.approx(
                 solved
             )
+
+
+def test_queries_that_share_only_root_causes_are_exact_however_many_they_share():
+    rules = "0.1::source(X) :- between(1,60,X). 0.3::ill(Y) :- source(X), between(X,60,Y)."
+    answers = causelog.loads(rules).query("ill(Y)", method="exact")
+    expected = {f"ill({y})": pytest.approx(1 - 0.97**y) for y in range(1, 61)}
+    assert {answer.atom: answer.probability for answer in answers} == expected

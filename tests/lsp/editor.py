@@ -147,9 +147,9 @@ class Tab:
         return self._state
 
     async def answers(self):
-        """Waits for the file's own queries, which are ahead of any later question."""
+        """Waits for the file's own queries."""
         await self.verdict()
-        await self.ask("marginals", atoms=[])
+        await until(lambda: not self._status.answering)
 
     async def reaches(self, state):
         await until(lambda: self._state == state)

@@ -181,6 +181,16 @@ async def test_slow_probabilities_give_way_and_are_answered_afterwards(editor, t
     assert [chance.figure for chance in (await slow).answer.chances] == ["0.18"]
 
 
+async def test_a_view_gets_its_probabilities_before_the_slow_queries_of_the_file(editor):
+    people = "".join(f"person(p{n}). " for n in range(30))
+    rules = "0.3::ill(X) :- person(X). 0.2::ill(X) :- person(X), ill(Y), X \\= Y. 0.5::rain."
+    tab = editor.open(f"{people}\n{rules}\nquery(ill(X)).\n")
+    await tab.verdict()
+    (chance,) = (await tab.ask("marginals", atoms=["rain"])).answer.chances
+    assert chance.figure == "0.5"
+    assert not any("answers" in label for label in await tab.labels())
+
+
 @pytest.mark.parametrize(
     ("method", "params"),
     [

@@ -26,6 +26,8 @@ export interface ProgramStatus {
   state: string;
   /** Whether the analysis is still running. A verdict may come before its end. */
   busy: boolean;
+  /** The file's own queries have no answers yet. */
+  answering: boolean;
   label: string;
   detail: string;
 }

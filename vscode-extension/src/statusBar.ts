@@ -45,7 +45,8 @@ export class StatusBar implements vscode.Disposable {
     } else if (!status || status.state === "analysing") {
       this.show("sync~spin", "analysing", "Click to cancel.", "cancel");
     } else {
-      const icon = status.busy ? "sync~spin" : (ICONS[status.state] ?? "question");
+      const isWorking = status.busy || status.answering;
+      const icon = isWorking ? "sync~spin" : (ICONS[status.state] ?? "question");
       this.show(icon, status.label, status.detail, "explain");
     }
   }

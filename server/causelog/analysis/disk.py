@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 EXTENSIONS = (".pl", ".plp", ".problog", ".pbl", ".cpl", ".lpad")
@@ -19,6 +19,13 @@ def read_file(path: str) -> str:
         raise OSError("larger than 1 GB")
     with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
         return file.read()
+
+
+def overlaid(
+    texts: Mapping[str, str], read: Callable[[str], str] = read_file
+) -> Callable[[str], str]:
+    """Reads these texts in place of their files."""
+    return lambda path: texts[path] if path in texts else read(path)
 
 
 def programs_under(folder: str, most_folders: int | None = None) -> Iterator[str]:

@@ -27,6 +27,13 @@ class Examination(NamedTuple):
     examined: list[Examined]
     tests: dict[tuple[Predicate, Predicate], IndependenceTest]
 
+    def of_example(self, name: str | None) -> Findings | None:
+        """Without a name, those of the first database."""
+        named = (
+            f for f, same in self.examined if name is None or any(d.name == name for d in same)
+        )
+        return next(named, None)
+
     @property
     def has_timed_out(self) -> bool:
         return any(findings.has_timed_out for findings, _ in self.examined)

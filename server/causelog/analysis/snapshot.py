@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from causelog.analysis.disk import overlaid
 from causelog.analysis.examination import Examination, examine
 from causelog.analysis.explaining.continuous import with_values
-from causelog.analysis.explaining.everywhere import RuleAnswers, on_every_database
+from causelog.analysis.explaining.everywhere import on_every_database
 from causelog.analysis.explaining.predicates import predicate_reports
 from causelog.analysis.explaining.properties import properties_of
 from causelog.analysis.explaining.tallies import WHOLE_PROGRAM
@@ -17,6 +18,7 @@ from causelog.analysis.settings import Settings, find_settings
 from causelog.checks.ground import ground_diagnostics
 from causelog.checks.static import static_diagnostics
 from causelog.diagnostics import Diagnostic
+from causelog.everywhere.answers import RuleAnswers
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget, Limits, Watcher
@@ -153,11 +155,7 @@ class Snapshot:
 
     def _program_of(self, draft: Draft) -> Program:
         texts = {path: source.text for path, source in self.sources.items()}
-        texts[self.path] = draft.text
-
-        def read(path: str) -> str:
-            return texts[path] if path in texts else self._read(path)
-
+        read = overlaid(texts | {self.path: draft.text}, self._read)
         data = () if draft.is_whole else self._data
         return Snapshot(
             self.path, read, data=data, limits=self.settings.limits, previous=self

@@ -4,33 +4,23 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, count
 
-from causelog.checks.fixes import Sources, insertion, text_at
+from causelog.checks.fixes import insertion
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Label, Severity
 from causelog.limits import OverBudget
-from causelog.program.arithmetic import EvaluationError
+from causelog.program.arithmetic import MIRROR, SIGNS, EvaluationError
 from causelog.program.builtins import UNIFY
 from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.model import Program
-from causelog.program.patterns import Pattern, Structure, Var, is_ground, show_pattern
+from causelog.program.patterns import Structure, Var, is_ground, show_pattern
 from causelog.program.sorts import Sort
 from causelog.prose import code
-from causelog.values import Real
+from causelog.source import Sources, text_at
+from causelog.values import is_number
 
 IMPOSSIBLE_BODY = Check("impossible-body", Severity.WARNING)
 UNEVALUATED_ARITHMETIC = Check("unevaluated-arithmetic", Severity.WARNING)
 
-# The ways in which the left side can compare with the right when a test holds.
-_OUTCOMES = {
-    "<": "<",
-    ">": ">",
-    "=<": "<=",
-    ">=": ">=",
-    "=:=": "=",
-    "=\\=": "<>",
-    "=": "=",
-    "==": "=",
-}
-_MIRROR = str.maketrans("<>", "><")
+_OUTCOMES = SIGNS | {"=": "=", "==": "="}
 
 
 def body_diagnostics(program: Program, sources: Sources) -> Iterator[Diagnostic]:
@@ -83,18 +73,14 @@ def _exclude(first: Literal, second: Literal) -> bool:
     if first.arguments == second.arguments:
         return _outcomes(first).isdisjoint(_outcomes(second))
     if first.arguments == second.arguments[::-1]:
-        return _outcomes(first).isdisjoint(o.translate(_MIRROR) for o in _outcomes(second))
+        return _outcomes(first).isdisjoint(o.translate(MIRROR) for o in _outcomes(second))
     (subject, one), (same, other) = first.arguments, second.arguments
     if subject != same or not (is_ground(one) and is_ground(other)):
         return False
-    if _is_number(one) and _is_number(other) and one + 0 != other + 0:
+    if is_number(one) and is_number(other) and one + 0 != other + 0:
         low, high = (first, second) if one < other else (second, first)
         return ">" not in _outcomes(low) and "<" not in _outcomes(high)
     return all(test.predicate == UNIFY and not test.negated for test in (first, second))
-
-
-def _is_number(pattern: Pattern) -> bool:
-    return type(pattern) in (int, Real)
 
 
 def _unevaluated(program: Program, clause: Clause, sources: Sources) -> Iterator[Diagnostic]:
@@ -104,7 +90,7 @@ def _unevaluated(program: Program, clause: Clause, sources: Sources) -> Iterator
             continue
         for position, argument in enumerate(literal.arguments):
             match argument:
-                case Structure("+" | "-" | "*", (Var() as variable, number)) if _is_number(number):
+                case Structure("+" | "-" | "*", (Var() as variable, number)) if is_number(number):
                     sorts = (
                         program.sorts.of((literal.predicate, position)),
                         program.sorts.of_variable(clause, variable),
@@ -122,7 +108,7 @@ def _unevaluated(program: Program, clause: Clause, sources: Sources) -> Iterator
 def _holds_numbers(program: Program, sort: Sort) -> bool:
     facts = program.databases[0].facts
     first_facts = (row[position] for p, position in sort.slots for row in facts.get(p, [])[:10])
-    return any(map(_is_number, sort.named_values)) or any(map(_is_number, first_facts))
+    return any(map(is_number, sort.named_values)) or any(map(is_number, first_facts))
 
 
 def _computing(clause: Clause, literal: Literal, written: str, sources: Sources) -> Iterator[Fix]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from causelog.checks.fixes import Sources, text_at
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Severity
 from causelog.program.clauses import Clause, Literal
 from causelog.program.engines import Engine
@@ -12,7 +11,7 @@ from causelog.program.loading import Files
 from causelog.program.model import Program
 from causelog.program.sections import Written
 from causelog.prose import code
-from causelog.source import Span
+from causelog.source import Sources, Span, text_at
 from causelog.syntax import ParsedFile, TermError, parse_term
 from causelog.syntax.terms import Compound, Term
 

@@ -1,7 +1,6 @@
 """Reports a fault that another database would have, with constraints that would rule it out."""
 
 import re
-from collections.abc import Mapping
 
 from causelog.checks.witnesses import chain, link_labels
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Severity
@@ -12,7 +11,7 @@ from causelog.program.clauses import is_auxiliary
 from causelog.program.model import Program
 from causelog.program.probfoil import theory_lines
 from causelog.prose import Prose, code, listed
-from causelog.source import Source, Span
+from causelog.source import Source, Sources, Span
 from causelog.values import show_atom
 
 POSSIBLE_CYCLE = Check("possible-cycle", Severity.WARNING)
@@ -31,7 +30,7 @@ def possible_fault(
     witness: Witness,
     remedies: tuple[Remedy, ...],
     program: Program,
-    sources: Mapping[str, Source],
+    sources: Sources,
 ) -> Diagnostic:
     graph = witness.graph
     names = [graph.show(n) for n in witness.nodes if not is_auxiliary(graph.atoms.predicates[n])]
@@ -109,7 +108,7 @@ def _fix(remedy: Remedy, program: Program, clause: Span, source: Source) -> Fix:
     if not closing and _LEARNER.search(text):
         lines = [":- begin_bg.", *lines, ":- end_bg."]
     offset = closing.start() if closing else len(text)
-    line_break = "\r\n" if "\r\n" in text else "\n"
-    opening = "" if text[offset - 1] == "\n" else line_break
+    line_break = source.line_break
+    opening = "" if text[offset - 1] in "\r\n" else line_break
     edit = Edit(Span(source.path, offset, offset), opening + line_break.join([*lines, ""]))
     return Fix(f"Require that {_claim(remedy)}", (edit,))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from causelog.checks.fixes import Sources, adding_pragma
+from causelog.checks.fixes import adding_pragma
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.engines import Engine
 from causelog.program.model import Program
 from causelog.program.patterns import variables_in
 from causelog.prose import code
+from causelog.source import Sources
 from causelog.syntax.terms import Compound, Constant
 from causelog.values import Predicate
 

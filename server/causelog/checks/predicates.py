@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from causelog.checks.fixes import Sources, text_at
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Severity
 from causelog.program.clauses import Literal, Role, is_auxiliary
 from causelog.program.declarations import predicate_indicator
 from causelog.program.engine_predicates import why_unsupported
 from causelog.program.model import Program
 from causelog.prose import closest, code, listed
+from causelog.source import Sources, text_at
 from causelog.syntax.terms import Compound, Constant, subterms
 from causelog.values import Predicate, show
 

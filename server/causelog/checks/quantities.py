@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Label, Severity
 from causelog.prose import code
-from causelog.values import show_atom
+from causelog.values import show_atom, without
 from causelog.verification.quantities import Quantities
 
 OVERLAPPING_VALUES = Check("overlapping-values", Severity.ERROR)
@@ -18,7 +18,7 @@ def overlap_diagnostics(quantities: Quantities) -> Iterator[Diagnostic]:
         spans = [graph.program.clauses[i.clause].heads[0].span for i in (first, second)]
         predicate, row = graph.atoms.predicates[first.head], graph.atoms.arguments[first.head]
         position = graph.program.finite_positions.get(predicate, len(row))
-        name = code(show_atom(predicate.name, row[:position] + row[position + 1 :]))
+        name = code(show_atom(predicate.name, without(row, position)))
         if first.clause == second.clause:
             subject, labels = "two instances of this clause", []
             advice = "Give the head an argument that tells them apart."

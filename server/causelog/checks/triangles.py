@@ -1,7 +1,6 @@
 """Reports the triangles of the ground graph, once for each set of clauses that makes them."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from causelog.checks.witnesses import chain, link_labels
 from causelog.diagnostics import Check, Diagnostic, Severity
@@ -24,8 +23,7 @@ def triangle_diagnostics(findings: Findings) -> Iterator[Diagnostic]:
     for triangle, is_settled in chosen.values():
         corners = dict.fromkeys(node for edge in triangle for node in edge)
         names = listed(code(graph.show(node)) for node in corners)
-        steps = (step for edge in triangle for step in pairwise(graph.route(*edge)))
-        labels = link_labels(graph, (next(graph.links(*step)) for step in steps))
+        labels = link_labels(graph, graph.links_along(triangle))
         if is_settled:
             note = "The rest of the graph forces all three directions, so this does no harm here."
         else:

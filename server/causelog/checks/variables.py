@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from causelog.checks.fixes import Sources, insertion, text_at
+from causelog.checks.fixes import insertion
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Label, Severity
-from causelog.program.builtins import ARITHMETIC_COMPARISONS
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.heads import is_annotated, split_clause
 from causelog.program.sections import Written
 from causelog.prose import closest, code
-from causelog.source import Span
+from causelog.source import Sources, Span, text_at
 from causelog.syntax.terms import Compound, Term, Variable, operands, subterms
 
 SINGLETON_VARIABLE = Check("singleton-variable", Severity.WARNING)

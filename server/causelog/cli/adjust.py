@@ -4,13 +4,12 @@ import sys
 from argparse import Namespace
 from functools import partial
 
-from causelog.analysis.questions.answers import doubt_in_words
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.structure import adjustment
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, doubts_as_json
 from causelog.cli.terminal import Terminal
-from causelog.prose import code, listed
+from causelog.prose import code, listed, placed_sentence
 
 
 def run(options: Namespace) -> int:
@@ -30,6 +29,6 @@ def _adjust(options: Namespace, groundings: Groundings) -> int:
         f"{verb} for {listed(map(code, names), most=len(names)) or 'nothing'}."
         for verb, names in zip(("Adjust", "Or adjust"), sets, strict=False)
     ] or ["No set of observable atoms closes every back door."]
-    for line in (*lines, *(doubt_in_words(doubt, snapshot.sources) for doubt in doubts)):
+    for line in (*lines, *(placed_sentence(*doubt, snapshot.sources) for doubt in doubts)):
         terminal.write(f"  {terminal.prose(line)}")
     return 0

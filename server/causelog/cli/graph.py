@@ -25,7 +25,7 @@ class _Edge(NamedTuple):
 
 def run(options: Namespace) -> int:
     snapshot = open_program(options.path, options)
-    findings = chosen_example(snapshot, options.example).findings
+    findings = chosen_example(snapshot, options.example)
     errors = [d for d in snapshot.report.diagnostics if d.severity is Severity.ERROR]
     for error in errors:
         Terminal(sys.stderr, snapshot.sources).diagnostic(error)

@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from causelog.analysis import Snapshot, read_file
-from causelog.analysis.disk import EXTENSIONS, programs_under
-from causelog.analysis.examination import Examined
+from causelog.analysis.disk import EXTENSIONS, overlaid, programs_under
 from causelog.cli.arguments import UsageError
 from causelog.prose import code, listed
+from causelog.verification.findings import Findings
 
 
 def open_program(path: str, options: Namespace) -> Snapshot:
@@ -21,7 +21,7 @@ def open_program(path: str, options: Namespace) -> Snapshot:
     if options.random:
         texts["--random"] = "".join(f"% causelog: random {name}\n" for name in options.random)
         data.append("--random")
-    return Snapshot(path, lambda name: texts[name] if name in texts else read_file(name), data=data)
+    return Snapshot(path, overlaid(texts), data=data)
 
 
 def program_paths(paths: Iterable[str]) -> Iterator[str]:
@@ -34,11 +34,9 @@ def program_paths(paths: Iterable[str]) -> Iterator[str]:
             raise UsageError(f"{code(path)} holds no {listed(EXTENSIONS, 'or')} file")
 
 
-def chosen_example(snapshot: Snapshot, name: str | None) -> Examined:
-    examined = snapshot.examination.examined
-    for one in examined:
-        if name is None or any(database.name == name for database in one.databases):
-            return one
+def chosen_example(snapshot: Snapshot, name: str | None) -> Findings:
+    if findings := snapshot.examination.of_example(name):
+        return findings
     names = [code(d.name) for d in snapshot.program.databases if d.name is not None]
     known = f"there are {listed(names)}" if names else "the program has none"
     raise UsageError(f"no mega-example is called {code(name)}; {known}")

@@ -14,7 +14,7 @@ from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, doubts_as_json, draw_errors, errors_as_json, progress_line
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Severity
-from causelog.inference.experiments import Effort, Method
+from causelog.inference.experiments import Method, Strategy
 from causelog.inference.scenarios import typed
 from causelog.inference.trust import Trust
 from causelog.prose import code, plain
@@ -27,9 +27,9 @@ def run(options: Namespace) -> int:
 def _query(options: Namespace, groundings: Groundings) -> int:
     snapshot = groundings.snapshot
     scenario = typed(options.atoms, options.given, options.do, options.observed)
-    effort = Effort(options.method and Method(options.method), options.samples, options.seed)
+    strategy = Strategy(options.method and Method(options.method), options.samples, options.seed)
     with progress_line(snapshot):
-        found = outcomes(groundings, scenario, effort)
+        found = outcomes(groundings, scenario, strategy)
     errors = list(dict.fromkeys(error for outcome in found for error in outcome.errors))
     if not found:  # The query may be the very clause that could not be read.
         errors = [d for d in snapshot.program.diagnostics if d.severity is Severity.ERROR]

@@ -10,11 +10,10 @@ from causelog.analysis import Snapshot
 from causelog.analysis.questions.asking import Groundings
 from causelog.cli.arguments import UsageError
 from causelog.cli.inputs import open_program
-from causelog.cli.machine_output import print_json
+from causelog.cli.machine_output import place, print_json
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Diagnostic
-from causelog.inference.errors import INVALID_QUERY, QueryError
-from causelog.inference.scenarios import TYPED
+from causelog.inference.errors import INVALID_QUERY, TYPED, QueryError
 from causelog.inference.trust import Doubt
 from causelog.limits import Watcher
 from causelog.prose import plain
@@ -103,7 +102,4 @@ def doubts_as_json(snapshot: Snapshot, doubts: Iterable[Doubt]) -> list[dict[str
 
 
 def _place(snapshot: Snapshot, span: Span | None) -> dict[str, object]:
-    if span is None or span == TYPED:
-        return {}
-    line, column = snapshot.sources[span.path].position(span.start)
-    return {"path": span.path, "line": line + 1, "column": column + 1}
+    return {} if span is None or span == TYPED else place(snapshot, span)

@@ -19,7 +19,7 @@ def run(options: Namespace) -> int:
         raise UsageError(f"{code(source.path)} has no line {options.line}")
     start = source.line_starts[options.line - 1]
     line = Span(source.path, start, start + len(source.line(options.line - 1)))
-    findings = chosen_example(snapshot, options.example).findings if options.example else None
+    findings = chosen_example(snapshot, options.example) if options.example else None
     terminal = Terminal(sys.stderr, snapshot.sources)
 
     rival = snapshot.rival(line, findings)

@@ -3,12 +3,12 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from causelog.diagnostics import Diagnostic, Label
 from causelog.prose import Prose, pieces
-from causelog.source import Source, Span
+from causelog.source import Sources, Span
 
 _COLOURS = {
     "red": ("error",),
@@ -24,7 +24,7 @@ _EXCERPT_WIDTH = 110
 
 
 class Terminal:
-    def __init__(self, stream: TextIO, sources: Mapping[str, Source]) -> None:
+    def __init__(self, stream: TextIO, sources: Sources) -> None:
         self._stream, self._sources = stream, sources
         wanted = os.environ.get("FORCE_COLOR") or (stream.isatty() and os.getenv("TERM") != "dumb")
         self._has_colour = bool(wanted) and not os.environ.get("NO_COLOR")

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from causelog.everywhere.unification import Arguments, Substitution, applied
-from causelog.program.builtins import FAIL, UNIFY
+from causelog.program.builtins import FAIL, IDENTICAL, UNIFY
 from causelog.program.clauses import AUXILIARY, Clause, Literal, Role, is_auxiliary
 from causelog.program.model import Program
 from causelog.program.patterns import Pattern
 from causelog.values import Predicate
-
-_IDENTICAL = Predicate("==", 2)
 
 
 class Goal(NamedTuple):
@@ -115,7 +113,7 @@ def _goals(program: Program, literals: Iterable[Literal]) -> Goals:
         role = program.roles[predicate]
         if collects:
             predicate = predicate._replace(name=AUXILIARY + predicate.name)
-        elif role is Role.BUILTIN and predicate == _IDENTICAL:
+        elif role is Role.BUILTIN and predicate == IDENTICAL:
             predicate = UNIFY
         if not (negated and role.can_vary):
             goals.append(Goal(predicate, arguments, negated, role is Role.BUILTIN))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, islice, product
 from string import ascii_lowercase
 
-from causelog.program.builtins import ARITHMETIC_COMPARISONS
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.clauses import Clause, Role
 from causelog.program.model import Program
 from causelog.program.patterns import Var, is_ground, leaves, substitute, variables_in

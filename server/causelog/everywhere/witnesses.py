@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from enum import Enum
-from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from causelog.grounding.atoms import atom_of
@@ -56,9 +55,8 @@ def replay(
         links = shortest_witness(graph, faulty).links
         return Witness(facts, graph, [atom_of(link.instance.head) for link in links], links)
     for edges in find_triangles(graph, loops, lambda _: True, budget):
-        steps = (step for edge in edges for step in pairwise(graph.route(*edge)))
         corners = list({node: None for edge in edges for node in edge})
-        return Witness(facts, graph, corners, [next(graph.links(*step)) for step in steps])
+        return Witness(facts, graph, corners, graph.links_along(edges))
     return None
 
 

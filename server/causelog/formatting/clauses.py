@@ -1,7 +1,8 @@
 """Lays out one statement. The author's line breaks stay, and only an overlong rule gets more."""
 
-from causelog.formatting.gaps import INDENT, LINE_BREAK, column_after, laid_out
+from causelog.formatting.gaps import INDENT, column_after, laid_out
 from causelog.formatting.spacing import Word, spaces_before, words_of
+from causelog.source import LINE_BREAK
 from causelog.syntax import Statement
 from causelog.syntax.mistakes import CLOSERS
 from causelog.syntax.operators import Operators

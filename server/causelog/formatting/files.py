@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from causelog.diagnostics import Edit
+from causelog.diagnostics import Edit, with_edits
 from causelog.formatting.clauses import clause_text
-from causelog.formatting.gaps import LINE_BREAK, column_after, laid_out
-from causelog.source import Span
+from causelog.formatting.gaps import column_after, laid_out
+from causelog.source import LINE_BREAK, Span
 from causelog.syntax import ParsedFile
 from causelog.syntax.operators import STANDARD
 
@@ -15,12 +15,7 @@ _MARK = "\ufeff"
 
 
 def formatted(parsed: ParsedFile) -> str:
-    pieces: list[str] = []
-    end = 0
-    for span, replacement in layout_edits(parsed):
-        pieces += parsed.source.text[end : span.start], replacement
-        end = span.end
-    return "".join(pieces) + parsed.source.text[end:]
+    return with_edits(parsed.source.text, layout_edits(parsed))
 
 
 def layout_edits(parsed: ParsedFile) -> Iterator[Edit]:
@@ -35,7 +30,7 @@ def layout_edits(parsed: ParsedFile) -> Iterator[Edit]:
 def _pieces(parsed: ParsedFile) -> Iterator[tuple[str, str]]:
     """Each gap and each statement, before and after."""
     text, operators = parsed.source.text, STANDARD
-    line_break = found[0] if (found := LINE_BREAK.search(text)) else "\n"
+    line_break = parsed.source.line_break
     errors = [span.start for span in parsed.skipped]
     limits = [*parsed.starts, len(text)]
     end = column = old_column = 0

@@ -1,12 +1,10 @@
 """Lays out what stands between two tokens: line breaks and comments."""
 
-import re
-
+from causelog.source import LINE_BREAK
 from causelog.syntax.tokens import scan
 
 INDENT = 4
 _TAB = 8
-LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def column_after(column: int, text: str) -> int:

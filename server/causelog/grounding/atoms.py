@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import TypeAlias
 
 from causelog.program.clauses import Literal
+from causelog.source import Span
 from causelog.values import Predicate, Row, show_atom
 
 Atom: TypeAlias = int
@@ -45,6 +46,9 @@ class Atoms:
     def find(self, literal: Literal) -> Atom | None:
         """The atom of a ground literal, unless it is logical or nothing can make it true."""
         return self.numbers.get(literal.predicate, {}).get(literal.arguments)
+
+    def literal(self, atom: Atom, span: Span) -> Literal:
+        return Literal(self.predicates[atom], self.arguments[atom], span)
 
     def show(self, literal: GroundLiteral) -> str:
         atom = atom_of(literal)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, compress, product, repeat
+from itertools import chain, compress, pairwise, product, repeat
 from typing import NamedTuple, TypeAlias
 
 from causelog.graphs import Components, Groups, Partition, strongly_connected
@@ -10,7 +10,7 @@ from causelog.grounding.atoms import Atom, Atoms, GroundLiteral, atom_of
 from causelog.grounding.instances import Instance, Instances
 from causelog.grounding.pruning import Pruned
 from causelog.limits import Budget
-from causelog.program.clauses import Literal, Role
+from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.model import Program
 from causelog.program.patterns import Var, match_all
 from causelog.values import Value
@@ -83,6 +83,10 @@ class GroundGraph:
     def show(self, node: Node) -> str:
         return ";".join(map(self.atoms.show, self.atoms_of(node)))
 
+    def clauses_of(self, atom: Atom) -> list[Clause]:
+        """Those of its instances, in order."""
+        return [self.program.clauses[instance.clause] for instance in self.instances_of(atom)]
+
     def edges(self) -> Iterator[Edge]:
         return ((cause, effect) for effect, causes in self.parents.items() for cause in causes)
 
@@ -97,6 +101,11 @@ class GroundGraph:
                 for ground in instance.causes:
                     if self.node_of(atom_of(ground)) == cause:
                         yield Link(instance, ground, self._written_as(instance, ground))
+
+    def links_along(self, edges: Iterable[Edge]) -> list[Link]:
+        """One for each step of each edge's route."""
+        steps = (step for edge in edges for step in pairwise(self.route(*edge)))
+        return [next(self.links(*step)) for step in steps]
 
     def route(self, cause: Node, effect: Node) -> list[Node]:
         """A shortest way from a parent to its child that passes only definitions."""

@@ -7,12 +7,10 @@ from causelog.graphs import reachable
 from causelog.grounding.bindings import Bindings, Call, Safety, Unbound
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import GoalFailed
+from causelog.program.builtins import IDENTICAL
 from causelog.program.clauses import Clause, is_auxiliary
 from causelog.program.patterns import variables_in
 from causelog.prose import code
-from causelog.values import Predicate
-
-_IDENTICAL = Predicate("==", 2)
 
 
 def unbound_calls(clauses: list[Clause], bindings: Bindings) -> Iterator[Call]:
@@ -31,7 +29,7 @@ def unbound_calls(clauses: list[Clause], bindings: Bindings) -> Iterator[Call]:
 def refuse_tests_of_unbound(conditions: Conditions) -> None:
     """`X == a` is false while `X` is unbound. Ranging over a sort would make it true."""
     program, bindings = conditions.program, conditions.bindings
-    if not any(_IDENTICAL in called for called in program.dependencies.values()):
+    if not any(IDENTICAL in called for called in program.dependencies.values()):
         return
     for call in unbound_calls(program.clauses + program.calls, bindings):
         for callee in reachable(program.dependencies, [call.literal.predicate]):
@@ -43,7 +41,7 @@ def refuse_tests_of_unbound(conditions: Conditions) -> None:
 
 
 def _tests_unbound(clause: Clause, bindings: Bindings) -> bool:
-    tests = (g for g in clause.body if g.predicate == _IDENTICAL and not g.negated)
+    tests = (g for g in clause.body if g.predicate == IDENTICAL and not g.negated)
     tested = variables_in(argument for test in tests for argument in test.arguments)
     steps = bindings.order(clause, ()) if tested and clause.is_understood else ()
     return any(isinstance(step, Unbound) and step.variable in tested for step in steps)

@@ -75,6 +75,11 @@ class Document:
         self.failure = self.query_failure = None
         self._current_stages = 1
 
+    @property
+    def is_answering(self) -> bool:
+        """Whether the file's own queries are still to be answered."""
+        return not (self.has_current_answers or self.query_failure)
+
     def accept(self, stage: Stage) -> None:
         sources = {**stage.other_sources, self.path: self.source}
         # A stage lists all diagnostics so far, so it can also withdraw one.

@@ -11,9 +11,9 @@ from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Label
 from causelog.inference.chances import NEVER
 from causelog.inference.circuits import FALSE, TRUE, Mixture, Problem, UnknownCoin, Wire, gate_of
 from causelog.inference.conflicts import smallest_conflict
-from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, UNANSWERABLE, QueryError
+from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, TYPED, UNANSWERABLE, QueryError
 from causelog.inference.exact import exact_answers
-from causelog.inference.scenarios import TYPED, shown
+from causelog.inference.scenarios import shown
 from causelog.inference.simplification import Impossible, conditioned, folded
 from causelog.inference.subjects import Conjunction, Subject
 from causelog.inference.variables import fixed_step
@@ -32,7 +32,7 @@ class Method(StrEnum):
     SAMPLED = "sampled"
 
 
-class Effort(NamedTuple):
+class Strategy(NamedTuple):
     method: Method | None = None
     """Without one, only what is too large for exact inference is sampled."""
     samples: int = 100_000
@@ -79,24 +79,24 @@ class Experiment:
         self._doubts += [self._doubt([literal], self._after) for literal in given]
 
     def estimates(
-        self, queries: Sequence[Conjunction], effort: Effort
+        self, queries: Sequence[Conjunction], strategy: Strategy
     ) -> list[Estimate | Diagnostic]:
         problem, faults = self.problem(queries)
         targets = [wire for number, wire in enumerate(problem.targets) if number not in faults]
         found: dict[Wire, Estimate] = {}
-        if effort.method is not Method.SAMPLED:
+        if strategy.method is not Method.SAMPLED:
             exact = self._exact(problem._replace(targets=targets))
             found = {wire: Estimate(value) for wire, value in exact.items()}
         rest = [wire for wire in dict.fromkeys(targets) if wire not in found]
-        if rest and effort.method is not Method.EXACT:
-            found |= self._sampled(problem._replace(targets=rest), effort)
+        if rest and strategy.method is not Method.EXACT:
+            found |= self._sampled(problem._replace(targets=rest), strategy)
         continuous = problem.behind(Mixture)
         if not continuous.keys().isdisjoint(map(gate_of, problem.required)):
             continuous = dict.fromkeys(map(gate_of, problem.targets), 0)
         return [
             faults.get(number)
             or found.get(wire)
-            or _out_of_reach(queries[number], effort, gate_of(wire) in continuous)
+            or _out_of_reach(queries[number], strategy, gate_of(wire) in continuous)
             for number, wire in enumerate(problem.targets)
         ]
 
@@ -151,18 +151,18 @@ class Experiment:
         except Impossible:
             raise self._conflict() from None
 
-    def _sampled(self, problem: Problem, effort: Effort) -> dict[Wire, Estimate]:
+    def _sampled(self, problem: Problem, strategy: Strategy) -> dict[Wire, Estimate]:
         from causelog.inference.sampling import frequencies
 
-        effort.progress("Sampling")
+        strategy.progress("Sampling")
         # Without a chosen method, the exact engines have already failed on this evidence.
-        check = partial(self.require_possible, problem) if effort.method else lambda: None
+        check = partial(self.require_possible, problem) if strategy.method else lambda: None
         budget = self._budget.renewed()
-        found = frequencies(folded(problem), effort.samples, effort.seed, budget, check)
+        found = frequencies(folded(problem), strategy.samples, strategy.seed, budget, check)
         return {
             wire: Estimate(log(share) if share else NEVER, Method.SAMPLED, interval, samples)
             for wire, (share, interval, samples) in zip(problem.targets, found, strict=True)
-            if samples >= min(_FEWEST_SAMPLES, effort.samples)
+            if samples >= min(_FEWEST_SAMPLES, strategy.samples)
         }
 
     def _doubt(self, literals: Sequence[Literal], world: World) -> Wire:
@@ -247,14 +247,14 @@ class Experiment:
         )
 
 
-def _out_of_reach(query: Conjunction, effort: Effort, is_continuous: bool) -> Diagnostic:
+def _out_of_reach(query: Conjunction, strategy: Strategy, is_continuous: bool) -> Diagnostic:
     reasons = {
         Method.EXACT: "it is too large for exact inference",
         Method.SAMPLED: "too few samples fit the evidence",
     }
     if is_continuous:
         reasons[Method.EXACT] = "it depends on a continuous value, which can only be sampled"
-    reason = reasons[effort.method] if effort.method else ", and ".join(reasons.values())
+    reason = reasons[strategy.method] if strategy.method else ", and ".join(reasons.values())
     return LIMIT_EXCEEDED.at(
         query[0].span,
         f"{code(shown(query))} has no answer: {reason}",

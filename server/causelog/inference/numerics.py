@@ -9,12 +9,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from causelog.program.arithmetic import EvaluationError, as_value, evaluate
-from causelog.program.builtins import ARITHMETIC_COMPARISONS
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS, EvaluationError, as_value, evaluate
 from causelog.program.continuous.distributions import CONSTANT, FAMILIES, FINITE, complaint
-from causelog.program.continuous.formulas import CHANCE, is_number, show_formula, token_parts
+from causelog.program.continuous.formulas import CHANCE, show_formula, token_parts
 from causelog.prose import code
-from causelog.values import Value
+from causelog.values import Value, is_number
 
 Known: TypeAlias = Mapping[Value, Any]
 """The array of each token."""

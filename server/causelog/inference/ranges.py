@@ -10,8 +10,8 @@ from math import exp
 
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.inference.chances import NEVER, log_sum
-from causelog.inference.experiments import Effort, Estimate, Experiment, Method
-from causelog.inference.scenarios import TYPED
+from causelog.inference.errors import TYPED
+from causelog.inference.experiments import Estimate, Experiment, Method, Strategy
 from causelog.inference.subjects import Conjunction
 from causelog.inference.trust import Doubts
 from causelog.limits import Budget
@@ -45,9 +45,7 @@ def rival_ranges(
         atoms = [atom for parent in parents for atom in graph.atoms_of(parent)]
         if (len(queries) + 3) << len(atoms) > _MOST_TERMS:
             return None
-        literals = [
-            Literal(graph.atoms.predicates[a], graph.atoms.arguments[a], TYPED) for a in atoms
-        ]
+        literals = [graph.atoms.literal(atom, TYPED) for atom in atoms]
         budget.check()
         if (prediction := _adjusted(experiment, queries, literals, budget)) is None:
             return None
@@ -75,7 +73,7 @@ def _adjusted(
     for signs in product((False, True), repeat=len(parents)):
         z = tuple(p._replace(negated=sign) for p, sign in zip(parents, signs, strict=True))
         events += z, z + action, z + action + given, *(z + action + given + q for q in queries)
-    found = Experiment(experiment.subject, budget).estimates(events, Effort(Method.EXACT))
+    found = Experiment(experiment.subject, budget).estimates(events, Strategy(Method.EXACT))
     logs = [estimate.log_probability for estimate in found if isinstance(estimate, Estimate)]
     if len(logs) < len(events):
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from causelog.inference.errors import INVALID_QUERY, QueryError
+from causelog.inference.errors import TYPED, misuse
 from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.clauses import Clause, Literal, RequestKind
 from causelog.program.model import Program
@@ -12,9 +12,6 @@ from causelog.prose import code
 from causelog.source import Span
 from causelog.syntax import TermError, parse_term
 from causelog.syntax.terms import operands
-
-TYPED = Span("", 0, 0)
-"""The place of whatever comes from the command line or from Python, and not from a file."""
 
 
 class Goal(NamedTuple):
@@ -97,4 +94,4 @@ def _literals(text: str) -> tuple[Literal, ...]:
         return tuple(lowering.literal(part)._replace(span=TYPED) for part in operands(term, ","))
     except (TermError, NotUnderstood) as error:
         message = f"cannot read {code(text[:200])}: {error}"
-        raise QueryError(INVALID_QUERY.at(TYPED, message)) from None
+        raise misuse(message) from None

@@ -11,8 +11,8 @@ from causelog.grounding.failures import FAILURES, Failures
 from causelog.grounding.ground_program import GroundProgram
 from causelog.grounding.solutions import solutions
 from causelog.inference.circuits import FALSE, TRUE, Wire
-from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
-from causelog.inference.scenarios import TYPED, Goal, shown
+from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError
+from causelog.inference.scenarios import Goal, shown
 from causelog.inference.spelling import Vocabulary
 from causelog.inference.variables import (
     as_variable,
@@ -24,11 +24,11 @@ from causelog.inference.variables import (
 from causelog.inference.worlds import Coins, World
 from causelog.limits import Budget
 from causelog.program.clauses import Clause, Literal, is_auxiliary
-from causelog.program.continuous.formulas import Quantity, is_number
+from causelog.program.continuous.formulas import Quantity
 from causelog.program.model import Gap
 from causelog.program.patterns import Var, is_ground, substitute
 from causelog.prose import code
-from causelog.values import Predicate, Row, Value
+from causelog.values import Predicate, Row, Value, is_number, without
 
 Conjunction: TypeAlias = tuple[Literal, ...]
 """Of ground literals."""
@@ -103,9 +103,7 @@ class Subject:
             return self._untouched, self._untouched
         targets = set(map(self._target, interventions))
         finite = {literal.predicate for literal in interventions} & program.finite_positions.keys()
-        literals = {
-            a: Literal(atoms.predicates[a], atoms.arguments[a], TYPED) for a in atoms.of(finite)
-        }
+        literals = {atom: atoms.literal(atom, TYPED) for atom in atoms.of(finite)}
         displaced = {atom: False for atom, own in literals.items() if self._target(own) in targets}
         after = World(self._coins, displaced | values)
         for literal in interventions:
@@ -169,7 +167,7 @@ class Subject:
         position = program.value_positions.get(predicate, program.finite_positions.get(predicate))
         if position is None or literal.negated:
             return predicate, row
-        return predicate, row[:position] + row[position + 1 :]
+        return predicate, without(row, position)
 
     def _instantiate(self, goal: Goal, budget: Budget) -> list[Conjunction]:
         # As for grounding, a lone negation asks about the atoms that could be true.

@@ -126,7 +126,7 @@ class Doubts:
         return graph.components if is_direct else Components(graph.wiring, len(graph.atoms))
 
     def _clause_of(self, atom: Atom) -> Span:
-        return self._span(self._graph.instances_of(atom)[0].clause)
+        return self._graph.clauses_of(atom)[0].span
 
     def _span(self, clause: int) -> Span:
         return self._graph.program.clauses[clause].span

@@ -11,13 +11,13 @@ from causelog.inference.loops import Body
 from causelog.inference.scenarios import shown
 from causelog.program.clauses import Literal
 from causelog.program.continuous.distributions import CONSTANT
-from causelog.program.continuous.formulas import Quantity, is_number, is_symbolic, tokens_in
+from causelog.program.continuous.formulas import Quantity, is_symbolic, tokens_in
 from causelog.program.continuous.measures import LAW, READS, TEST
 from causelog.program.model import Program
 from causelog.program.patterns import Var
 from causelog.prose import code
 from causelog.source import Span
-from causelog.values import Predicate, Value, show
+from causelog.values import Predicate, Value, is_number, show
 from causelog.verification.quantities import atom_named, law_in
 
 

@@ -107,6 +107,7 @@ class Server(LanguageServer):
                 "revision": document.revision,
                 "state": state,
                 "busy": document.is_busy,
+                "answering": document.is_answering,
                 "label": label,
                 "detail": plain(detail),
             },

@@ -9,6 +9,18 @@ from causelog.limits import MAX_DIGITS, OverBudget
 from causelog.prose import code
 from causelog.values import Predicate, Real, Value, show
 
+ARITHMETIC_COMPARISONS = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "=<": operator.le,
+    ">=": operator.ge,
+    "=:=": operator.eq,
+    "=\\=": operator.ne,
+}
+SIGNS = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "=", "=\\=": "<>"}
+"""The ways in which the left side can compare with the right when a comparison holds."""
+MIRROR = str.maketrans("<>", "><")
+
 
 class EvaluationError(Exception):
     """A built-in was given a value that an engine would also refuse. Its text is `Prose`."""

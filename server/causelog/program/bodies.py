@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from causelog.program.builtins import ARITHMETIC_COMPARISONS, FAIL, IS, UNIFY
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
+from causelog.program.builtins import FAIL, IS, UNIFY
 from causelog.program.clauses import AUXILIARY, GROUPS, Clause, Literal
 from causelog.program.patterns import (
     ListPattern,

@@ -7,7 +7,7 @@ from itertools import count, permutations
 from typing import Any, NamedTuple
 
 from causelog.limits import MAX_TERM_SIZE, OverBudget
-from causelog.program.arithmetic import EvaluationError, as_value, evaluate
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS, EvaluationError, as_value, evaluate
 from causelog.program.clauses import AUXILIARY
 from causelog.program.continuous.formulas import formula_of, is_symbolic, law_of, test_of, tokens_in
 from causelog.prose import code
@@ -20,6 +20,7 @@ from causelog.values import (
     Value,
     cons,
     is_list,
+    is_number,
     show,
     standard_order,
 )
@@ -43,6 +44,7 @@ class Builtin(NamedTuple):
 
 
 UNIFY = Predicate("=", 2)
+IDENTICAL = Predicate("==", 2)
 IS = Predicate("is", 2)
 FAIL = Predicate("fail", 0)
 HAS_NO_REPEATS = Predicate(AUXILIARY + "has no repeats", 1)
@@ -53,14 +55,6 @@ MAKE_TEST = Predicate(AUXILIARY + "make test", 2)
 MENTIONS = Predicate(AUXILIARY + "mentions", 2)
 IS_SYMBOLIC = Predicate(AUXILIARY + "is symbolic", 1)
 HOLDS = Predicate(AUXILIARY + "holds", 1)
-ARITHMETIC_COMPARISONS = {
-    "<": operator.lt,
-    ">": operator.gt,
-    "=<": operator.le,
-    ">=": operator.ge,
-    "=:=": operator.eq,
-    "=\\=": operator.ne,
-}
 BUILTINS: dict[Predicate, Builtin] = {}
 
 
@@ -257,7 +251,7 @@ _define(
 
 _TYPE_TESTS: dict[str, Callable[[Value], bool]] = {
     "atom": lambda value: type(value) is str,
-    "number": lambda value: type(value) in (int, Real),
+    "number": is_number,
     "integer": lambda value: type(value) is int,
     "float": lambda value: type(value) is Real,
     "atomic": lambda value: not _is_compound(value),

@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator
 
-from causelog.program.arithmetic import EvaluationError, as_value, evaluate, is_function
+from causelog.program.arithmetic import (
+    ARITHMETIC_COMPARISONS,
+    EvaluationError,
+    as_value,
+    evaluate,
+    is_function,
+)
 from causelog.program.bodies import Lowering, NotUnderstood
-from causelog.program.builtins import ARITHMETIC_COMPARISONS
 from causelog.program.clauses import Literal
 from causelog.program.continuous.distributions import FAMILIES, FINITE, SYNONYMS, Distribution
 from causelog.program.continuous.formulas import law_of

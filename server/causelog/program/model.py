@@ -7,7 +7,7 @@ from typing import NamedTuple
 from causelog.diagnostics import Diagnostic
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
 from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS, Builtin
-from causelog.program.clauses import Clause, Literal, Request, Role
+from causelog.program.clauses import Clause, Literal, Request, Role, is_auxiliary
 from causelog.program.continuous.distributions import Distribution
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
@@ -17,9 +17,9 @@ from causelog.program.patterns import Pattern, named_constants
 from causelog.program.questions import Question
 from causelog.program.sections import Written
 from causelog.program.sorts import Sorts
-from causelog.prose import Prose
+from causelog.prose import Prose, code
 from causelog.source import Span
-from causelog.values import Predicate
+from causelog.values import Predicate, without
 
 
 class Gap(NamedTuple):
@@ -107,7 +107,7 @@ class Program:
     def unstratified_gaps(self) -> list[Gap]:
         return [
             Gap(
-                "it depends on rules that recurse through negation",
+                f"{code(min(stratum, key=is_auxiliary))} recurses through negation",
                 self.clauses[self.clauses_of[stratum[0]][0]].span,
                 tuple(stratum),
             )
@@ -173,7 +173,7 @@ class Program:
     def without_value(self, literal: Literal) -> Literal:
         if (position := self.value_positions.get(literal.predicate)) is None:
             return literal
-        key = literal.arguments[:position] + literal.arguments[position + 1 :]
+        key = without(literal.arguments, position)
         return literal._replace(predicate=self.as_node(literal.predicate), arguments=key)
 
     def with_value(self, literal: Literal, value: Pattern) -> Literal:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from causelog.diagnostics import Edit
+from causelog.diagnostics import Edit, with_edits
 from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import GroundGraph
 from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
@@ -58,7 +58,7 @@ def edited_texts(
         starts_line = Edit(place, "") in edits and source.position(place.start).column == 0
         ends_line = text[place.end : place.end + 1] in "\r\n"
         block = [""] * (not starts_line) + lines + [""] * (not ends_line)
-        yield _applied(text, [*edits, Edit(place._replace(start=place.end), "\n".join(block))])
+        yield with_edits(text, [*edits, Edit(place._replace(start=place.end), "\n".join(block))])
 
 
 def _guarded(program: Program, clause: Clause, guards: list[Guard], text: str) -> Iterator[Edit]:
@@ -115,12 +115,3 @@ def _conditions_first(
     return [goal for varies, goal in typed if not varies], [
         goal for varies, goal in typed if varies
     ]
-
-
-def _applied(text: str, edits: list[Edit]) -> str:
-    pieces: list[str] = []
-    position = 0
-    for span, replacement in sorted(edits):
-        pieces += text[position : span.start], replacement
-        position = span.end
-    return "".join([*pieces, text[position:]])

@@ -60,7 +60,7 @@ def conditions_for(graph: GroundGraph, clause: int, family: Family) -> list[str]
     for atom, template in family.templates.items():
         if _bound_by(goals).issuperset(family.variables):
             break
-        source = program.clauses[graph.instances_of(atom)[0].clause]
+        source = graph.clauses_of(atom)[0]
         renaming: dict[Var, Value] = {v: Var(f"{v.name}{atom}") for v in source.variables()}
         for own, theirs in zip(source.heads[0].arguments, template.arguments, strict=False):
             if type(own) is Var:

@@ -7,11 +7,12 @@ clause's first line probably starts another one.
 import re
 from itertools import takewhile
 
+from causelog.source import LINE_BREAK
 from causelog.syntax.grammar import read_clause
 from causelog.syntax.mistakes import CLOSERS, Mistake, unclosed
 from causelog.syntax.operators import NECKS, Operators
 from causelog.syntax.statements import read_statement
-from causelog.syntax.tokens import LINE_BREAK, Token, scan
+from causelog.syntax.tokens import Token, scan
 
 _INDENT = r"[ \t\xa0]"
 _CLAUSE_OPENING = r"(?::-|[\w./]++(?:\(|[ \t]*+:)|\w++\.)"

@@ -8,7 +8,6 @@ BLANK = r"[\s\ufeff]"
 # Combining accents belong to a word, though \w leaves them out.
 WORD_TAIL = r"[\w\u0300-\u036f]*+"
 FULL_STOP = rf"\.(?={BLANK}|%|/\*|\Z)"
-LINE_BREAK = re.compile(r"[\r\n]")
 
 _COMMENT = r"%[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/|\A\ufeff?\#![^\r\n]*+"
 _SYMBOL = r"(?:[-+*\\^<>=~:?@\#$&]|/(?!\*))"

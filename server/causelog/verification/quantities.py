@@ -237,8 +237,7 @@ class Quantities:
                     )
 
     def _obstruct(self, node: Node, reason: Prose) -> None:
-        clause = self.graph.program.clauses[self.graph.instances_of(node)[-1].clause]
-        self.obstacles.setdefault(node, (reason, clause.span))
+        self.obstacles.setdefault(node, (reason, self.graph.clauses_of(node)[-1].span))
 
     def _name(self, node: Node) -> Prose:
         return code(self.graph.show(node))

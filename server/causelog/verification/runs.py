@@ -12,18 +12,17 @@ from causelog.graphs import strongly_connected
 from causelog.grounding.atoms import Atom, GroundLiteral, atom_of
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.limits import OverBudget
-from causelog.program.continuous.formulas import CHANCE, is_number, tokens_in
+from causelog.program.arithmetic import MIRROR, SIGNS
+from causelog.program.continuous.formulas import CHANCE, tokens_in
 from causelog.program.continuous.measures import LAW, TEST
 from causelog.program.heads import SUM_TOLERANCE
-from causelog.values import Value
+from causelog.values import Value, is_number
 from causelog.verification.effort import Effort
 
 _SHALLOW, _DEEP = (1, 4), 24
 """Most contradictions are near, and a deep search would wander before it met them."""
 _SHORT_SEARCH = 200
 _STEPS_PER_DISJUNCTION = 20_000
-_SIGNS = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "=", "=\\=": "<>"}
-_MIRROR = str.maketrans("<>", "><")
 
 
 class Outcome(Enum):
@@ -176,9 +175,9 @@ class Runs:
         for (name, left, right), holds in self._tests(facts):
             if name == CHANCE:
                 continue
-            signs = "".join(sign for sign in "<=>" if (sign in _SIGNS[name]) == holds)
+            signs = "".join(sign for sign in "<=>" if (sign in SIGNS[name]) == holds)
             if is_number(left) or (not is_number(right) and repr(left) > repr(right)):
-                left, right, signs = right, left, signs.translate(_MIRROR)
+                left, right, signs = right, left, signs.translate(MIRROR)
             subject, bound = (left, right + 0) if is_number(right) else (("-", left, right), 0)
             bounds.setdefault(subject, []).append((signs, bound))
         return bounds

@@ -1,6 +1,6 @@
 """The last stage of an analysis: what the rules guarantee on every legal database."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 
 from causelog.analysis.examination import Examination
 from causelog.analysis.report import ClauseReport, Explanation, Report, Status
@@ -14,10 +14,8 @@ from causelog.grounding.bindings import Bindings
 from causelog.limits import Budget
 from causelog.program.clauses import Clause, is_auxiliary
 from causelog.program.model import Program
-from causelog.prose import Prose, code, listed
-from causelog.source import Source
-
-__all__ = ["RuleAnswers", "on_every_database"]
+from causelog.prose import Prose, code, line_in_words, listed
+from causelog.source import Sources
 
 ASSUMPTIONS = (
     "The program fits the truth on every database, which no data can show.",
@@ -38,7 +36,7 @@ def on_every_database(
     program: Program,
     bindings: Bindings,
     examination: Examination,
-    sources: Mapping[str, Source],
+    sources: Sources,
     budget: Budget,
     memory: RuleAnswers,
     present: Callable[[Iterable[Diagnostic]], tuple[Diagnostic, ...]] = tuple,
@@ -72,7 +70,7 @@ class _Clauses:
         program: Program,
         answers: dict[Fault, Answer],
         shapes: Shapes,
-        sources: Mapping[str, Source],
+        sources: Sources,
     ) -> None:
         self._shapes, self._sources = shapes, sources
         self._has_database = has_database(program)
@@ -111,9 +109,7 @@ class _Clauses:
         if self._unproved:
             return self.sentences[self._unproved[0]]
         if obstacle := self._shapes.obstacle(clause):
-            path, start, _ = obstacle.span
-            line = f"line {self._sources[path].position(start).line + 1}"
-            elsewhere = line if path == clause.span.path else f"{line} of {code(path)}"
+            elsewhere = line_in_words(self._sources, obstacle.span, clause.span.path)
             subject = "this clause" if obstacle.span == clause.span else elsewhere
             return f"The argument for other databases does not apply: {subject} {obstacle.reason}."
         return self._shapeless(clause)

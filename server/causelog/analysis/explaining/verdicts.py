@@ -1,6 +1,6 @@
 """Gives each clause its status and the program its verdict, each with an explanation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 
 from causelog.analysis.examination import Examination
@@ -20,9 +20,9 @@ from causelog.limits import Budget
 from causelog.program.clauses import Clause, Role, is_auxiliary
 from causelog.program.continuous.measures import FIXED_LAW
 from causelog.program.model import Program
-from causelog.prose import Prose, code, counted, listed
+from causelog.prose import Prose, code, counted, listed, placed_sentence
 from causelog.rivals.reversal import why_no_rival
-from causelog.source import Source, Span
+from causelog.source import Sources, Span
 from causelog.verification.assumptions.dead_clauses import never_applies
 from causelog.verification.blocks import Block
 from causelog.verification.effort import Effort
@@ -53,7 +53,7 @@ class Verdicts:
         self,
         program: Program,
         examination: Examination,
-        sources: Mapping[str, Source],
+        sources: Sources,
         budget: Budget,
     ) -> None:
         self._program, self._sources = program, sources
@@ -101,7 +101,7 @@ class Verdicts:
                 blocked = (c for c in self.clauses.values() if c.status is Status.BLOCKED)
                 reasons = dict.fromkeys(reason for c in blocked for reason in c.explanation.reasons)
                 if self._everything:
-                    reasons = {self._why_blocked(self._everything): None}
+                    reasons = {placed_sentence(*self._everything, self._sources): None}
                 return Explanation("There is no verdict for the program.", tuple(reasons)[:5])
             case Verdict.NO_CAUSAL_CLAIMS:
                 return Explanation(
@@ -130,7 +130,9 @@ class Verdicts:
         tally = self.tallies.get(index)
         block = self._block(index, clause, claims=has_causes and not is_definition)
         if block or (tally and tally.first_assumed):
-            reasons = [self._why_blocked(block)] if block else self._why_assumed(tally)
+            reasons = (
+                [placed_sentence(*block, self._sources)] if block else self._why_assumed(tally)
+            )
             reasons = [*reasons, *branch_causes(self._findings[0].graph, index)]
             status = Status.BLOCKED
             explanation = Explanation("There is no verdict for this clause.", tuple(reasons))
@@ -211,12 +213,6 @@ class Verdicts:
             clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
         )
 
-    def _why_blocked(self, block: Block) -> Prose:
-        reason = (
-            block.reason if block.span is None else f"{self._where(block.span)}: {block.reason}"
-        )
-        return f"{reason[0].upper()}{reason[1:]}."
-
     def _why_assumed(self, tally: Tally | None) -> Iterator[Prose]:
         assert tally and tally.first_assumed
         findings, edge, _ = tally.first_assumed
@@ -238,10 +234,6 @@ class Verdicts:
         predicates = self._findings[0].grounding.unpruned.on_demand
         return [code(predicate) for predicate in predicates if not is_auxiliary(predicate)]
 
-    def _where(self, span: Span) -> Prose:
-        line = f"line {self._sources[span.path].position(span.start).line + 1}"
-        return line if span.path == next(iter(self._sources)) else f"{line} of {code(span.path)}"
-
 
 def _is_continuous(example: Example) -> bool:
     return example.edge[1] in example.findings.quantities.affected
@@ -251,9 +243,9 @@ def _all(edges: int) -> Prose:
     return {1: "the one edge", 2: "both edges"}.get(edges) or f"all {edges:,} edges"
 
 
-def _in_example(example: Example, sentence: Prose) -> Prose:
+def _in_example(example: Example, text: Prose) -> Prose:
     name = example.database
-    return sentence if name is None else f"Mega-example {code(name)}: {sentence}"
+    return text if name is None else f"Mega-example {code(name)}: {text}"
 
 
 def _cause_span(example: Example, index: int, clause: Clause) -> Span:

@@ -6,7 +6,6 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
-from causelog.analysis.examination import Examined
 from causelog.analysis.explaining.edge_reasons import (
     arrow,
     through_definitions,
@@ -136,11 +135,6 @@ def edge_reasons(snapshot: Snapshot, viewpoint: Viewpoint, cause: str, effect: s
     return [*reasons, *filter(None, [passage])]
 
 
-def chosen_example(snapshot: Snapshot, name: str | None) -> Examined:
-    examined = snapshot.examination.examined
-    return next((e for e in examined if any(d.name == name for d in e.databases)), examined[0])
-
-
 class _Atlas:
     def __init__(self, findings: Findings) -> None:
         self.atoms = AtomLayer(findings)
@@ -157,7 +151,8 @@ _atlases: WeakKeyDictionary[Snapshot, _Atlas] = WeakKeyDictionary()
 
 
 def _atlas(snapshot: Snapshot, example: str | None) -> _Atlas:
-    findings = chosen_example(snapshot, example).findings
+    examination = snapshot.examination
+    findings = examination.of_example(example) or examination.examined[0].findings
     if snapshot not in _atlases or _atlases[snapshot].atoms.findings is not findings:
         _atlases[snapshot] = _Atlas(findings)
     return _atlases[snapshot]

@@ -8,7 +8,7 @@ from causelog.analysis.questions.asking import Groundings
 from causelog.diagnostics import Diagnostic
 from causelog.grounding.failures import over_budget
 from causelog.inference.errors import UNANSWERABLE, QueryError
-from causelog.inference.experiments import Effort, Estimate, Experiment, Method
+from causelog.inference.experiments import Estimate, Experiment, Method, Strategy
 from causelog.inference.ranges import rival_ranges
 from causelog.inference.scenarios import Scenario, examples, requested, shown
 from causelog.inference.subjects import Conjunction
@@ -19,13 +19,13 @@ from causelog.prose import code
 from causelog.verification.findings import Findings
 
 
-def outcomes(groundings: Groundings, typed: Scenario, effort: Effort) -> list[Outcome]:
+def outcomes(groundings: Groundings, typed: Scenario, strategy: Strategy) -> list[Outcome]:
     """Of the typed queries, or else of the file's. The file's evidence and `do` always apply."""
     program = groundings.snapshot.program
     own = requested(program)
     setting = typed.under(own)
     if typed.queries:
-        return _of_scenario(groundings, setting, effort)
+        return _of_scenario(groundings, setting, strategy)
     alike: dict[object, Scenario] = {}
     for scenario in (own._replace(given=(), interventions=()), *examples(program)):
         key = tuple(tuple(shown(goal.literals) for goal in group) for group in scenario[1:])
@@ -35,7 +35,7 @@ def outcomes(groundings: Groundings, typed: Scenario, effort: Effort) -> list[Ou
         outcome
         for scenario in alike.values()
         if scenario.queries
-        for outcome in _of_scenario(groundings, scenario.under(setting), effort)
+        for outcome in _of_scenario(groundings, scenario.under(setting), strategy)
     ]
     for span in filter(groundings.is_query, program.unread_requests):
         reason = next(
@@ -49,10 +49,10 @@ def outcomes(groundings: Groundings, typed: Scenario, effort: Effort) -> list[Ou
     return sorted(found, key=lambda one: (one.span.path != groundings.snapshot.path, one.span))
 
 
-def _of_scenario(groundings: Groundings, scenario: Scenario, effort: Effort) -> list[Outcome]:
+def _of_scenario(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> list[Outcome]:
     try:
         with collector_paused():
-            return list(_answered(groundings, scenario, effort))
+            return list(_answered(groundings, scenario, strategy))
     except QueryError as error:
         fault = error.diagnostic
     except OverBudget as error:
@@ -60,7 +60,7 @@ def _of_scenario(groundings: Groundings, scenario: Scenario, effort: Effort) -> 
     return [Outcome(query.span, (), (fault,)) for query in scenario.queries]
 
 
-def _answered(groundings: Groundings, scenario: Scenario, effort: Effort) -> Iterator[Outcome]:
+def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> Iterator[Outcome]:
     is_judged = bool(scenario.interventions) and not scenario.observed
     experiment, findings = groundings.experiment(scenario, is_judged)
     progress, budget = groundings.snapshot.watcher.progress, groundings.budget()
@@ -74,12 +74,12 @@ def _answered(groundings: Groundings, scenario: Scenario, effort: Effort) -> Ite
         except QueryError as error:
             meanings.append(error.diagnostic)
     queries = [query for meaning in meanings if isinstance(meaning, list) for query in meaning]
-    estimates = experiment.estimates(queries, effort._replace(progress=progress))
+    estimates = experiment.estimates(queries, strategy._replace(progress=progress))
     pairs = [(q, e) for q, e in zip(queries, estimates, strict=True) if isinstance(e, Estimate)]
     answers = _plain(experiment, pairs)
     if experiment.interventions and not experiment.observed:
         answers = _judged(
-            experiment, [query for query, _ in pairs], answers, findings, effort, budget
+            experiment, [query for query, _ in pairs], answers, findings, strategy, budget
         )
     remaining, unread = iter(estimates), iter(answers)
     for goal, meaning in zip(scenario.queries, meanings, strict=True):
@@ -128,7 +128,7 @@ def _judged(
     queries: Sequence[Conjunction],
     answers: list[Answer],
     findings: Findings | None,
-    effort: Effort,
+    strategy: Strategy,
     budget: Budget,
 ) -> list[Answer]:
     ranges = None
@@ -142,7 +142,7 @@ def _judged(
         program = experiment.subject.vocabulary.program
         levers = [do for do in experiment.interventions if not program.can_vary(do.predicate)]
         reasons = [tuple(map(not_random, levers))] * len(queries)
-    seen = _if_seen(experiment, queries, effort, budget)
+    seen = _if_seen(experiment, queries, strategy, budget)
     return [
         answer._replace(
             trust=Trust.UNVERIFIED if reasons[number] else Trust.VERIFIED,
@@ -155,11 +155,11 @@ def _judged(
 
 
 def _if_seen(
-    experiment: Experiment, queries: Sequence[Conjunction], effort: Effort, budget: Budget
+    experiment: Experiment, queries: Sequence[Conjunction], strategy: Strategy, budget: Budget
 ) -> dict[Conjunction, Estimate]:
     given = [*experiment.given, *experiment.interventions]
     with suppress(QueryError, OverBudget):
         seeing = Experiment(experiment.subject, budget.renewed(), given, narrows_conflicts=False)
-        found = zip(queries, seeing.estimates(queries, effort), strict=True)
+        found = zip(queries, seeing.estimates(queries, strategy), strict=True)
         return {query: one for query, one in found if isinstance(one, Estimate)}
     return {}

@@ -1,6 +1,6 @@
 """Answers to queries as plain data, and the words that every interface uses for them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Context, Decimal
 from math import inf
 from typing import NamedTuple
@@ -8,8 +8,8 @@ from typing import NamedTuple
 from causelog.diagnostics import Diagnostic
 from causelog.inference.experiments import Estimate, Method
 from causelog.inference.trust import Doubt, Trust
-from causelog.prose import Prose, code, counted
-from causelog.source import Source, Span
+from causelog.prose import Prose, counted, placed_sentence
+from causelog.source import Sources, Span
 
 _TRUST_MEANINGS = {
     Trust.VERIFIED: "Every rival program that fits the same data predicts this too.",
@@ -49,7 +49,7 @@ class Answer(NamedTuple):
             conditions[5:] = [f"{len(conditions) - 5:,} more"]
         return f"P({' | '.join(filter(None, [self.atom, ', '.join(conditions)]))})"
 
-    def details(self, sources: Mapping[str, Source]) -> Iterator[Prose]:
+    def details(self, sources: Sources) -> Iterator[Prose]:
         if self.interval and self.samples:
             low, high = self.interval
             yield (
@@ -60,7 +60,7 @@ class Answer(NamedTuple):
             yield f"Seeing instead of doing gives {figure(self.conditional, 6)}."
         if self.trust in _TRUST_MEANINGS:
             yield _TRUST_MEANINGS[self.trust]
-        yield from (doubt_in_words(doubt, sources) for doubt in self.doubts)
+        yield from (placed_sentence(*doubt, sources) for doubt in self.doubts)
         if self.rival_range:
             least, most = (f"{end:.6g}" for end in self.rival_range)
             span = least if least == most else f"between {least} and {most}"
@@ -74,14 +74,6 @@ class Outcome(NamedTuple):
     span: Span
     answers: tuple[Answer, ...] = ()
     errors: tuple[Diagnostic, ...] = ()
-
-
-def doubt_in_words(doubt: Doubt, sources: Mapping[str, Source]) -> Prose:
-    reason, span = doubt
-    if span is None:
-        return f"{reason[0].upper()}{reason[1:]}."
-    file = "" if span.path == next(iter(sources)) else f" of {code(span.path)}"
-    return f"Line {sources[span.path].position(span.start).line + 1}{file}: {reason}."
 
 
 def figure(estimate: Answer | Estimate, digits: int) -> str:

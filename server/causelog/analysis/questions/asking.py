@@ -8,9 +8,9 @@ from causelog.analysis.snapshot import Snapshot
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.ground_program import GroundProgram
-from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
+from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.experiments import Experiment
-from causelog.inference.scenarios import TYPED, Goal, Scenario
+from causelog.inference.scenarios import Goal, Scenario
 from causelog.inference.spelling import Vocabulary
 from causelog.inference.subjects import Subject
 from causelog.inference.variables import as_variable
@@ -83,8 +83,9 @@ class Groundings:
     @cached_property
     def findings(self) -> Findings:
         """The check's own."""
-        examined = self.snapshot.examination.examined
-        return next(f for f, same in examined if any(d is self._database for d in same))
+        findings = self.snapshot.examination.of_example(self._database.name)
+        assert findings
+        return findings
 
     def is_query(self, request: Span) -> bool:
         return self.snapshot.sources[request.path].text.startswith("query", request.start)
@@ -174,7 +175,7 @@ def _database_named(program: Program, example: str | None) -> Database:
         if example in (None, database.name):
             return database
     hint = did_you_mean(str(example), filter(None, (d.name for d in program.databases)))
-    raise QueryError(INVALID_QUERY.at(TYPED, f"no mega-example is called {code(example)}{hint}"))
+    raise misuse(f"no mega-example is called {code(example)}{hint}")
 
 
 def _affirmed(literals: Iterable[Literal]) -> tuple[Literal, ...]:

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from causelog.inference.circuits import Wire
+from causelog.inference.errors import TYPED
 from causelog.inference.experiments import Experiment
-from causelog.inference.scenarios import TYPED, Goal, shown
+from causelog.inference.scenarios import Goal, shown
 from causelog.inference.subjects import Conjunction
 from causelog.inference.variables import as_variable, two_values
 from causelog.limits import Budget
 from causelog.program.clauses import Literal
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Var
-from causelog.values import Value, show_atom
+from causelog.values import Value, show_atom, without
 
 
 class Column(NamedTuple):
@@ -75,7 +76,7 @@ class Layout:
             return
         variables: dict[str, list[Literal]] = {}
         for (literal,) in subject.expand(goal, self._budget, takes_values=True):
-            key = literal.arguments[:position] + literal.arguments[position + 1 :]
+            key = without(literal.arguments, position)
             variables.setdefault(show_atom(predicate.name, key), []).append(literal)
         for name, literals in variables.items():
             if predicate in program.valued:

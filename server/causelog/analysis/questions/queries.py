@@ -9,14 +9,20 @@ from causelog.analysis.questions.answers import Answer, Outcome, figure
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.snapshot import Snapshot
 from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Severity
-from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, INVALID_QUERY, UNKNOWN_ATOM, QueryError
-from causelog.inference.experiments import Effort
-from causelog.inference.scenarios import TYPED, Scenario, typed
+from causelog.inference.errors import (
+    IMPOSSIBLE_EVIDENCE,
+    INVALID_QUERY,
+    TYPED,
+    UNKNOWN_ATOM,
+    QueryError,
+)
+from causelog.inference.experiments import Strategy
+from causelog.inference.scenarios import Scenario, typed
 from causelog.inference.trust import Trust
-from causelog.prose import Prose, code, counted
+from causelog.prose import Prose, code, counted, sentence
 from causelog.source import Span
 
-_EFFORT = Effort(samples=20_000)
+_STRATEGY = Strategy(samples=20_000)
 _MISTAKES = {check.code for check in (IMPOSSIBLE_EVIDENCE, INVALID_QUERY, UNKNOWN_ATOM)}
 # Running into a limit again for each half would take far too long.
 _SPARING_NONE = IMPOSSIBLE_EVIDENCE.code, LIMIT_EXCEEDED.code
@@ -45,7 +51,7 @@ def query_hints(snapshot: Snapshot) -> list[QueryHint]:
     """For each query of the program's files, in order. Raises `Cancelled`."""
     return [
         QueryHint(outcome.span, _hint(outcome), tuple(_detail(outcome, snapshot)), outcome.errors)
-        for outcome in outcomes(Groundings(snapshot), Scenario(), _EFFORT)
+        for outcome in outcomes(Groundings(snapshot), Scenario(), _STRATEGY)
     ]
 
 
@@ -96,7 +102,7 @@ def _independently(
 ) -> list[Outcome]:
     """Atoms share their work, but one fault can stop them all. Halving finds those it spares."""
     try:
-        found = outcomes(groundings, typed(atoms).under(setting), _EFFORT)
+        found = outcomes(groundings, typed(atoms).under(setting), _STRATEGY)
     except QueryError as error:
         found = [Outcome(TYPED, (), (error.diagnostic,))]
     faults = {error for outcome in found for error in outcome.errors}
@@ -127,7 +133,7 @@ def _hint(outcome: Outcome) -> str:
 def _detail(outcome: Outcome, snapshot: Snapshot) -> Iterator[Prose]:
     _, answers, errors = outcome
     for error in errors[:_MOST_DETAILED]:
-        yield error.message[0].upper() + error.message[1:] + "." * (error.message[-1] != "?")
+        yield sentence(error.message)
         yield from error.notes
     for answer in answers[:_MOST_LISTED]:
         yield f"{code(answer.question)} = {figure(answer, 8)} ({answer.method}, {answer.trust})"

@@ -8,8 +8,8 @@ from causelog.analysis.questions.columns import Block, Column, Layout
 from causelog.diagnostics import LIMIT_EXCEEDED
 from causelog.grounding.failures import over_budget
 from causelog.inference.circuits import Problem
-from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
-from causelog.inference.scenarios import TYPED, Goal, Scenario, requested
+from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
+from causelog.inference.scenarios import Goal, Scenario, requested
 from causelog.inference.simplification import folded
 from causelog.inference.subjects import Subject
 from causelog.limits import OverBudget
@@ -65,7 +65,7 @@ def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | 
     for fault in faults.values():
         raise QueryError(fault)
     if not layout.columns:
-        raise QueryError(INVALID_QUERY.at(TYPED, "there is no atom to sample"))
+        raise misuse("there is no atom to sample")
     return Samples(
         layout.columns, _blocks(groundings, folded(problem), count, seed, len(layout.values))
     )

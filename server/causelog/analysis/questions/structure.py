@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from causelog.analysis.questions.asking import Groundings
 from causelog.inference import separation
-from causelog.inference.errors import INVALID_QUERY, UNANSWERABLE, QueryError
-from causelog.inference.scenarios import TYPED, shown, typed
+from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
+from causelog.inference.scenarios import shown, typed
 from causelog.inference.trust import Doubt, Doubts, Trust
 from causelog.program.clauses import Literal, is_auxiliary
 from causelog.prose import code
@@ -74,7 +74,7 @@ class _Ancestry:
                 raise _invalid([literal], "is named twice")
         self.parents = separation.ancestry(findings.graph, self.vertices)
         if (atom := separation.on_a_cycle(self.parents)) is not None:
-            span = subject.program.clauses[findings.graph.instances_of(atom)[-1].clause].span
+            span = findings.graph.clauses_of(atom)[-1].span
             message = f"{code(self.name(atom))} is on a cycle, where d-separation does not apply"
             raise QueryError(UNANSWERABLE.at(span, message))
 
@@ -95,4 +95,4 @@ class _Ancestry:
 
 
 def _invalid(literals: Sequence[Literal], fault: str) -> QueryError:
-    return QueryError(INVALID_QUERY.at(TYPED, f"{code(shown(literals))} {fault}"))
+    return misuse(f"{code(shown(literals))} {fault}")

@@ -137,12 +137,13 @@ def _lookalikes(project: Project, old: Predicate) -> Iterator[Span]:
         for passage in file.passages(0, len(file.source.text)):
             if passage.statement.fact and old.name not in passage.statement.text:
                 continue
-            mentioned = {found.mention.term for found in project.occurrences_in(file, [passage])}
+            mentions = [found.mention for found in project.occurrences_in(file, [passage])]
+            mentioned = {m.start for m in mentions if m.predicate.name == old.name}
             for term in subterms(passage.statement.term):
                 match term:
                     case Constant(name) | Compound(name) if name == old.name:
                         arity = len(term.arguments) if isinstance(term, Compound) else 0
-                        if term not in mentioned and arity <= old.arity:
+                        if term.start not in mentioned and arity <= old.arity:
                             yield file.span(passage, term)
 
 

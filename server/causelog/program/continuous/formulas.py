@@ -9,10 +9,16 @@ import math
 from collections.abc import Iterator
 
 from causelog.limits import OverBudget
-from causelog.program.arithmetic import EvaluationError, as_value, evaluate, is_function
+from causelog.program.arithmetic import (
+    ARITHMETIC_COMPARISONS,
+    EvaluationError,
+    as_value,
+    evaluate,
+    is_function,
+)
 from causelog.program.continuous.distributions import FAMILIES, complaint
 from causelog.prose import code
-from causelog.values import Predicate, Real, Row, Value, show
+from causelog.values import Predicate, Row, Value, is_number, show
 
 SAME = "="
 """The test that unification makes."""
@@ -21,7 +27,6 @@ CHANCE = "chance"
 
 _MOST_PARTS = 5_000
 _DEEPEST = 150
-_RELATIONS = {"<", ">", "=<", ">=", "=:=", "=\\="}
 
 
 class Quantity(Predicate):
@@ -64,10 +69,6 @@ def tokens_in(term: Value) -> Iterator[Value]:
 
 def is_symbolic(term: Value) -> bool:
     return next(tokens_in(term), None) is not None
-
-
-def is_number(value: Value) -> bool:
-    return type(value) in (int, Real)
 
 
 def formula_of(expression: Value) -> Value:
@@ -132,7 +133,7 @@ def show_formula(term: Value, is_inner: bool = False) -> str:
         return f"a coin of {show_formula(term[1])}"
     if len(term) == 3 and not term[0].isalpha():
         text = term[0].join(
-            show_formula(operand, term[0] not in _RELATIONS) for operand in term[1:]
+            show_formula(operand, term[0] not in ARITHMETIC_COMPARISONS) for operand in term[1:]
         )
         return f"({text})" if is_inner else text
     return f"{term[0]}({','.join(map(show_formula, term[1:]))})"

@@ -7,7 +7,8 @@ the law `gaussian(2*a,1)`.
 from collections.abc import Iterator
 
 from causelog.diagnostics import UNSUPPORTED
-from causelog.program.builtins import ARITHMETIC_COMPARISONS, IS
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
+from causelog.program.builtins import IS
 from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.continuous.distributions import FAMILIES, FINITE
 from causelog.program.continuous.flow import Flow

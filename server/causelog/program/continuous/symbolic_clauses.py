@@ -3,10 +3,11 @@
 from collections.abc import Container, Iterable, Iterator
 from itertools import count
 
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.bodies import NO_VALUE
 from causelog.program.builtins import (
-    ARITHMETIC_COMPARISONS,
     BUILTINS,
+    IDENTICAL,
     IS,
     MAKE_FORMULA,
     MAKE_LAW,
@@ -24,8 +25,6 @@ from causelog.program.patterns import Pattern, Var, is_ground, structure, variab
 from causelog.prose import Prose, code
 from causelog.source import Span
 from causelog.values import Predicate
-
-_IDENTICAL = Predicate("==", 2)
 
 
 class Misuse(Exception):
@@ -167,7 +166,7 @@ class SymbolicClause:
     def _builtin(self, index: int, goal: Literal) -> Iterator[Literal]:
         name, arguments = goal.predicate.name, goal.arguments
         binds = any(self._holders.binders.get(a) == (index, i) for i, a in enumerate(arguments))
-        if goal.predicate in (UNIFY, _IDENTICAL):
+        if goal.predicate in (UNIFY, IDENTICAL):
             self._refuse_nested(goal, arguments)
         if binds:
             is_alias = goal.predicate == UNIFY
@@ -181,7 +180,7 @@ class SymbolicClause:
                 self._refuse(goal, arguments, f"matched with {code(name)}")
         if goal.predicate == IS:
             name = "=:="
-        elif goal.predicate in (UNIFY, _IDENTICAL):
+        elif goal.predicate in (UNIFY, IDENTICAL):
             name = SAME
         elif name not in ARITHMETIC_COMPARISONS:
             self._refuse(goal, arguments, f"an argument of {code(goal.predicate)}")
