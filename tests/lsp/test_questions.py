@@ -188,7 +188,7 @@ async def test_a_view_gets_its_probabilities_before_the_slow_queries_of_the_file
     await tab.verdict()
     (chance,) = (await tab.ask("marginals", atoms=["rain"])).answer.chances
     assert chance.figure == "0.5"
-    assert not any("answers" in label for label in await tab.labels())
+    assert 2 not in await tab.labels()
 
 
 @pytest.mark.parametrize(
