@@ -1,8 +1,9 @@
 """Bounds on input and work, and the budget that enforces them while an analysis runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from time import process_time
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from causelog.prose import Prose
 
@@ -12,10 +13,12 @@ MAX_DIGITS = 1000
 MAX_TERM_SIZE = 1_000_000
 
 _LEAST_SECONDS = 0.5
+_BATCH = 4096
+_Item = TypeVar("_Item")
 
 
 class Limits(NamedTuple):
-    file_megabytes: int = 64
+    file_megabytes: int = 32
     ground_size: int = 4_000_000
     """Derived facts, atoms and instances together, and also the number of edges."""
     rounds: int = 200_000
@@ -69,6 +72,13 @@ class Budget:
         if process_time() > self._deadline:
             seconds = self.limits.seconds or _LEAST_SECONDS
             raise OverBudget(f"it takes more than {seconds} s", "seconds")
+
+    def checked(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        """For a long loop whose steps are too cheap for a check each."""
+        remaining = iter(items)
+        while batch := list(islice(remaining, _BATCH)):
+            self.check()
+            yield from batch
 
     def grow(self, count: int) -> None:
         self.size += count

@@ -1,7 +1,8 @@
 """The instances of random clauses and definitions."""
 
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, MutableSequence
 from functools import cache, partial
 from itertools import compress
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ class Instances:
     """
 
     def __init__(self, instances: Iterable[Instance] = ()) -> None:
-        self.clauses: list[int] = []
+        self.clauses = array("i")
         self.heads: list[GroundLiteral] = []
         self.causes: list[tuple[GroundLiteral, ...]] = []
         self.probabilities: list[float | None] = []
@@ -70,5 +71,5 @@ class Instances:
         return cache(lambda atom: [self[number] for number in groups.get(atom, ())])
 
     @property
-    def _columns(self) -> tuple[list[Any], ...]:
+    def _columns(self) -> tuple[MutableSequence[Any], ...]:
         return self.clauses, self.heads, self.causes, self.probabilities, self.coins

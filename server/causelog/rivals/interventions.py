@@ -1,5 +1,6 @@
 """The fewest nodes to intervene on, one at a time, so that no edge stays open."""
 
+from array import array
 from itertools import compress
 
 from causelog.grounding.graph import Node
@@ -15,14 +16,13 @@ def intervention_targets(findings: Findings) -> list[Node]:
     """
     edges = findings.orientation.open_edges() if findings.orientation else ()
     blocked, size = findings.blocks.nodes, len(findings.graph.atoms)
-    above: list[Node | None] = [None] * size
-    waiting, is_target = [0] * size, bytearray(size)
+    above, waiting, is_target = array("i", [-1]) * size, array("i", [0]) * size, bytearray(size)
     for cause, effect in edges:
         if effect not in blocked and is_covered(findings, (cause, effect)):
             above[effect] = cause
             waiting[cause] += 1
     for node in [n for n in findings.graph.parents if not waiting[n]]:
-        while not waiting[node] and (parent := above[node]) is not None:
+        while not waiting[node] and (parent := above[node]) >= 0:
             is_target[parent] |= not is_target[node]
             waiting[parent] -= 1
             node = parent

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain, filterfalse
+from operator import itemgetter
 from typing import TypeAlias
 
 from causelog.limits import Budget
@@ -18,6 +19,7 @@ _Part: TypeAlias = dict[str, int]
 _BASE_EFFORT = 1_000_000
 _EFFORT_PER_FACT = 50
 _EASY_EFFORT = 300
+_LARGEST_PART = 100
 
 
 class SearchCutShort(Exception):
@@ -26,9 +28,9 @@ class SearchCutShort(Exception):
 
 class Structure:
     def __init__(self, facts: Iterable[Fact], budget: Budget) -> None:
-        self.facts = {fact: None for fact in facts if fact[1]}
+        self.facts = dict.fromkeys(filter(itemgetter(1), facts))
         self.facts_of: dict[str, list[Fact]] = {}
-        for fact in self.facts:
+        for fact in budget.checked(self.facts):
             for constant in dict.fromkeys(fact[1]):
                 self.facts_of.setdefault(constant, []).append(fact)
         self._budget = budget
@@ -56,7 +58,7 @@ class Structure:
 
     def exchange(self, constant: str, fixed: Collection[str]) -> Permutation | None:
         """Swaps the constant's connected part with a copy of it. `None` proves nothing."""
-        own, copies = self._parts.get(constant) or ({}, [])
+        own, copies = self._small_parts.get(constant) or ({}, [])
         free = (part for part in copies if part.keys().isdisjoint(fixed))
         other = next((part for part in free if part is not own), None)
         if other is None or not own.keys().isdisjoint(fixed):
@@ -64,21 +66,30 @@ class Structure:
         return dict(zip((*own, *other), (*other, *own), strict=True))
 
     @cached_property
-    def _parts(self) -> dict[str, tuple[_Part, list[_Part]]]:
-        """For each constant, its part and all that have the same facts under their numbering."""
+    def _small_parts(self) -> dict[str, tuple[_Part, list[_Part]]]:
+        """For a constant, its part and all that have the same facts under their numbering."""
         parts: dict[str, tuple[_Part, list[_Part]]] = {}
         alike: dict[Hashable, list[_Part]] = {}
-        for start in filterfalse(parts.__contains__, self.facts_of):
-            self._budget.check()
-            part, queue, described = {start: 0}, [start], []
-            for shape, constants in chain.from_iterable(map(self.facts_of.__getitem__, queue)):
-                for constant in filterfalse(part.__contains__, constants):
-                    part[constant] = len(part)
-                    queue.append(constant)
-                described.append((shape, *map(part.__getitem__, constants)))
-            (copies := alike.setdefault(tuple(described), [])).append(part)
-            parts |= dict.fromkeys(part, (part, copies))
+        seen: set[str] = set()
+        for start in filterfalse(seen.__contains__, self._budget.checked(self.facts_of)):
+            part = {start: 0}
+            if description := self._explore(part, seen):
+                (copies := alike.setdefault(description, [])).append(part)
+                parts |= dict.fromkeys(part, (part, copies))
+            seen.update(part)
         return parts
+
+    def _explore(self, part: _Part, seen: set[str]) -> Hashable:
+        """Completes the part and gives its facts, unless it is large. Only those are met twice."""
+        queue, described = list(part), []
+        for shape, constants in chain.from_iterable(map(self.facts_of.__getitem__, queue)):
+            for constant in filterfalse(part.__contains__, constants):
+                if constant in seen or len(part) == _LARGEST_PART:
+                    return None
+                part[constant] = len(part)
+                queue.append(constant)
+            described.append((shape, *map(part.__getitem__, constants)))
+        return tuple(described)
 
     @cached_property
     def classes(self) -> dict[int, list[str]]:
@@ -97,9 +108,8 @@ class Structure:
         marks: dict[Fact, int] = {}
         changed = self.facts
         while changed:
-            self._budget.check()
             touched: dict[str, None] = {}
-            for fact in changed:
+            for fact in self._budget.checked(changed):
                 old, new = marks.get(fact), hash((fact[0], *map(colours.__getitem__, fact[1])))
                 marks[fact] = new
                 for position, constant in enumerate(fact[1]):

@@ -182,8 +182,7 @@ class Orientation:
             and len(open_effects := [e for e in effects if not self.is_forced((cause, e))]) > 1
         ]
         for cause, effects in forks:
-            self._budget.check()
             find_twin = symmetries.finder(cause, effects)
-            for effect in effects:
+            for effect in self._budget.checked(effects):
                 if not self.is_forced((cause, effect)) and (found := find_twin(effect)):
                     self._propagate(self._force((cause, effect), found))

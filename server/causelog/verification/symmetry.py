@@ -1,16 +1,16 @@
 """Finds automorphisms of the database that fix a cause and move its effect."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import Node
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget
-from causelog.values import Value
+from causelog.values import Row, Value
 from causelog.verification.automorphisms import (
     Fact,
     Permutation,
@@ -36,7 +36,8 @@ class Symmetries:
     def finder(self, cause: Node, effects: list[Node]) -> Callable[[Node], Symmetry | None]:
         """A function that looks for a twin of one of these effects among the others."""
         fixed = {c: c for atom in self._graph.atoms_of(cause) for c in self._split_atom(atom)[1]}
-        split = {a: self._split_atom(a) for e in effects for a in self._graph.atoms_of(e)}
+        atoms = (atom for effect in effects for atom in self._graph.atoms_of(effect))
+        split = {atom: self._split_atom(atom) for atom in self._budget.checked(atoms)}
 
         @cache
         def groups(by_colour: bool) -> dict[Hashable, list[Atom]]:
@@ -98,20 +99,22 @@ class Symmetries:
     def _preserved(self) -> Iterator[Fact]:
         """Rules treat unnamed constants alike, so what they derive from these is preserved too."""
         conditions = self._grounding.conditions
-        tables: list[tuple[Hashable, Iterable[Value]]] = [
+        tables: list[tuple[Hashable, Collection[Row]]] = [
             *conditions.database.facts.items(),
             *conditions.collected.items(),
             *((sort, members.rows) for sort, members in conditions.ranges.items()),
         ]
         for label, rows in tables:
-            self._budget.check()
-            for row in rows:
-                yield self._split(label, row)
+            values = set(chain.from_iterable(rows))
+            if {str} == set(map(type, values)) and values.isdisjoint(self._fixed):
+                yield from zip(repeat(label), rows)
+            else:
+                yield from map(self._split, repeat(label), self._budget.checked(rows))
         if self._grounding.unpruned.follows_calls:  # Then queries helped to choose the instances.
             yield from multiset(self._instance_facts())
 
     def _instance_facts(self) -> Iterator[Fact]:
-        for clause, head, causes, probability, _ in self._graph.instances:
+        for clause, head, causes, probability, _ in self._budget.checked(self._graph.instances):
             pieces = [self._split_atom(atom_of(literal)) for literal in (head, *causes)]
             shape = clause, probability, *(piece[0] for piece in pieces)
             yield shape, tuple(constant for piece in pieces for constant in piece[1])
