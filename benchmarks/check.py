@@ -3,7 +3,7 @@
 import json
 
 from harness import row, saved, table, timed, tool
-from workloads import CHECK_WORKLOADS, trade
+from workloads import CHECK_WORKLOADS, chain, reachability, skewed, symmetric, trade
 
 
 def check(path, runs=5):
@@ -26,10 +26,11 @@ def main():
     ours, theirs = check(path, runs=15)[0], timed([tool("problog"), path], runs=15)
     row(ours, theirs, ours.seconds / theirs.seconds)
 
-    table("Growth of the trade program", "Edges", "causelog check", "Peak memory")
-    for size in 10_000, 100_000, 1_000_000:
-        timing, edges = check(saved("program.pl", trade(size)))
-        row(f"{edges:,}", timing, f"{timing.megabytes:.0f} MB")
+    table("Growth", "Workload", "1e5 edges", "1e6 edges", "Ratio", "Peak memory (MiB)")
+    saved("causelog.toml", "[limits]\nseconds = 120\nrounds = 2000000\nfile_megabytes = 64")
+    for workload in trade, reachability, chain, skewed, symmetric:
+        small, large = (check(saved("program.pl", workload(n)))[0] for n in (100_000, 1_000_000))
+        row(workload.__name__, small, large, large.seconds / small.seconds, round(large.megabytes))
 
 
 if __name__ == "__main__":
