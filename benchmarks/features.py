@@ -59,7 +59,7 @@ def on_the_command_line(case):
 
 
 def in_python(case):
-    """Each call is the first on a model that has just been loaded."""
+    """Each call loads a new model. The process has seen the program, so its caches are warm."""
     calls = {
         "check": lambda model: model.check(),
         "graph": lambda model: model.graph(),

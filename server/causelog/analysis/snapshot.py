@@ -100,9 +100,10 @@ class Snapshot:
 
     @cached_property
     def report(self) -> Report:
-        if self.program.passes_values:  # Then the rules alone do not show which edges there are.
-            return self._on_this_database
         report, limits = self._on_this_database, self.settings.limits
+        report = report._replace(explanation=self._verdicts.explanation(with_experiments=True))
+        if self.program.passes_values:  # Then the rules alone do not show which edges there are.
+            return report
         if self.examination.has_timed_out:  # The refusal must not wait for a second limit.
             limits = limits._replace(seconds=0)
         self.watcher.progress("Checking every database")
@@ -126,7 +127,7 @@ class Snapshot:
             total = verdicts.tallies[WHOLE_PROGRAM]
             return Report(
                 verdicts.verdict,
-                verdicts.explanation,
+                verdicts.explanation(with_experiments=False),
                 total.edges,
                 total.forced,
                 properties_of(self.program, findings),

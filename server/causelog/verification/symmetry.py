@@ -52,11 +52,11 @@ class Symmetries:
                     yield chain(fixed.items(), zip(split[effect][1], split[twin][1], strict=True))
 
         def permutations(effect: Node) -> Iterator[Permutation | None]:
-            if (first := next(attempts(effect, False), None)) is None:
-                return
             for known in self._recent:
                 if not known.keys().isdisjoint(split[effect][1]) and known.keys().isdisjoint(fixed):
                     yield known
+            if (first := next(attempts(effect, False), None)) is None:
+                return
             # A search moves fewer constants, which reads better, but thousands of them are slow.
             if len(self._recent) == self._recent.maxlen:
                 yield from (self._structure.exchange(own, fixed) for own in split[effect][1])

@@ -18,12 +18,17 @@ def find_triangles(
     parents = graph.parents
     shown: set[tuple[int, ...]] = set()  # The clauses of edges in a triangle that is left open.
     for last, causes in parents.items():
-        for middle, clauses in causes.items() if len(causes) > 1 else ():
+        if len(causes) < 2:
+            continue
+        siblings = causes.keys()
+        for middle, clauses in causes.items():
             if middle == last or (earlier := parents.get(middle)) is None or clauses in shown:
                 continue
             if len(earlier) > 64:
                 budget.check()
-            if (shared := earlier.keys() & causes.keys()) and (firsts := shared - {middle, last}):
+            if siblings.isdisjoint(earlier.keys()):
+                continue
+            if firsts := (earlier.keys() & siblings) - {middle, last}:
                 options = (((f, middle), (middle, last), (f, last)) for f in sorted(firsts))
                 found = next(options)
                 left_open = next(

@@ -91,8 +91,8 @@ class Verdicts:
         is_positive = not any(findings.shortfall for findings in self._findings)
         return Verdict.VERIFIED if is_positive else Verdict.DIRECTIONS_VERIFIED
 
-    @property
-    def explanation(self) -> Explanation:
+    def explanation(self, *, with_experiments: bool) -> Explanation:
+        """Choosing the experiments takes a pass over the graph, which a verdict need not await."""
         total = self.tallies[WHOLE_PROGRAM]
         edges = counted(total.edges, "edge")
         assumed = self._assumptions.of(WHOLE_PROGRAM)
@@ -112,7 +112,7 @@ class Verdicts:
                 assert total.first_open
                 headline = f"The data leaves {total.edges - total.forced:,} of {edges} open."
                 example = _in_example(total.first_open, why_open(*total.first_open[:2]))
-                advice = experiments(total.first_open.findings)
+                advice = with_experiments and experiments(total.first_open.findings)
                 settling = [_in_example(total.first_open, advice)] if advice else []
                 return Explanation(headline, (example, *settling, *self._scope()), assumed)
         headline = f"The data pins down the direction of {_all(total.edges)}."

@@ -1,7 +1,7 @@
 """Whether the program's own distribution has only the independences that its graph shows."""
 
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 from operator import is_
 
 from causelog.graphs import reachable, restrict, strongly_connected
@@ -50,13 +50,12 @@ class Faithfulness:
     @cached_property
     def doubts(self) -> dict[int, Prose]:
         """For each clause with an edge where faithfulness is only assumed, the reason."""
-        parents = self._graph.parents
-        return {
-            clause: doubt
-            for component, doubt in self._assumed
-            for clauses in {c for n in component if n in parents for c in parents[n].values()}
-            for clause in clauses
-        }
+        doubts: dict[int, Prose] = {}
+        for component, doubt in self._assumed:
+            incoming = filter(None, map(self._graph.parents.get, component))
+            kinds = set(chain.from_iterable(map(dict.values, incoming)))
+            doubts |= dict.fromkeys(chain.from_iterable(kinds), doubt)
+        return doubts
 
     @property
     def doubt(self) -> Prose | None:
