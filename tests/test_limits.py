@@ -75,6 +75,9 @@ def test_verifying_gets_only_the_time_that_grounding_has_left(monkeypatch):
     with pytest.raises(OverBudget):
         verifying.check()
     grounding.leftover().check()
+    earned = grounding.leftover(3)
+    now = 10
+    earned.check()
 
 
 def test_many_mega_examples_earn_more_time():

@@ -13,8 +13,9 @@ from causelog.values import Predicate
 from causelog.verification.findings import Findings
 from causelog.verification.independence import IndependenceTest, independence_tests
 
+# A large job is no runaway, so each so many distinct examples or instances earn one more second.
 _EXAMPLES_PER_SECOND = 250
-"""So many distinct mega-examples earn one more second, since many are no runaway."""
+_INSTANCES_PER_SECOND = 500_000
 
 
 class Examined(NamedTuple):
@@ -66,7 +67,8 @@ def examine(
     earlier[:] = [grounding for grounding, _ in grounded]
 
     watcher.progress("Checking directions")
-    budget = budget.leftover()
+    instances = sum(len(grounding.graph.instances) for grounding, _ in grounded)
+    budget = budget.leftover(instances / _INSTANCES_PER_SECOND)
     tests = _tests(program, grounded, budget)
     doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
     patience = Budget(limits._replace(seconds=(limits.seconds + 3) // 4), watcher)
