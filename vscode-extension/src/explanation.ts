@@ -47,10 +47,11 @@ export class ExplanationView implements vscode.TextDocumentContentProvider, vsco
   private queueUpdate(): Promise<void> {
     if (!this.isUpdateWaiting) {
       this.isUpdateWaiting = true;
-      this.lastUpdate = this.lastUpdate.then(() => {
+      const start = () => {
         this.isUpdateWaiting = false;
         return this.update();
-      });
+      };
+      this.lastUpdate = this.lastUpdate.then(start, start);
     }
     return this.lastUpdate;
   }

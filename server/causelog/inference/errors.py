@@ -9,7 +9,6 @@ UNKNOWN_ATOM = Check("unknown-atom", Severity.ERROR)
 IMPOSSIBLE_EVIDENCE = Check("impossible-evidence", Severity.ERROR)
 UNANSWERABLE = Check("unanswerable", Severity.ERROR)
 
-
 TYPED = Span("", 0, 0)
 """The place of whatever comes from the command line or from Python, and not from a file."""
 

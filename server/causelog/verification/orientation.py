@@ -112,9 +112,8 @@ class Orientation:
 
     def _has_adjacent_pair(self, causes: dict[Node, tuple[int, ...]]) -> bool:
         parents, among = self._parents, causes.keys()
-        return not all(
-            map(among.isdisjoint, map(dict.keys, filter(None, map(parents.get, causes))))
-        )
+        grandparents = map(dict.keys, filter(None, map(parents.get, causes)))
+        return not all(map(among.isdisjoint, grandparents))
 
     def _extends_clique(self, causes: dict[Node, tuple[int, ...]]) -> bool:
         """One cause has the others as parents, and no collider. That spares trying each pair."""

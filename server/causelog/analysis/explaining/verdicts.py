@@ -130,10 +130,8 @@ class Verdicts:
         tally = self.tallies.get(index)
         block = self._block(index, clause, claims=has_causes and not is_definition)
         if block or (tally and tally.first_assumed):
-            reasons = (
-                [placed_sentence(*block, self._sources)] if block else self._why_assumed(tally)
-            )
-            reasons = [*reasons, *branch_causes(self._findings[0].graph, index)]
+            why = [placed_sentence(*block, self._sources)] if block else self._why_assumed(tally)
+            reasons = [*why, *branch_causes(self._findings[0].graph, index)]
             status = Status.BLOCKED
             explanation = Explanation("There is no verdict for this clause.", tuple(reasons))
         elif tally and self._never_applies(index, tally):

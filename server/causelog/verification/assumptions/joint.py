@@ -118,7 +118,11 @@ def _agreements(joint: Weights, fields: tuple[int, ...], world: int) -> list[int
 
 @lru_cache(maxsize=16)
 def _unchanged_nodes(fields: tuple[int, ...]) -> Callable[[int], int]:
-    return cache(lambda change: sum(1 << n for n, own in enumerate(fields) if not own & change))
+    @lru_cache(maxsize=4096)
+    def unchanged(change: int) -> int:
+        return sum(1 << node for node, field in enumerate(fields) if not field & change)
+
+    return unchanged
 
 
 def _connections(parents: list[tuple[int, ...]]) -> list[list[int]]:
