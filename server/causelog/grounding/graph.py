@@ -200,11 +200,12 @@ class GroundGraph:
 
 
 def _disjunctions(instances: Instances) -> dict[Node, list[Atom]]:
+    if not instances.has_shared_coins:
+        return {}
     partition: Partition[Atom] = Partition()
     first_heads: dict[int, Atom] = {}
     shared: dict[Atom, None] = {}
-    has_any = instances.coins.count(None) < len(instances)
-    for head, coin in zip(instances.heads, instances.coins, strict=True) if has_any else ():
+    for head, coin in zip(instances.heads, instances.coins, strict=True):
         if coin is not None:
             shared[atom_of(head)] = None
             partition.join(first_heads.setdefault(coin, atom_of(head)), atom_of(head))

@@ -51,6 +51,14 @@ class Instances:
             (self.clauses[n], self.heads[n], self.causes[n], self.probabilities[n], self.coins[n])
         )
 
+    @property
+    def has_inhibitors(self) -> bool:
+        return min(self.heads, default=0) < 0
+
+    @property
+    def has_shared_coins(self) -> bool:
+        return self.coins.count(None) < len(self)
+
     def extend(self, *columns: Iterable[Any]) -> None:
         for own, more in zip(self._columns, columns, strict=False):
             own.extend(more)
@@ -65,8 +73,7 @@ class Instances:
 
     def by_atom(self, atom_count: int) -> Callable[[Atom], list[Instance]]:
         """Finds those that cause or inhibit an atom. One that nobody asks for costs no list."""
-        heads = self.heads
-        atoms = list(map(atom_of, heads)) if min(heads, default=0) < 0 else heads
+        atoms = list(map(atom_of, self.heads)) if self.has_inhibitors else self.heads
         groups = Groups(atoms, range(len(atoms)), atom_count)
         return cache(lambda atom: [self[number] for number in groups.get(atom, ())])
 

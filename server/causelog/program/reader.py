@@ -23,7 +23,7 @@ from causelog.program.roles import roles_of
 from causelog.program.sections import Section, Sections, Written
 from causelog.program.statements import StatementReader, changed_predicates
 from causelog.prose import Prose, code
-from causelog.source import Span
+from causelog.source import Span, text_at
 from causelog.syntax.terms import Compound, Term, operands
 from causelog.values import Predicate, Row
 
@@ -69,7 +69,7 @@ class _Reader:
         program, sources = self._program, self._files.sources
         weighted = (clause for clause in program.clauses if clause.probabilities)
         spans = (c.span for c in weighted if any(c.probabilities) or not c.is_understood)
-        annotated = (sources[path].text[start:end] for path, start, end in spans)
+        annotated = (text_at(sources, span) for span in spans)
         has_blocks = self._sections.has_blocks or self._sections.has_learner_data
         return engine_of(self._files.tried[0], program.written, annotated, has_blocks)
 

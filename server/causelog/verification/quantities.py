@@ -26,7 +26,7 @@ from causelog.program.continuous.formulas import (
 from causelog.program.continuous.measures import LAW, READS, is_measure
 from causelog.prose import Prose, code
 from causelog.source import Span
-from causelog.values import Value
+from causelog.values import Value, without
 from causelog.verification.effort import Effort
 from causelog.verification.runs import Outcome, Runs
 
@@ -101,9 +101,7 @@ class Quantities:
             head = instance.head
             if head >= 0 and (place := positions.get(graph.atoms.predicates[head])) is not None:
                 row = graph.atoms.arguments[head]
-                own = draws.setdefault(
-                    (graph.atoms.predicates[head], row[:place], row[place + 1 :]), {}
-                )
+                own = draws.setdefault((graph.atoms.predicates[head], without(row, place)), {})
                 own.setdefault((head,) if instance.coin is None else instance.coin, instance)
         for own in draws.values():
             for first, second in combinations(own.values(), 2):

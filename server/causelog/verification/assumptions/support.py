@@ -156,8 +156,7 @@ class Support:
 
 
 def _are_firm(instances: Instances) -> Iterator[bool]:
-    heads, coins = instances.heads, instances.coins
-    if min(heads, default=0) >= 0 and coins.count(None) == len(coins):
+    if not (instances.has_inhibitors or instances.has_shared_coins):
         return map(eq, instances.probabilities, repeat(1))
-    fields = zip(heads, instances.probabilities, coins, strict=True)
+    fields = zip(instances.heads, instances.probabilities, instances.coins, strict=True)
     return (chance == 1 or head < 0 or coin is not None for head, chance, coin in fields)
