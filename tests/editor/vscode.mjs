@@ -14,7 +14,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { after, before, beforeEach } from "node:test";
+import { after, afterEach, before, beforeEach } from "node:test";
 import { chromium } from "playwright-core";
 import { ROOT, which } from "../../scripts/run.mjs";
 import { vsixPath } from "../../scripts/vsix.mjs";
@@ -23,6 +23,7 @@ const CODE_SERVER = process.env.CAUSELOG_CODE_SERVER || which("code-server");
 const CHROMIUM = process.env.CAUSELOG_CHROMIUM || which("chromium") || which("chromium-browser");
 // Only a hang reaches this.
 const PATIENCE_MS = 60_000;
+const POPUP_MS = 4_000;
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
@@ -33,6 +34,7 @@ const SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
   "workbench.activityBar.location": "hidden",
   "workbench.colorTheme": "Default Dark Modern",
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
@@ -50,6 +52,7 @@ export function useVsCode({ asksForTrust = false } = {}) {
   before(() => code.start(asksForTrust));
   after(() => code.stop());
   beforeEach(() => code.newWorkspace());
+  afterEach((test) => test.passed || code.describeFailure(test));
   return code;
 }
 
@@ -141,6 +144,7 @@ class VsCode {
 
   async typeAtTheEnd(text) {
     await this.command("View: Focus First Editor Group");
+    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
     await this.page.keyboard.press("Control+End");
     await this.page.keyboard.type(text);
   }
@@ -166,6 +170,14 @@ class VsCode {
     return this.page.locator(".view-line", { hasText: text }).first();
   }
 
+  /** The titles of the tabs, with a bar between editor groups. */
+  async tabs() {
+    const titles = (groups) =>
+      groups.map((group) => [...group.querySelectorAll(".tab")].map((tab) => tab.textContent));
+    const groups = await this.page.locator(".editor-group-container").evaluateAll(titles);
+    return groups.map((tabs) => tabs.join(", ")).join(" | ");
+  }
+
   async hints() {
     return this.#fromTopToBottom('.view-line span[class*="dyn-rule"]');
   }
@@ -174,11 +186,24 @@ class VsCode {
     return this.#fromTopToBottom(".codelens-decoration a");
   }
 
-  /** Rests the mouse on the start of a line, and gives the text of the hover. */
-  async hover(text, x = 8) {
-    await this.line(text).hover({ position: { x, y: 8 } });
-    const hover = this.page.locator(".monaco-hover:not(.hidden)", { hasText: /\w/ });
-    return tidy(await hover.first().innerText());
+  /** Opens a pop-up and uses it, again if need be: a line that moves meanwhile closes it. */
+  withPopup(selector, open, use) {
+    return eventually(async () => {
+      await open();
+      await use(this.page.locator(selector), { timeout: POPUP_MS });
+    });
+  }
+
+  /** Rests the mouse on the start of a line until the hover says this, and can click its link. */
+  hoverShows(text, pattern, { x = 8, link } = {}) {
+    const rest = async () => {
+      await this.page.mouse.move(0, 0);
+      await this.line(text).hover({ position: { x, y: 8 } });
+    };
+    return this.withPopup(".monaco-hover:not(.hidden)", rest, async (hover, soon) => {
+      await hover.filter({ hasText: pattern }).waitFor(soon);
+      if (link) await hover.locator("a", { hasText: link }).click(soon);
+    });
   }
 
   /** Saves a picture of the window in dist/screenshots, for a person to look at. */
@@ -188,6 +213,14 @@ class VsCode {
     if (isInDocs && process.env.CAUSELOG_UPDATE_SCREENSHOTS) {
       cpSync(file, path.join(ROOT, "docs/images", `${name}.png`));
     }
+  }
+
+  /** A log may be all that is kept of a run, so it gets the window's text. */
+  async describeFailure(test) {
+    if (!this.page) return;
+    await this.screenshot(`failed-${test.name.replace(/\W+/g, "-")}`);
+    const texts = await this.page.locator(".monaco-workbench").allInnerTexts();
+    console.log(`Tabs: ${await this.tabs()}\nWindow: ${tidy(texts.join())}`);
   }
 
   // The editor keeps lines in the page in any order.

@@ -25,14 +25,14 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
   it("verifies the trade program once a second producer is typed", async () => {
     await code.openTrade();
     await code.statusBarShows(/Causelog: undetermined/);
-    assert.match(await code.hover("0.6::imp"), /undetermined.*imp\(c1,c2\).*Assumed/);
+    await code.hoverShows("0.6::imp", /undetermined.*imp\(c1,c2\).*Assumed/s);
     await code.screenshot("hover");
 
     await code.typeAtTheEnd("prod(c3,p).");
     await code.hintsBecome(EVERYWHERE, EVERYWHERE, "verified");
     await code.statusBarShows(/Causelog: verified/);
     assert.equal(await code.page.locator(".tab.dirty").count(), 1);
-    assert.match(await code.hover("0.5::grows", 60), /Predicate grows\/1: random.*verified/);
+    await code.hoverShows("0.5::grows", /Predicate grows\/1: random.*verified/s, { x: 60 });
     await code.screenshot("verified");
   });
 
@@ -57,11 +57,17 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
     await code.open("broken.plp", "0.5::a\n0.5::b :- a.\n");
     await code.page.locator(".squiggly-error").waitFor({ state: "attached" });
     await code.statusBarShows(/Causelog: blocked/);
-    await code.command("Go to Next Problem (Error, Warning, Info)");
-    await code.page.keyboard.press("Control+.");
-    await code.page.locator(".action-widget .monaco-list-row.action").first().waitFor();
-    await code.screenshot("quick-fix");
-    await code.page.keyboard.press("Enter");
+    const askForFixes = async () => {
+      await code.page.keyboard.press("Escape");
+      await code.command("Go to Next Problem (Error, Warning, Info)");
+      await code.page.keyboard.press("Control+.");
+    };
+    await code.withPopup(".action-widget .action", askForFixes, async (fixes, soon) => {
+      await fixes.first().waitFor(soon);
+      await code.screenshot("quick-fix");
+      await fixes.first().waitFor(soon);
+      await code.page.keyboard.press("Enter");
+    });
     await code.hintsBecome("undetermined");
   });
 
@@ -98,15 +104,14 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
     await code.hintsBecome("undetermined", "0.15");
     await code.typeAtTheEnd("do(rain).");
     await code.hintsBecome("undetermined", "0.5, unverified");
-    assert.match(await code.hover("query(wet)"), /P\(wet \| do\(rain\)\) = 0\.5/);
+    await code.hoverShows("query(wet)", /P\(wet \| do\(rain\)\) = 0\.5/);
     await code.screenshot("query");
   });
 
   it("leads from a diagnostic to its manual page", async () => {
     await code.open("wrong.plp", "1.5::a.\n");
     await code.page.locator(".squiggly-error").waitFor({ state: "attached" });
-    await code.hover("1.5::a");
-    await code.page.locator(".monaco-hover a", { hasText: "invalid-probability" }).click();
+    await code.hoverShows("1.5::a", /probability/, { link: "invalid-probability" });
     await shows(code.webview.locator("body"), /invalid-probability.*Why it matters/);
   });
 

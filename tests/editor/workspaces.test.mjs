@@ -26,8 +26,10 @@ describe("the first minute", { skip: missing }, () => {
     await code.command("View: Toggle Primary Side Bar Visibility");
     await code.command("Welcome: Open Walkthrough...");
     await code.page.locator(".quick-input-list").getByText("Get Started with Causelog").click();
-    await code.page.getByRole("button", { name: "Open the Example" }).click();
+    // A click would wait for the walkthrough to slide in, and a quick user does not.
+    await code.page.getByRole("button", { name: "Open the Example" }).dispatchEvent("click");
     await code.hintsBecome("undetermined", EVERYWHERE, "verified");
+    assert.match(await code.tabs(), /^notes\.txt, Welcome \| [^|]*Untitled-1$/);
     await code.screenshot("walkthrough");
     await code.page.getByText("Look at its graph").first().click();
     await code.page.getByRole("button", { name: "Show the Graph" }).click();

@@ -64,7 +64,9 @@ async function openExample(extension: vscode.Uri): Promise<void> {
   const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(extension, "trade.pl"));
   const content = new TextDecoder().decode(bytes);
   const document = await vscode.workspace.openTextDocument({ language: LANGUAGE, content });
-  await vscode.window.showTextDocument(document);
+  // The active group may hold the walkthrough, which must stay in sight.
+  const empty = vscode.window.tabGroups.all.find((group) => !group.activeTab);
+  await vscode.window.showTextDocument(document, empty?.viewColumn ?? vscode.ViewColumn.Beside);
 }
 
 export async function deactivate(): Promise<void> {
