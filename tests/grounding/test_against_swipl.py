@@ -17,12 +17,17 @@ size([_|T],N) :- size(T,M), N is M+1.
 mixed(X) :- n(X), X > 2.
 mixed(first).
 mixed(X) :- e(X,c).
+spread([[a]]). spread(c).
+:- include(more).
+spread(f(g(e))). spread(f).
 fib(0,0). fib(1,1).
 fib(N,F) :- N > 1, A is N-1, B is N-2, fib(A,G), fib(B,H), F is G+H.
 among(X,[X|_]).
 among(X,[_|T]) :- among(X,T).
 """
+INCLUDED = "spread(d).\n"
 GOALS = """
+spread(X)
 e(a,X) | path(a,X) | mixed(X) | size([a,b,c],X) | fib(10,X) | among(X,[c,a,c]) | n(X), X =:= 2
 n(X), X = 2 | n(X), \\+ n(X) | e(X,_), \\+ e(_,X) | e(X,Y), Y \\= c | (e(X,c) ; n(X))
 n(Y), (Y > 2 -> X = big ; Y > 1 -> X = mid ; X = small) | forall(e(a,Y), Y \\= a), X = ok
@@ -51,11 +56,13 @@ def test_each_goal_has_the_same_solutions(tmp_path):
     rules = "".join(f"got({n},All) :- findall(X,({goal}),All).\n" for n, goal in enumerate(goals))
     text = ":- style_check(-singleton).\n" + BACKGROUND + rules
     (tmp_path / "goals.pl").write_text(text)
+    (tmp_path / "more.pl").write_text(INCLUDED)
     printing = "forall(got(_,L), (write_term(L,[quoted(true),ignore_ops(true)]), nl))"
     command = ["swipl", "-q", "-g", printing, "-t", "halt", tmp_path / "goals.pl"]
     expected = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
 
-    conditions = findings(":- use_module(library(pita)).\n" + text).grounding.conditions
+    text = ":- use_module(library(pita)).\n" + text
+    conditions = findings(text, files={"more.pl": INCLUDED}).grounding.conditions
     assert not conditions.failures.gaps and not conditions.program.gaps
     found = {number: show(value) for number, value in conditions.answers(Predicate("got", 2), ())()}
     for number, (goal, answer) in enumerate(zip(goals, expected, strict=True)):

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from causelog.program.sections import Section
-from causelog.values import Predicate, Row, show
+from causelog.program.sections import FactTable, Section
+from causelog.values import Predicate, Row, Value, show
 
 NEGATIVE = Predicate("neg", 1)
 _EXAMPLE_WEIGHT = Predicate("prob", 1)
@@ -14,7 +14,7 @@ class Database(NamedTuple):
     name: str | None
     """The mega-example, if there are any."""
     facts: dict[Predicate, list[Row]]
-    """In file order and with repeats, which `findall` can see."""
+    """With repeats, and in the engine's order if the program has a `findall` to see it."""
     observations: dict[Predicate, dict[Row, bool]]
     """What the data says about random atoms. It is no part of the ground program."""
 
@@ -27,39 +27,40 @@ def split_by_key(shared: Section, signatures: Collection[Predicate]) -> dict[str
         plain = Predicate(predicate.name, predicate.arity - 1)
         return plain if plain in signatures and predicate not in signatures else None
 
-    def add(key: object, predicate: Predicate, row: Row) -> None:
+    def example(key: Value) -> Section:
         name = show(key)
-        (examples.get(name) or examples.setdefault(name, Section())).table(predicate).rows.append(
-            row
-        )
+        return examples.get(name) or examples.setdefault(name, Section())
 
     for predicate in list(shared.facts):
         if plain := keyed(predicate):
-            for key, *row in shared.facts.pop(predicate).rows:
-                add(key, plain, tuple(row))
+            for row, place in shared.facts.pop(predicate):
+                example(row[0]).table(plain).add(row[1:], place)
     if NEGATIVE in shared.facts:
-        unkeyed = []
-        for (atom,) in shared.facts[NEGATIVE].rows:
+        negatives, shared.facts[NEGATIVE] = shared.facts[NEGATIVE], FactTable()
+        for (atom,), place in negatives:
             if type(atom) is tuple and keyed(Predicate(atom[0], len(atom) - 1)):
-                add(atom[1], NEGATIVE, ((atom[0], *atom[2:]) if atom[2:] else atom[0],))
+                unkeyed = (atom[0], *atom[2:]) if atom[2:] else atom[0]
+                example(atom[1]).table(NEGATIVE).add((unkeyed,), place)
             else:
-                unkeyed.append((atom,))
-        shared.facts[NEGATIVE].rows = unkeyed
+                shared.facts[NEGATIVE].add((atom,), place)
     return examples
 
 
 def databases_of(
-    shared: Mapping[Predicate, list[Row]],
+    shared: Section,
     examples: Mapping[str, Section],
     observed: Collection[Predicate],
 ) -> list[Database]:
     """`observed` are the predicates whose facts are observations, `neg/1` among them if so."""
     if not examples:
-        return [_database(None, shared.items(), observed)]
+        return [_database(None, shared.facts.items(), observed)]
     return [
         _database(
             name,
-            [*shared.items(), *((p, t.rows) for p, t in own.facts.items() if p != _EXAMPLE_WEIGHT)],
+            [
+                *shared.facts.items(),
+                *((p, t) for p, t in own.facts.items() if p != _EXAMPLE_WEIGHT),
+            ],
             observed,
         )
         for name, own in examples.items()
@@ -67,10 +68,11 @@ def databases_of(
 
 
 def _database(
-    name: str | None, tables: Iterable[tuple[Predicate, list[Row]]], observed: Collection[Predicate]
+    name: str | None, tables: Iterable[tuple[Predicate, FactTable]], observed: Collection[Predicate]
 ) -> Database:
     database = Database(name, {}, {})
-    for predicate, rows in tables:
+    for predicate, table in tables:
+        rows = table.rows
         if predicate not in observed:
             earlier = database.facts.get(predicate)
             database.facts[predicate] = earlier + rows if earlier else rows

@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from math import inf
+from typing import NamedTuple, TypeAlias
 
 from causelog.diagnostics import LIMIT_EXCEEDED, Check, Diagnostic, Severity
 from causelog.limits import Limits
@@ -16,6 +17,8 @@ from causelog.values import STRING
 
 MISSING_FILE = Check("missing-file", Severity.ERROR)
 
+Order: TypeAlias = tuple[float, ...]
+
 _LOADERS = {"consult", "ensure_loaded", "include", "use_module"}
 _DIRECTIVE = re.compile(r"[:?]-")
 
@@ -26,6 +29,13 @@ class LoadedFile(NamedTuple):
     """Given as data, so a learner's starting theory in it is not part of the program."""
     has_implicit_weights: bool = False
     """A clause without a probability has the weight 1, as ProbFOIL prints it."""
+
+
+class _Reference(NamedTuple):
+    candidates: list[str]
+    named_at: Span
+    is_data: bool
+    is_included: bool = False
 
 
 class Files:
@@ -45,16 +55,22 @@ class Files:
         self.diagnostics: list[Diagnostic] = []
         self._read, self._limits, self._previous = read, limits, previous
         self._seen = {os.path.abspath(path)}
+        self._entered_at: dict[str, Order] = {path: ()}
         self._add(Source(path, read(path)), is_data=False)
         for name in data:
-            self._load([name], Span(path, 0, 0), is_data=True)
-        for file in self.loaded:  # It grows as files name further ones.
-            folder = os.path.dirname(file.parsed.source.path)
-            for name, span, is_data in _references(file.parsed):
-                target = os.path.normpath(os.path.join(folder, name))
-                self._load([target, target + ".pl"], span, is_data or file.is_data)
+            self._load(_Reference([name], Span(path, 0, 0), is_data=True))
+        pending = _references(self.loaded)[::-1]
+        while pending:  # Depth first, as ProbLog consults.
+            known = len(self.loaded)
+            self._load(pending.pop())
+            pending += _references(self.loaded[known:])[::-1]
 
-    def _load(self, candidates: list[str], named_at: Span, is_data: bool) -> None:
+    def order(self, span: Span) -> Order:
+        """When an engine would read it: file after file, but an included one in its place."""
+        return *self._entered_at[span.path], span.start
+
+    def _load(self, reference: _Reference) -> None:
+        candidates, named_at, is_data, is_included = reference
         errors = []
         for path in candidates:
             if os.path.abspath(path) in self._seen:
@@ -66,6 +82,8 @@ class Files:
                 errors.append(getattr(error, "strerror", None) or str(error))
             else:
                 self._seen.add(os.path.abspath(path))
+                place = self.order(named_at) if is_included else (inf,)
+                self._entered_at[path] = *place, len(self.sources)
                 self._add(Source(path, text), is_data)
                 return
         message = f"cannot read {code(candidates[0])}: {code(errors[0])}"
@@ -119,14 +137,26 @@ def _file_name(term: Term) -> str | None:
     return None
 
 
-def _references(parsed: ParsedFile) -> Iterator[tuple[str, Span, bool]]:
-    """Each file that this one names, where it does so, and whether as data."""
+def _references(files: list[LoadedFile]) -> list[_Reference]:
+    found = []
+    for file in files:
+        folder = os.path.dirname(file.parsed.source.path)
+        for name, span, way in _named_files(file.parsed):
+            target = os.path.normpath(os.path.join(folder, name))
+            is_data = file.is_data or way == "data"
+            found.append(_Reference([target, target + ".pl"], span, is_data, way == "include"))
+    return found
+
+
+def _named_files(parsed: ParsedFile) -> Iterator[tuple[str, Span, str]]:
+    """Each file that this one names, where, and with which directive or pragma."""
     for start, statement in zip(parsed.starts, parsed.statements, strict=True):
         if statement.fact is None and _DIRECTIVE.match(statement.text):
             match statement.term:
                 case Compound(":-" | "?-", (goal,)):
                     span = Span(parsed.source.path, start, start + len(statement.text))
-                    yield from ((name, span, False) for name in consulted_files(goal) or ())
+                    way = goal.name if isinstance(goal, Compound) else "consult"
+                    yield from ((name, span, way) for name in consulted_files(goal) or ())
     for pragma in parsed.pragmas:
         if pragma.name == "data":
-            yield pragma.argument.strip("'\""), pragma.span, True
+            yield pragma.argument.strip("'\""), pragma.span, pragma.name

@@ -37,7 +37,7 @@ class Program:
 
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
-        """In file order. An auxiliary clause has the span of the clause that it came from."""
+        """In the engine's order. An auxiliary clause has the span of the one it came from."""
         self.constraints: list[Clause] = []
         self.requests: list[Request] = []
         self.unread_requests: list[Span] = []

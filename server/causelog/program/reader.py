@@ -25,7 +25,7 @@ from causelog.program.statements import StatementReader, changed_predicates
 from causelog.prose import Prose, code
 from causelog.source import Span, text_at
 from causelog.syntax.terms import Compound, Term, operands
-from causelog.values import Predicate, Row
+from causelog.values import Predicate
 
 RANDOM_CONSTRAINT = Check("random-constraint", Severity.WARNING)
 
@@ -74,8 +74,7 @@ class _Reader:
         return engine_of(self._files.tried[0], program.written, annotated, has_blocks)
 
     def _set_clauses(self, clauses: list[Clause]) -> None:
-        order = {path: rank for rank, path in enumerate(self._files.sources)}
-        self._program.clauses = sorted(clauses, key=lambda c: (order[c.span.path], c.span.start))
+        self._program.clauses = sorted(clauses, key=lambda c: self._files.order(c.span))
 
     def _read_pragmas(self) -> None:
         program = self._program
@@ -253,22 +252,24 @@ class _Reader:
         """A fact is a clause of probability 1, an observation, or part of the database."""
         program, sections = self._program, self._sections
         random = {predicate for predicate, role in program.roles.items() if role.can_vary}
-        # findall sees the order of facts among rules, which only a list of clauses keeps.
-        collects = any(literal.collects for clause in program.clauses for literal in clause.body)
-        shared: dict[Predicate, list[Row]] = {}
+        goals = (g for c in program.clauses + program.constraints + program.calls for g in c.body)
+        collects = any(literal.collects for literal in goals)
+        shared = Section()
         for section in sections.program, sections.host:
             for predicate, table in section.facts.items():
                 role = program.roles.get(predicate, Role.EXTERNAL)
+                # findall sees the order of facts among rules, which only a list of clauses keeps.
                 is_clause = role.can_vary or (collects and role is Role.INTERNAL)
                 is_observation = predicate in program.observed or (
                     section is sections.host and role.can_vary
                 )
                 if is_clause and not is_observation:
-                    program.clauses += _fact_clauses(
-                        predicate, zip(table.rows, table.spans(), strict=True)
-                    )
+                    program.clauses += table.as_clauses(predicate)
                 else:
-                    shared[predicate] = shared.get(predicate, []) + table.rows
+                    shared.table(predicate).extend(table)
+        for section in (shared, *sections.examples.values()) if collects else ():
+            for table in section.facts.values():
+                table.sort(self._files.order)
         has_examples = sections.has_learner_data or program.observed
         is_called = any(lit.predicate == NEGATIVE for c in program.clauses for lit in c.body)
         observed = random | ({NEGATIVE} if has_examples and not is_called else set())
@@ -281,7 +282,3 @@ class _Reader:
         sections = self._sections
         parts = sections.program, sections.host, *sections.examples.values()
         return {predicate: None for section in parts for predicate in section.facts}
-
-
-def _fact_clauses(predicate: Predicate, facts: Iterable[tuple[Row, Span]]) -> list[Clause]:
-    return [Clause((Literal(predicate, row, span),), (), span) for row, span in facts]

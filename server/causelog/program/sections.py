@@ -1,9 +1,10 @@
 """Sorts statements by the part of the file they stand in: program, host Prolog or mega-example."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeAlias
 
-from causelog.program.loading import LoadedFile
+from causelog.program.clauses import Clause, Literal
+from causelog.program.loading import LoadedFile, Order
 from causelog.source import Span
 from causelog.syntax import Fact, ParsedFile
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
@@ -32,17 +33,38 @@ class Written(NamedTuple):
         return Span(self.span.path, self.origin + term.start, self.origin + term.end)
 
 
+Place: TypeAlias = Span | tuple[ParsedFile, int]
+"""A span is only made for the few facts that need one. The others keep their statement's number."""
+
+
 class FactTable:
-    """The facts of one predicate in file order. A span is only made for the few that need one."""
+    """The facts of one predicate. Plain ones come before the rest, until it is sorted."""
 
     __slots__ = ("places", "rows")
 
     def __init__(self) -> None:
         self.rows: list[Row] = []
-        self.places: list[Span | tuple[ParsedFile, int]] = []
+        self.places: list[Place] = []
 
-    def spans(self) -> list[Span]:
-        return [p if isinstance(p, Span) else _span_of(*p) for p in self.places]
+    def __iter__(self) -> Iterator[tuple[Row, Place]]:
+        return zip(self.rows, self.places, strict=True)
+
+    def add(self, row: Row, place: Place) -> None:
+        self.rows.append(row)
+        self.places.append(place)
+
+    def extend(self, other: "FactTable") -> None:
+        self.rows += other.rows
+        self.places += other.places
+
+    def sort(self, order: Callable[[Span], Order]) -> None:
+        facts = sorted(self, key=lambda fact: order(_span_at(fact[1])))
+        self.rows, self.places = [row for row, _ in facts], [place for _, place in facts]
+
+    def as_clauses(self, predicate: Predicate) -> Iterator[Clause]:
+        for row, place in self:
+            span = _span_at(place)
+            yield Clause((Literal(predicate, row, span),), (), span)
 
 
 class Section:
@@ -58,9 +80,7 @@ class Section:
 
     def absorb(self, other: "Section") -> None:
         for predicate, theirs in other.facts.items():
-            ours = self.table(predicate)
-            ours.rows += theirs.rows
-            ours.places += theirs.places
+            self.table(predicate).extend(theirs)
         self.weighted_facts += other.weighted_facts
         self.others += other.others
 
@@ -167,6 +187,10 @@ def _decide(test: Term) -> bool | None:
         case Constant("true" | "false" | "fail" as value):
             return bool(value == "true")
     return None
+
+
+def _span_at(place: Place) -> Span:
+    return place if isinstance(place, Span) else _span_of(*place)
 
 
 def _span_of(parsed: ParsedFile, index: int) -> Span:

@@ -66,8 +66,7 @@ class StatementReader:
         if clause.is_ground_fact and not (clause.probabilities or lowering.problems):
             (head,) = clause.heads
             if not head.negated:
-                facts.table(head.predicate).rows.append(head.arguments)
-                facts.table(head.predicate).places.append(written.span)
+                facts.table(head.predicate).add(head.arguments, written.span)
                 return
         self._program.written.append(written)
         self._program.clauses += lowering.auxiliaries

@@ -90,9 +90,8 @@ def _note_finite(program: Program) -> None:
 
 def _taken_facts(program: Program, section: Section) -> Iterator[Clause]:
     for predicate in program.value_positions:
-        table = section.facts.pop(predicate, None)
-        for row, span in zip(table.rows, table.spans(), strict=True) if table else ():
-            yield Clause((Literal(predicate, row, span),), (), span)
+        if table := section.facts.pop(predicate, None):
+            yield from table.as_clauses(predicate)
 
 
 def _without_constraints(clause: Clause) -> Clause:
