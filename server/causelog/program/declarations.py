@@ -6,7 +6,7 @@ from typing import NamedTuple
 from causelog.program.bodies import Lowering, NotUnderstood, variables_of, without_negation
 from causelog.program.clauses import Request, RequestKind
 from causelog.program.heads import split_clause
-from causelog.syntax.terms import Compound, Constant, ListTerm, Term
+from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.values import Predicate
 
 _REQUESTS = {Predicate("query", 1), *(Predicate(n, k) for n in ("evidence", "do") for k in (1, 2))}
@@ -38,7 +38,8 @@ def declared_name(term: Term, in_learner_data: bool) -> Predicate | None:
             | Compound("determination", (Compound("/", (_, _)), _))
         ):
             return predicate
-    is_setting = in_learner_data and head.name in _LEARNER_SETTINGS
+    takes_list = isinstance(head.arguments[-1], ListTerm | Variable)
+    is_setting = in_learner_data and head.name in _LEARNER_SETTINGS and takes_list
     return predicate if is_setting or predicate in _REQUESTS else None
 
 

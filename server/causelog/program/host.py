@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from causelog.program.heads import split_clause
 from causelog.program.sections import Written
-from causelog.syntax.terms import Compound, Constant, Term, Variable
+from causelog.syntax.terms import Compound, Constant, Term, Variable, subterms
 from causelog.values import Predicate
 
 
 class HostRules:
     def __init__(self, statements: Iterable[Written], are_keyed: bool) -> None:
         """A learner passes the mega-example to keyed rules as an extra first argument."""
+        self.for_one_example: list[tuple[Written, Predicate]] = []
+        """Keyed rules that are called but name their mega-example, and so cannot be read."""
         self._are_keyed = are_keyed
         self._rules: dict[Predicate, list[Written]] = {}
         for written in statements:
@@ -29,6 +31,16 @@ class HostRules:
             match split_clause(written.term)[0]:
                 case Compound(_, (Variable(key), *_)):
                     yield written._replace(term=_without_key(written.term, key))
+                case _:
+                    self.for_one_example.append((written, called))
+
+
+def is_fact(term: Term) -> bool:
+    """Called or not, it belongs to the database, where it may tell two individuals apart."""
+    match term:
+        case Constant(str(name)) | Compound(name) if name[:1].isalnum():
+            return not any(isinstance(part, Variable) for part in subterms(term))
+    return False
 
 
 def _without_key(term: Term, key: str) -> Term:

@@ -12,7 +12,7 @@ from causelog.program.directives import is_set_up, shares_coins
 from causelog.program.engine_predicates import why_unsupported
 from causelog.program.engines import Engine, engine_of
 from causelog.program.heads import is_annotated
-from causelog.program.host import HostRules
+from causelog.program.host import HostRules, is_fact
 from causelog.program.loading import Files
 from causelog.program.model import Gap, Program
 from causelog.program.patterns import Var
@@ -28,6 +28,7 @@ from causelog.syntax.terms import Compound, Term, operands
 from causelog.values import Predicate
 
 RANDOM_CONSTRAINT = Check("random-constraint", Severity.WARNING)
+_ONLY_FACTS = "a mega-example can only hold plain facts"
 
 
 def read_program(files: Files) -> Program:
@@ -102,8 +103,7 @@ class _Reader:
             else:
                 statements.declaration(written)
         host_rules = [written for written in host_rules if not is_annotated(written.term)]
-        if sections.has_learner_data:
-            host_rules = self._without_negative_examples(host_rules)
+        host_rules = self._without_host_facts(host_rules)
         self._host = HostRules(host_rules, sections.has_learner_data)
         if host_rules:
             self._read_called(self._program.clauses)
@@ -128,10 +128,11 @@ class _Reader:
                 rules.append(written)
         return rules, declarations
 
-    def _without_negative_examples(self, host_rules: list[Written]) -> list[Written]:
+    def _without_host_facts(self, host_rules: list[Written]) -> list[Written]:
         others = []
         for written in host_rules:
-            if isinstance(written.term, Compound) and written.term.name == NEGATIVE.name:
+            is_negative = isinstance(written.term, Compound) and written.term.name == NEGATIVE.name
+            if is_fact(written.term) or (is_negative and self._sections.has_learner_data):
                 self._statements.clause(written, self._sections.host)
             else:
                 others.append(written)
@@ -150,6 +151,10 @@ class _Reader:
                     known = len(clauses)
                     self._statements.clause(written, self._sections.host)
                     pending += clauses[known:]
+        while self._host.for_one_example:
+            written, called = self._host.for_one_example.pop()
+            diagnostic = UNSUPPORTED.at(written.span, _ONLY_FACTS)
+            self._statements.give_up(diagnostic, written.span, [called])
 
     def _read_examples(self) -> None:
         program, sections = self._program, self._sections
@@ -161,7 +166,7 @@ class _Reader:
                 spans += [clause.span for clause in program.clauses[known:]]
                 del program.clauses[known:]
             for span in spans:
-                diagnostic = UNSUPPORTED.at(span, "a mega-example can only hold plain facts")
+                diagnostic = UNSUPPORTED.at(span, _ONLY_FACTS)
                 self._statements.give_up(diagnostic, span, None)
         if program.signatures and sections.has_learner_data and not sections.examples:
             declared = {signature.predicate for signature in program.signatures}
