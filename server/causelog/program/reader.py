@@ -141,7 +141,9 @@ class _Reader:
     def _read_called(self, callers: Iterable[Clause]) -> None:
         """Read the host rules that these clauses need, and those that they need in turn."""
         clauses = self._program.clauses
-        own = {head.predicate for clause in clauses for head in clause.heads}
+        # A learner joins background clauses to those of the data. PITA keeps a block to itself.
+        is_joined = self._sections.has_learner_data
+        own = {h.predicate for c in clauses if c.probabilities or not is_joined for h in c.heads}
         pending = list(callers)
         for caller in pending:
             for literal in caller.body:
