@@ -27,7 +27,8 @@ def main():
     row(ours, theirs, ours.seconds / theirs.seconds)
 
     table("Growth", "Workload", "1e5 edges", "1e6 edges", "Ratio", "Peak memory (MiB)")
-    limits = "seconds = 120, rounds = 2000000, ground_size = 9000000, file_megabytes = 64"
+    limits = "seconds = 120, rounds = 2000000, ground_size = 9000000"
+    limits += ", file_megabytes = 64, clauses = 3000000"
     saved("causelog.toml", f"limits = {{{limits}}}")
     for workload in trade, reachability, chain, skewed, symmetric:
         small, large = (check(saved("program.pl", workload(n)))[0] for n in (100_000, 1_000_000))

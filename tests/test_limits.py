@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from causelog.limits import Budget, Limits, OverBudget, Watcher
-from support import snapshot
+from support import causelog, codes, snapshot
 
 resource = pytest.importorskip("resource")
 
@@ -21,6 +21,9 @@ RUNAWAYS = {
     "deep tuple": "query(a((" + "x," * 5000 + "x))).",
     "power": "0.5::a(X) :- X is 9**9**9.",
     "power as a weight": "(9**9**9)::a.",
+    "tiny facts": "a.\n" * 10_000_000,
+    "many rules": "0.5::a(X) :- b(X).\n" * 1_500_000,
+    "long list": "a([" + "1+1," * 7_000_000 + "1]).",
     "long number": "a(" + "9" * 100_000 + ").",
 }
 
@@ -47,14 +50,35 @@ def test_a_runaway_is_refused(name, tmp_path):
         (Limits(ground_size=500), DIGITS + "0.5::a(X) :- d(X)."),
         (Limits(rounds=50), "n(0). n(Y) :- n(X), X < 99, Y is X+1. 0.5::a(X) :- n(X)."),
         (Limits(file_megabytes=1), "0.5::a. %" + "x" * 1_000_000),
+        (Limits(clauses=3), "0.5::a. b. c. d."),
+        (Limits(rule_megabytes=1), "0.5::a. b(" + "X" * 1_000_000 + ")."),
     ],
-    ids=["seconds", "ground_size", "rounds", "file_megabytes"],
+    ids=["seconds", "ground_size", "rounds", "file_megabytes", "clauses", "rule_megabytes"],
 )
 def test_the_message_names_the_setting_that_raises_the_limit(limits, text, request):
     report = snapshot(text, limits=limits).report
     (found,) = (d for d in report.diagnostics if d.code == "limit-exceeded")
     assert report.verdict == "blocked"
     assert f"limits.{request.node.callspec.id}" in found.notes[0]
+
+
+def test_plain_facts_and_comments_are_no_rules():
+    text = "0.5::a. b(X) :- c(X).\n" + f"c({'x' * 999}). /* {'x. ' * 333} */ % x\n" * 1200
+    assert codes(text, limits=Limits(rule_megabytes=1)) == []
+
+
+@pytest.mark.parametrize(("most", "is_refused"), [(5, False), (4, True)])
+def test_the_clauses_of_all_files_count_together(most, is_refused):
+    files = {"more.pl": "c(1.5). c(2.5)."}
+    found = codes("0.5::a. 0.5::b.\n:- consult(more).", files=files, limits=Limits(clauses=most))
+    assert ("limit-exceeded" in found) == is_refused
+
+
+def test_format_follows_the_limits_of_the_project(tmp_path):
+    (tmp_path / "causelog.toml").write_text("[limits]\nclauses = 2")
+    (tmp_path / "three.pl").write_text("a. b. c.")
+    run = causelog("format", tmp_path / "three.pl")
+    assert run.status == 2 and "more than 2 clauses" in run.err
 
 
 def test_project_settings_raise_a_limit(tmp_path, monkeypatch):

@@ -5,7 +5,9 @@ from itertools import islice
 from time import process_time
 from typing import NamedTuple, TypeVar
 
-from causelog.prose import Prose
+from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic
+from causelog.prose import Prose, code
+from causelog.source import Span
 
 # These guard Python's own stack and integer printing, so they are not settings.
 MAX_NESTING = 100
@@ -19,6 +21,10 @@ _Item = TypeVar("_Item")
 
 class Limits(NamedTuple):
     file_megabytes: int = 32
+    clauses: int = 1_000_000
+    """In all of a program's files, facts included."""
+    rule_megabytes: int = 4
+    """The part of a file that is not plain facts, and so is far slower to read."""
     ground_size: int = 4_000_000
     """Derived facts, atoms and instances together, and also the number of edges."""
     rounds: int = 200_000
@@ -34,6 +40,12 @@ class OverBudget(Exception):
         super().__init__(reason)
         self.reason = reason
         self.setting = setting
+
+
+def over_budget(error: OverBudget, span: Span, work: str) -> Diagnostic:
+    setting = error.setting and code(f"limits.{error.setting}")
+    notes = [f"If the program is meant to be this large, raise {setting}."] if setting else []
+    return LIMIT_EXCEEDED.at(span, f"{work} stopped here: {error.reason}", notes=notes)
 
 
 class Cancelled(Exception):

@@ -5,12 +5,14 @@ from argparse import Namespace
 from pathlib import Path
 
 from causelog.analysis import read_file
+from causelog.analysis.settings import find_settings
 from causelog.cli.inputs import program_paths
 from causelog.formatting import formatted
-from causelog.limits import Limits
+from causelog.limits import Limits, OverBudget
 from causelog.prose import code, plain
 from causelog.source import Source
 from causelog.syntax import parse
+from causelog.syntax.size import check_size
 
 _STANDARD_INPUT = "-"
 # Bytes that are not UTF-8, as in an old comment, have to come out as they went in.
@@ -22,14 +24,16 @@ def run(options: Namespace) -> int:
     for path in program_paths(options.paths):
         try:
             status = max(status, _format(path, options.check))
-        except OSError as error:
-            _tell(f"causelog: cannot format {code(path)}: {error.strerror or error}")
+        except (OSError, OverBudget) as error:
+            reason = getattr(error, "strerror", None) or error
+            _tell(f"causelog: cannot format {code(path)}: {reason}")
             status = 2
     return status
 
 
 def _format(path: str, only_check: bool) -> int:
     source = Source(path, _read(path).decode(*_CODEC))
+    check_size(source.text, find_settings(path, read_file, Limits()).limits)
     parsed = parse(source)
     # It may be Perl, or an unclosed quote may have turned text into what looks like clauses.
     result = source.text if parsed.diagnostics else formatted(parsed)
@@ -51,9 +55,7 @@ def _format(path: str, only_check: bool) -> int:
 def _read(path: str) -> bytes:
     if path == _STANDARD_INPUT:
         return sys.stdin.buffer.read()
-    most = Limits().file_megabytes
-    if len(read_file(path)) > most * 1_000_000:
-        raise OSError(f"larger than {most} MB")
+    read_file(path)  # It refuses a pipe, or a file too large to load.
     return Path(path).read_bytes()
 
 

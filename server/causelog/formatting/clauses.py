@@ -1,23 +1,25 @@
 """Lays out one statement. The author's line breaks stay, and only an overlong rule gets more."""
 
+import re
+
 from causelog.formatting.gaps import INDENT, column_after, laid_out
 from causelog.formatting.spacing import Word, spaces_before, words_of
 from causelog.source import LINE_BREAK
 from causelog.syntax import Statement
+from causelog.syntax.facts import QUOTED
 from causelog.syntax.mistakes import CLOSERS
 from causelog.syntax.operators import Operators
 
 WIDTH = 100
+_QUOTE_OR_GAP = re.compile(rf"({QUOTED})|[ \t]+")
 _BRANCHES = (";", "|", "->", "*->")
 
 
 def clause_text(statement: Statement, operators: Operators, line_break: str | None) -> str:
     """`line_break` is given if the statement has its line to itself, and so may be split."""
     text = statement.text
-    if statement.fact:  # It has no escapes, so every second part is quoted.
-        parts = text.split("'")
-        parts[::2] = [part.replace(" ", "").replace("\t", "") for part in parts[::2]]
-        return "'".join(parts)
+    if statement.fact:
+        return _QUOTE_OR_GAP.sub(r"\1", text) if " " in text or "\t" in text else text
     words = words_of(text, operators)
     result = _Layout(text, words).text()
     if line_break and len(result) > WIDTH and not LINE_BREAK.search(result) and "/*" not in result:

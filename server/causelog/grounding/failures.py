@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 
-from causelog.diagnostics import LIMIT_EXCEEDED, Check, Diagnostic, Severity
-from causelog.limits import OverBudget
+from causelog.diagnostics import Check, Diagnostic, Severity
+from causelog.limits import OverBudget, over_budget
 from causelog.program.clauses import Clause
 from causelog.program.model import Gap
-from causelog.prose import code
-from causelog.source import Span
 from causelog.values import Predicate
 
 EVALUATION_ERROR = Check("evaluation-error", Severity.ERROR)
@@ -21,12 +19,6 @@ class GoalFailed(Exception):
 
 
 FAILURES = (GoalFailed, OverBudget, RecursionError)
-
-
-def over_budget(error: OverBudget, span: Span, work: str) -> Diagnostic:
-    setting = error.setting and code(f"limits.{error.setting}")
-    notes = [f"If the program is meant to be this large, raise {setting}."] if setting else []
-    return LIMIT_EXCEEDED.at(span, f"{work} stopped here: {error.reason}", notes=notes)
 
 
 class Failures:

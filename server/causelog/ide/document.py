@@ -13,13 +13,15 @@ from causelog.ide.editing import Drift
 from causelog.ide.inputs import Buffer, Stamp
 from causelog.ide.jobs import Ended, Stage
 from causelog.ide.questions import OwnQueries
-from causelog.limits import Limits
+from causelog.limits import Limits, OverBudget
 from causelog.program.loading import program_text
 from causelog.prose import Prose
 from causelog.source import Source, Span
 from causelog.syntax import ParsedFile, parse
 
 _numbers = count()
+_TYPED = 10_000
+"""A change of fewer characters is quicker to read than a large file is to measure."""
 
 
 class Finding(NamedTuple):
@@ -62,11 +64,18 @@ class Document:
         self.source = source
         self.version = version
         self.buffer = Buffer(self.path, source.text, next(_numbers))
-        # A file over the default limit is left to the worker, which knows the project's own.
-        self.parsed = parse(program_text(source, Limits()) or Source(self.path, ""), self.parsed)
+        self.parsed = parse(self._text_to_parse(), self.parsed)
         self._drifts: dict[Source, Drift] = {}
         self._stages[:1] = [[Finding(d, {self.path: source}) for d in self.parsed.diagnostics]]
         self.outdate()
+
+    def _text_to_parse(self) -> Source:
+        """A file past a default limit is left to the worker, which knows the project's own."""
+        is_typed = abs(len(self.source.text) - len(self.parsed.source.text)) < _TYPED
+        try:
+            return program_text(self.source, None if is_typed else Limits())
+        except OverBudget:
+            return Source(self.path, "")
 
     def outdate(self) -> None:
         self.revision = next(_numbers)

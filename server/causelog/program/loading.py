@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from causelog.diagnostics import LIMIT_EXCEEDED, Check, Diagnostic, Severity
-from causelog.limits import Limits
+from causelog.diagnostics import Check, Diagnostic, Severity
+from causelog.limits import Limits, OverBudget, over_budget
 from causelog.program.probfoil import theory_lines
 from causelog.prose import code
 from causelog.source import Source, Span
 from causelog.syntax import ParsedFile, parse
+from causelog.syntax.size import check_size
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term
 from causelog.values import STRING
 
@@ -90,12 +91,12 @@ class Files:
         self.diagnostics.append(MISSING_FILE.at(named_at, message))
 
     def _add(self, source: Source, is_data: bool) -> None:
-        if (text := program_text(source, self._limits)) is None:
+        try:
+            earlier = sum(len(file.parsed.statements) for file in self.loaded)
+            text = program_text(source, self._limits, earlier)
+        except OverBudget as error:
             self.sources[source.path] = Source(source.path, "")
-            note = f"The setting {code('limits.file_megabytes')} raises this limit."
-            message = f"this file is larger than {self._limits.file_megabytes} MB"
-            span = Span(source.path, 0, 0)
-            self.diagnostics.append(LIMIT_EXCEEDED.at(span, message, notes=[note]))
+            self.diagnostics.append(over_budget(error, Span(source.path, 0, 0), "reading"))
             return
         self.sources[source.path] = source
         parsed = parse(text, self._previous.get(source.path))
@@ -103,11 +104,12 @@ class Files:
         self.diagnostics += parsed.diagnostics
 
 
-def program_text(source: Source, limits: Limits) -> Source | None:
-    """What to parse: the file itself, the theory in a learner's log, or nothing past the limit."""
-    if len(source.text) > limits.file_megabytes * 1_000_000:
-        return None
-    return theory_lines(source) or source
+def program_text(source: Source, limits: Limits | None, earlier_clauses: int = 0) -> Source:
+    """What to parse: the file itself, or the theory in a learner's log. Raises `OverBudget`."""
+    program = theory_lines(source) or source
+    if limits:
+        check_size(program.text, limits, earlier_clauses)
+    return program
 
 
 def consulted_files(goal: Term) -> list[str] | None:

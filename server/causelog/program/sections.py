@@ -14,6 +14,7 @@ from causelog.values import Predicate, Row
 _DECLARING_NAMES = {
     *("query", "evidence", "do", "true", "not", "abducible", "map_query", "begin", "end"),
     *("base", "mode", "modeh", "modeb", "fold", "lookahead", "lookahead_cons", "banned"),
+    *("in", "bg"),
 }
 _LEARNER_DIRECTIVES = {"sc", "lift", "lemur", "phil", "pascal"}
 _BLOCKS = {"lpad", "plp", "in", "bg"}

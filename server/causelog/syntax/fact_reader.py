@@ -3,7 +3,7 @@
 from causelog.syntax.facts import ARGUMENT, ATOMIC, FACT, Fact
 from causelog.syntax.literals import decimal_or_prefixed
 from causelog.syntax.statements import Statement
-from causelog.values import Predicate, Value
+from causelog.values import LIST, STRING, Predicate, Value
 
 
 class _Values(dict[str, Value]):
@@ -13,6 +13,10 @@ class _Values(dict[str, Value]):
         text = spelling.strip(" \t")
         if text[0] == "'":
             value: Value = text[1:-1]
+        elif text[0] == '"':
+            value = STRING, text[1:-1]
+        elif text[0] == "[":
+            value = LIST, *map(self.__getitem__, ATOMIC.findall(text))
         elif text[-1] == ")":
             value = tuple(map(self.__getitem__, ATOMIC.findall(text)))
         else:
@@ -42,10 +46,10 @@ class FactReader:
             whole, before, functor, arguments, after = match.groups()
             if arguments is None:
                 row: tuple[Value, ...] = ()
-            elif "'" in (arguments := arguments[1:-1]) or "(" in arguments:
-                row = tuple(map(value_of, ARGUMENT.findall(arguments)))
+            elif "'" in (inner := arguments[1:-1]) or "(" in inner or "[" in inner or '"' in inner:
+                row = tuple(map(value_of, ARGUMENT.findall(inner)))
             else:
-                row = tuple(map(value_of, arguments.split(",")))
+                row = tuple(map(value_of, inner.split(",")))
             if functor != name or len(row) != arity:
                 key = name, arity = functor, len(row)
                 predicate = predicates.get(key) or predicates.setdefault(key, Predicate(*key))

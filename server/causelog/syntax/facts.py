@@ -12,18 +12,20 @@ from causelog.values import Predicate, Row, Value
 # Short enough that no number is past a limit or overflows. The grammar takes the rest.
 _NUMBER = r"[0-9]{1,50}+(?:\.[0-9]{1,50}+)?+(?:[eE](?:-[0-9]{1,3}+|\+?[0-9]{1,2}+))?+"
 _NAME = r"[a-z]\w*+"
-_QUOTED = r"'[^'\\\r\n\ufffd]*+'"
-_ATOMIC = rf"(?:{_NAME}|-?{_NUMBER}|{_QUOTED})"
+QUOTED = "|".join(rf"{quote}[^{quote}\\\r\n\ufffd]*+{quote}" for quote in "'\"")
+_ATOMIC = rf"(?:{_NAME}|-?{_NUMBER}|{QUOTED})"
 ATOMIC = re.compile(_ATOMIC)
 _GAP = r"[ \t]*+"
 
 
-def _bracketed(argument: str) -> str:
-    return rf"\((?:{_GAP}{argument}{_GAP}(?:,(?!\))|(?=\))))++\)"
+def _bracketed(argument: str, opener: str = r"\(", closer: str = r"\)") -> str:
+    item = rf"{_GAP}{argument}{_GAP}(?:,(?!{closer})|(?={closer}))"
+    return rf"{opener}(?:{item}){{1,1000}}+{closer}"
 
 
-# One level of nesting covers `neg(ill(p1))` and `evidence(on(3),true)`.
-ARGUMENT = re.compile(rf"(?:{_NAME}(?:{_bracketed(_ATOMIC)})?+|-?{_NUMBER}|{_QUOTED})")
+# One level of nesting covers `neg(ill(p1))`, `evidence(on(3),true)` and `ring([a,b])`.
+_LIST = _bracketed(_ATOMIC, r"\[", r"\]")
+ARGUMENT = re.compile(rf"(?:{_NAME}(?:{_bracketed(_ATOMIC)})?+|-?{_NUMBER}|{QUOTED}|{_LIST}|\[\])")
 FACT = re.compile(
     rf"((?:({_NUMBER}){_GAP}::{_GAP})?+({_NAME})({_bracketed(ARGUMENT.pattern)})?+{_GAP}"
     rf"(?(2)|(?::{_GAP}({_NUMBER}){_GAP})?+){FULL_STOP}){BLANK}*+"
@@ -37,7 +39,7 @@ class Fact(NamedTuple):
 
 
 def term_of(text: str, fact: Fact) -> Term:
-    if fact.probability is not None:
+    if fact.probability is not None or "[" in text or '"' in text:
         return read_clause(scan(text, 0), STANDARD)[0]
     return _term(text, 0, (fact.predicate.name, *fact.row) if fact.row else fact.predicate.name)
 

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from causelog.grounding.failures import over_budget
 from causelog.grounding.graph import Edge, Node
 from causelog.grounding.grounder import Grounding
-from causelog.limits import Budget, OverBudget
+from causelog.limits import Budget, OverBudget, over_budget
 from causelog.values import Predicate
 from causelog.verification.assumptions.faithfulness import Faithfulness
 from causelog.verification.assumptions.positivity import Positivity

@@ -6,14 +6,13 @@ from contextlib import suppress
 from causelog.analysis.questions.answers import Answer, Outcome
 from causelog.analysis.questions.asking import Groundings
 from causelog.diagnostics import Diagnostic
-from causelog.grounding.failures import over_budget
 from causelog.inference.errors import UNANSWERABLE, QueryError
 from causelog.inference.experiments import Estimate, Experiment, Method, Strategy
 from causelog.inference.ranges import rival_ranges
 from causelog.inference.scenarios import Scenario, examples, requested, shown
 from causelog.inference.subjects import Conjunction
 from causelog.inference.trust import Doubts, Trust, not_random
-from causelog.limits import Budget, OverBudget
+from causelog.limits import Budget, OverBudget, over_budget
 from causelog.memory import collector_paused
 from causelog.prose import code
 from causelog.verification.findings import Findings

@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.columns import Block, Column, Layout
 from causelog.diagnostics import LIMIT_EXCEEDED
-from causelog.grounding.failures import over_budget
 from causelog.inference.circuits import Problem
 from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, requested
 from causelog.inference.simplification import folded
 from causelog.inference.subjects import Subject
-from causelog.limits import OverBudget
+from causelog.limits import OverBudget, over_budget
 from causelog.memory import collector_paused
 from causelog.program.clauses import Literal, Role, is_auxiliary
 from causelog.program.continuous.formulas import is_symbolic
