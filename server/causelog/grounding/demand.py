@@ -12,7 +12,7 @@ from causelog.grounding.planning import patterns_of
 from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
 from causelog.program.clauses import Clause, Literal
 from causelog.program.model import Program
-from causelog.program.patterns import Pattern, Var, variables_in
+from causelog.program.patterns import Pattern, Var, are_ground, variables_in
 from causelog.values import Predicate
 
 OuterGoals: TypeAlias = Callable[[Clause, Sequence[Step]], list[Goal | None]]
@@ -55,6 +55,18 @@ class RuleSet:
         self._add_rules(clause, [], solutions, clause.variables(), [])
         self._write_demanded()
         return solutions
+
+    def follow(self, call: Clause) -> None:
+        """Computes the atoms that a headless clause asks for. A single ground one needs no join."""
+        match call.body:
+            case (only,) if only.predicate in self._relations and are_ground(only.arguments):
+                is_open = self._bindings.is_open(only.predicate)
+                inputs = tuple(range(only.predicate.arity)) if is_open else ()
+                for demand, row in self._calls(only, inputs):
+                    demand.add({row: None})
+                self._write_demanded()
+            case _:
+                self.solve(call)
 
     def asked(self) -> set[Predicate]:
         """Once the rules have run: the predicates that something has called."""

@@ -10,7 +10,7 @@ from causelog.grounding.planning import plan
 from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
 from causelog.limits import MAX_TERM_SIZE, Budget, OverBudget
 from causelog.program.clauses import Clause
-from causelog.program.patterns import Pattern, Var, is_ground, parts
+from causelog.program.patterns import Pattern, Var, are_ground, is_ground, parts
 from causelog.values import Row, Value
 
 Projection: TypeAlias = Callable[[Sequence[Row]], Iterable[Row]]
@@ -50,7 +50,7 @@ def projection(
     """From rows of values for the variables to one row of arguments each."""
     if tuple(arguments) == tuple(variables):
         return lambda rows: rows
-    if all(map(is_ground, arguments)):
+    if are_ground(arguments):
         return lambda rows: [tuple(arguments)] * len(rows)
     if any(type(argument) is not Var for argument in arguments):
         return compile_join(variables, [], arguments, budget)

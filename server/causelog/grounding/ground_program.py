@@ -20,6 +20,8 @@ from causelog.program.statements import INVALID_PROBABILITY
 from causelog.prose import code
 from causelog.values import Row
 
+_ONE_INSTANCE: list[Row] = [()]
+
 
 class GroundProgram:
     """Before pruning. A negation of an atom that is not among `atoms` is left out."""
@@ -52,13 +54,13 @@ class GroundProgram:
             relations[atom.predicate].rows[atom.arguments] = None
         self._rules.compute_in_full(roots)
         for call in program.calls if self.follows_calls else ():
-            self._rules.solve(call)
+            self._rules.follow(call)
         self._run([rule for rule in self._rules.rules if self._is_intact(rule.clause)])
 
         self._report_unasked()
         refuse_tests_of_unbound(conditions)
         found = {index: list(relation.rows) for index, relation in self._rules.instances.items()}
-        found |= {index: [()] for index in facts}
+        found |= dict.fromkeys(facts, _ONE_INSTANCE)
         # Each table is let go as soon as the next one exists, to keep the peak low.
         del self._rules
         self.atoms = Atoms({p: list(relations.pop(p).rows) for p in list(relations)})
@@ -115,6 +117,12 @@ class GroundProgram:
     def _link(self, index: int, rows: list[Row]) -> None:
         clause = self._program.clauses[index]
         if not rows or not self._is_intact(clause):
+            return
+        head, *other_heads = clause.heads
+        if rows is _ONE_INSTANCE and not (other_heads or head.negated):  # There may be millions.
+            atom = self.atoms.numbers[head.predicate][head.arguments]
+            (probability,) = clause.probabilities or (1.0,)
+            self.instances.add_fact(index, atom, probability)
             return
         try:
             self.instances.extend(*self._columns(index, clause, rows))

@@ -59,6 +59,13 @@ class Instances:
     def has_shared_coins(self) -> bool:
         return self.coins.count(None) < len(self)
 
+    def add_fact(self, clause: int, atom: Atom, probability: float | None) -> None:
+        self.clauses.append(clause)
+        self.heads.append(atom)
+        self.causes.append(())
+        self.probabilities.append(probability)
+        self.coins.append(None)
+
     def extend(self, *columns: Iterable[Any]) -> None:
         for own, more in zip(self._columns, columns, strict=False):
             own.extend(more)

@@ -9,13 +9,13 @@ from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import GoalFailed
 from causelog.program.builtins import IDENTICAL
 from causelog.program.clauses import Clause, is_auxiliary
-from causelog.program.patterns import variables_in
+from causelog.program.patterns import are_ground, variables_in
 from causelog.prose import code
 
 
 def unbound_calls(clauses: list[Clause], bindings: Bindings) -> Iterator[Call]:
     for clause in clauses:
-        if not clause.body or not clause.is_understood:
+        if not clause.body or not clause.is_understood or are_ground(clause.patterns()):
             continue
         in_heads = variables_in(argument for head in clause.heads for argument in head.arguments)
         for step in bindings.order(clause, in_heads):

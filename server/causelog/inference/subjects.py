@@ -26,7 +26,7 @@ from causelog.limits import Budget
 from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.model import Gap
-from causelog.program.patterns import Var, is_ground, substitute
+from causelog.program.patterns import Var, are_ground, substitute
 from causelog.prose import code
 from causelog.values import Predicate, Row, Value, is_number, without
 
@@ -220,7 +220,7 @@ def _unanswerable(literal: Literal, gap: Gap) -> QueryError:
 
 
 def _is_ground(literal: Literal) -> bool:
-    return all(map(is_ground, literal.arguments))
+    return are_ground(literal.arguments)
 
 
 def _bound(literals: Conjunction, bindings: dict[Var, Value]) -> Conjunction:

@@ -4,14 +4,14 @@ Disjunctions, `findall`, and negations of anything but a bound atom become auxil
 whose clauses point back to the user's clause.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from causelog.program.patterns import (
     Pattern,
     Var,
-    is_ground,
+    are_ground,
     show_pattern,
     structure,
     substitute,
@@ -58,12 +58,14 @@ class Clause(NamedTuple):
 
     @property
     def is_ground_fact(self) -> bool:
-        return not self.body and all(map(is_ground, self.patterns()))
+        return not self.body and are_ground(self.patterns())
 
-    def patterns(self) -> Iterator[Pattern]:
+    def patterns(self) -> list[Pattern]:
+        found: list[Pattern] = []
         for literal in self.heads + self.body:
-            yield from literal.arguments
-        yield from self.probabilities
+            found += literal.arguments
+        found += self.probabilities
+        return found
 
     def variables(self) -> tuple[Var, ...]:
         return tuple(variables_in(self.patterns()))

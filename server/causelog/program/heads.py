@@ -13,7 +13,14 @@ from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.clauses import Literal
 from causelog.program.continuous.distributions import FAMILIES, FINITE, SYNONYMS, Distribution
 from causelog.program.continuous.formulas import law_of
-from causelog.program.patterns import Pattern, is_ground, pattern_of, substitute, variables_in
+from causelog.program.patterns import (
+    Pattern,
+    are_ground,
+    is_ground,
+    pattern_of,
+    substitute,
+    variables_in,
+)
 from causelog.prose import Prose, code
 from causelog.source import Span
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable, operands
@@ -119,7 +126,7 @@ def distribution_of(head: Literal, annotation: Term, span: Span) -> Distribution
     if any(isinstance(parameter, ListTerm) for parameter in annotation.arguments):
         raise NotUnderstood(annotation, "Causelog does not read multivariate distributions")
     try:
-        if all(map(is_ground, parameters)):
+        if are_ground(parameters):
             law_of((family, *parameters))
     except EvaluationError as error:
         raise InvalidProbability(annotation, str(error)) from None

@@ -29,7 +29,7 @@ class ListPattern(NamedTuple):
 Pattern: TypeAlias = Any
 """A `Value`, `Var`, `Structure` or `ListPattern`. The last two always hold a variable."""
 
-_OPEN_KINDS = (Var, Structure, ListPattern)
+_OPEN_KINDS = frozenset([Var, Structure, ListPattern])
 
 
 def pattern_of(term: Term, depth: int = 0) -> Pattern:
@@ -48,13 +48,13 @@ def pattern_of(term: Term, depth: int = 0) -> Pattern:
 def structure(functor: str, arguments: tuple[Pattern, ...]) -> Pattern:
     if functor == CONS and len(arguments) == 2:
         return list_pattern(arguments[:1], arguments[1])
-    if all(map(is_ground, arguments)):
+    if are_ground(arguments):
         return (functor, *arguments)
     return Structure(functor, arguments)
 
 
 def list_pattern(items: tuple[Pattern, ...], tail: Pattern) -> Pattern:
-    if is_ground(tail) and all(map(is_ground, items)):
+    if is_ground(tail) and are_ground(items):
         return cons(items, tail)
     if type(tail) is ListPattern:
         return ListPattern(items + tail.items, tail.tail)
@@ -63,6 +63,10 @@ def list_pattern(items: tuple[Pattern, ...], tail: Pattern) -> Pattern:
 
 def is_ground(pattern: Pattern) -> bool:
     return type(pattern) not in _OPEN_KINDS
+
+
+def are_ground(patterns: Iterable[Pattern]) -> bool:
+    return _OPEN_KINDS.isdisjoint(map(type, patterns))
 
 
 def parts(pattern: Pattern) -> tuple[Pattern, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from causelog.grounding.atoms import Atom, atom_of
 from causelog.program.clauses import Literal, is_auxiliary
-from causelog.program.patterns import Var, is_ground, match_all, show_pattern
+from causelog.program.patterns import Var, are_ground, match_all, show_pattern
 from causelog.rivals.edits import Guard, Guards, edited_texts
 from causelog.rivals.ground_clauses import GroundClause, clauses_without, new_clauses
 from causelog.rivals.lifting import Family, conditions_for
@@ -72,7 +72,7 @@ class Drafts:
         def guards(head: Literal) -> Iterator[Guard]:
             for atom in self._replaced:
                 is_same = atoms.predicates[atom] == head.predicate
-                is_open = not all(map(is_ground, head.arguments))
+                is_open = not are_ground(head.arguments)
                 if is_same and is_open and match_all(head.arguments, atoms.arguments[atom], {}):
                     general, own = head._replace(negated=False).show({}), atoms.show(atom)
                     yield Guard(f"{general} \\= {own}", f"{general} \\== {own}")

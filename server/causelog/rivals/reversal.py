@@ -38,8 +38,9 @@ def reverse_edge(findings: Findings, edge: Edge, effort: Effort) -> Reversal:
     if doubt := why_no_rival(findings):
         raise NoRival(doubt)
     mechanisms, parents = findings.mechanisms, findings.graph.parents
+    effort.spend(1)  # With nothing left, even the search below is too much for each clause.
     upstream = _open_ancestors(findings, edge[1])
-    effort.spend(len(upstream) ** 2)
+    effort.spend(len(upstream) ** 2 - 1)
     ranks = {node: rank for rank, node in enumerate(_new_order(findings, upstream, edge))}
     against = [(c, e) for e in upstream for c in parents.get(e, ()) if ranks.get(c, -1) > ranks[e]]
     tables = {}
