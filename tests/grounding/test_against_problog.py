@@ -1,4 +1,4 @@
-"""`findall` gives ProbLog's order, however the clauses are spelt and spread over files."""
+"""Programs that are easy to misread get ProbLog's answers, or none."""
 
 from random import Random
 
@@ -6,7 +6,7 @@ import pytest
 from problog import get_evaluatable
 from problog.program import PrologFile
 
-from support import causelog, seeds
+from support import causelog, codes, seeds
 
 SPELLINGS = ["p(a{}).", "p([a{}]).", "p(f(g(a{}))).", "p(\na{})."]
 # One at most: ProbLog moves together the solutions of rules whose proofs need no fact.
@@ -15,6 +15,13 @@ ASKERS = [
     "0.5::q(L) :- findall(X,p(X),L).\nquery(q(_)).",
     "0.5::q(_).\nquery(q(L)) :- findall(X,p(X),L).",
 ]
+
+
+def assert_agrees_with_problog(path):
+    ((atom, probability),) = get_evaluatable().create_from(PrologFile(str(path))).evaluate().items()
+    question, _, answer = causelog("query", path).out.rpartition(" = ")
+    assert question.startswith(f"P({atom}".replace(", ", ","))
+    assert float(answer) == pytest.approx(probability) != 0
 
 
 def random_files(random):
@@ -33,5 +40,38 @@ def test_collected_solutions_come_in_the_order_of_reading(seed, tmp_path):
     for number, text in enumerate(random_files(Random(seed))):
         (tmp_path / f"file{number}.pl").write_text(text)
     main = tmp_path / "file0.pl"
-    (expected,) = get_evaluatable().create_from(PrologFile(str(main))).evaluate()
-    assert causelog("query", main).out == f"P({expected}) = 0.5\n".replace(", ", ",")
+    assert_agrees_with_problog(main)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.5::print(doc). q :- print(doc).",
+        "format(f1,pdf). 0.5::q :- format(_,_), \\+format(f1,png).",
+        "db(X) :- server(X). server(s1). 0.5::q :- db(s1).",
+        "0.5::dif(a,a). q :- dif(a,a).",
+        "0.3::otherwise; 0.7::b. q :- otherwise.",
+        "0.5::q :- X is 0.1+0.2, X =< 0.3.",
+        "level(3.3). 0.5::q :- X is 1.1+2.2, level(X).",
+        "0.5::a(_). q :- a(1), \\+a(2), a(3). o(1,true). o(2,false). o(3,none). "
+        "evidence(a(X),V) :- o(X,V).",
+        "0.5::q. evidence(q,none).",
+    ],
+)
+def test_an_unusual_program_gets_the_same_answer(text, tmp_path):
+    (tmp_path / "main.pl").write_text(text + " query(q).")
+    assert_agrees_with_problog(tmp_path / "main.pl")
+
+
+def test_a_tiny_computed_probability_is_not_rounded_away(tmp_path):
+    (tmp_path / "main.pl").write_text("P::q :- P is 1.5e-10*1e-10. query(q).")
+    assert causelog("query", tmp_path / "main.pl").out == "P(q) = 1.5e-20\n"
+
+
+@pytest.mark.parametrize(
+    ("own", "is_read"), [("", True), ("p(z).", True), ("h(z).", False), ("h(X) :- p(X).", False)]
+)
+def test_a_private_predicate_is_not_merged_with_a_namesake(own, is_read):
+    files = {"m.pl": ":- module(m,[p/1]). h(a). p(X) :- h(X)."}
+    found = codes(f":- use_module(m). 0.5::q(X) :- p(X). {own}", files=files)
+    assert ("unsupported" not in found) == is_read

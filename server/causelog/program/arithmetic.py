@@ -56,6 +56,13 @@ def as_value(number: Any) -> Value:
     return Real(number) if type(number) is float else number
 
 
+def as_problog_value(number: Any) -> Value:
+    """ProbLog keeps 15 decimal places. That would wipe out a tiny number, which is left whole."""
+    if type(number) is not float:
+        return number
+    return Real(round(number, 15) if abs(number) >= 1e-6 else number)
+
+
 def is_function(function: Predicate) -> bool:
     return function in _FUNCTIONS or (function.arity == 0 and function.name in _CONSTANTS)
 

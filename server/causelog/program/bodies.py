@@ -1,6 +1,6 @@
 """Lowers the body of one statement to a conjunction of literals, plus auxiliary clauses."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.builtins import FAIL, IS, UNIFY
@@ -27,6 +27,8 @@ NO_VALUE = "_"
 
 _NEGATED_TESTS = {"\\=": "=", "dif": "=", "\\==": "=="}
 _OUTPUT_ONLY = {"write", "writeln", "writenl", "writeq", "print", "debugprint"}
+_EVERYDAY_NAMES = {*_OUTPUT_ONLY, "format", "nl", "db", "dif", "otherwise"}
+"""A program may define these for itself, as in `format(report,pdf)`."""
 _AGGREGATES = {"sum": "sum_list", "max": "max_list", "min": "min_list", "set": "sort"}
 _TESTS = {*ARITHMETIC_COMPARISONS, *_NEGATED_TESTS, "==", "@<", "@>", "@=<", "@>=", "\\+"}
 
@@ -47,6 +49,15 @@ def variables_of(*terms: Term) -> Variables:
     }
 
 
+def predicate_of(atom: Term) -> Predicate | None:
+    match atom:
+        case Constant(str(name)):
+            return Predicate(name, 0)
+        case Compound(name, arguments) if name != ":":
+            return Predicate(name, len(arguments))
+    return None
+
+
 def without_negation(term: Term) -> tuple[Term, bool]:
     """The term under `\\+` or `not`, and whether there was one."""
     match term:
@@ -58,14 +69,19 @@ def without_negation(term: Term) -> tuple[Term, bool]:
 class Lowering:
     """Lowers the terms of one statement. Auxiliary clauses collect in `auxiliaries`."""
 
-    def __init__(self, written: Written, names: Iterator[int]) -> None:
+    def __init__(
+        self,
+        written: Written,
+        names: Iterator[int],
+        is_defined: Callable[[Predicate], bool] = lambda predicate: False,
+    ) -> None:
         self.span = written.span
         self.place = written.place
         self.auxiliaries: list[Clause] = []
         self.problems: list[NotUnderstood] = []
         self.prints = False
         """Some goal only writes output, and was left out."""
-        self._names = names
+        self._names, self._is_defined = names, is_defined
 
     def literal(self, term: Term) -> Literal:
         """An atom or a negated one."""
@@ -111,6 +127,8 @@ class Lowering:
     ) -> Iterable[Literal]:
         """`shared` are the goal's variables that have a meaning outside it."""
         match goal:
+            case Constant(name) | Compound(name) if name in _EVERYDAY_NAMES and self._is_own(goal):
+                pass
             case Constant("true" | "otherwise"):
                 return ()
             case Constant("nl") | Compound("format", (_,) | (_, _)):
@@ -141,6 +159,10 @@ class Lowering:
             case Compound("findall" | "bagof" | "setof" | "aggregate_all", (_, _, _)):
                 return self._aggregate(goal, shared)
         return [self.literal(goal)]
+
+    def _is_own(self, goal: Term) -> bool:
+        predicate = predicate_of(goal)
+        return predicate is not None and self._is_defined(predicate)
 
     def _define(
         self,

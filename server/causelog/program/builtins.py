@@ -7,7 +7,13 @@ from itertools import count, permutations
 from typing import Any, NamedTuple
 
 from causelog.limits import MAX_TERM_SIZE, OverBudget
-from causelog.program.arithmetic import ARITHMETIC_COMPARISONS, EvaluationError, as_value, evaluate
+from causelog.program.arithmetic import (
+    ARITHMETIC_COMPARISONS,
+    EvaluationError,
+    as_problog_value,
+    as_value,
+    evaluate,
+)
 from causelog.program.clauses import AUXILIARY
 from causelog.program.continuous.formulas import formula_of, is_symbolic, law_of, test_of, tokens_in
 from causelog.prose import code
@@ -186,9 +192,11 @@ def _comparison(test: Callable[[Any, Any], Any], key: Callable[[Value], Any]) ->
     return lambda left, right: test(key(left), key(right))
 
 
-def _arithmetic(value_of: Callable[[Value], Any]) -> dict[Predicate, Builtin]:
+def _arithmetic(
+    value_of: Callable[[Value], Any], stored: Callable[[Any], Value]
+) -> dict[Predicate, Builtin]:
     return {
-        IS: Builtin((Mode((1,), lambda expression: ((as_value(value_of(expression)),),)),)),
+        IS: Builtin((Mode((1,), lambda expression: ((stored(value_of(expression)),),)),)),
         **{
             Predicate(name, 2): Builtin((Mode((0, 1), _comparison(test, value_of)),))
             for name, test in ARITHMETIC_COMPARISONS.items()
@@ -220,7 +228,7 @@ _same = _once(lambda value: value)
 _define("fail", {"": lambda: False}, can_fail_loudly=False)
 _define("=", {"++": operator.eq, "+-": _same, "-+": _same}, can_fail_loudly=False)
 _define("==", {"++": operator.eq}, can_fail_loudly=False)
-BUILTINS |= _arithmetic(evaluate)
+BUILTINS |= _arithmetic(evaluate, as_value)
 for _name, _test in ARITHMETIC_COMPARISONS.items():
     if _test not in (operator.eq, operator.ne):
         _define("@" + _name, {"++": _comparison(_test, standard_order)}, reads_names=True)
@@ -310,5 +318,7 @@ _NAME_READERS: list[tuple[str, dict[str, Callable[..., Any]]]] = [
 for _name, _modes in _NAME_READERS:
     _define(_name, _modes, reads_names=True)
 
-PROBLOG_BUILTINS = BUILTINS | _arithmetic(lambda value: evaluate(value, as_problog=True))
+PROBLOG_BUILTINS = BUILTINS | _arithmetic(
+    lambda value: evaluate(value, as_problog=True), as_problog_value
+)
 """ProbLog divides and rounds as Python does."""

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from causelog.program.bodies import Lowering, NotUnderstood, variables_of, without_negation
-from causelog.program.clauses import Request, RequestKind
+from causelog.program.builtins import UNIFY
+from causelog.program.clauses import Literal, Request, RequestKind
 from causelog.program.heads import split_clause
+from causelog.program.patterns import pattern_of
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.values import Predicate
 
@@ -43,19 +45,30 @@ def declared_name(term: Term, in_learner_data: bool) -> Predicate | None:
     return predicate if is_setting or predicate in _REQUESTS else None
 
 
-def request_of(lowering: Lowering, term: Term) -> Request | None:
+def requests_of(lowering: Lowering, term: Term) -> list[Request]:
+    """Evidence whose truth value is a variable gives one request for each value."""
     head, body = split_clause(term)
     assert isinstance(head, Compound)
     if Predicate(head.name, len(head.arguments)) not in _REQUESTS:
-        return None
-    literal = lowering.literal(head.arguments[0])
-    match head.arguments[1:]:
-        case (Constant("false"),):
-            literal = literal._replace(negated=not literal.negated)
-        case (value,) if not (isinstance(value, Constant) and value.value == "true"):
-            raise NotUnderstood(value, "expected true or false")
+        return []
+    kind, literal = RequestKind(head.name), lowering.literal(head.arguments[0])
+    literals = {"true": literal, "false": literal._replace(negated=not literal.negated)}
     conditions = () if body is None else lowering.body(body, variables_of(head))
-    return Request(RequestKind(head.name), literal, conditions, lowering.span)
+
+    def request(value: str, *tests: Literal) -> Request:
+        return Request(kind, literals[value], conditions + tests, lowering.span)
+
+    match head.arguments[1:]:
+        case ():
+            return [request("true")]
+        case (Constant("true" | "false" as value),):
+            return [request(value)]
+        case (Constant("none"),) if kind is RequestKind.EVIDENCE:
+            return []
+        case (Variable() as truth,) if kind is RequestKind.EVIDENCE and conditions:
+            variable, span = pattern_of(truth), lowering.place(truth)
+            return [request(v, Literal(UNIFY, (variable, v), span)) for v in literals]
+    raise NotUnderstood(head.arguments[1], "expected true or false")
 
 
 def signatures_of(term: Term) -> Iterator[Signature]:

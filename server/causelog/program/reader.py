@@ -15,6 +15,7 @@ from causelog.program.heads import is_annotated
 from causelog.program.host import HostRules, is_fact
 from causelog.program.loading import Files
 from causelog.program.model import Gap, Program
+from causelog.program.modules import private_namesakes
 from causelog.program.patterns import Var
 from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas
 from causelog.program.questions import questions_in
@@ -41,7 +42,7 @@ class _Reader:
         self._program = Program()
         self._sections = Sections(files.loaded)
         weighted = {f.parsed.source.path for f in files.loaded if f.has_implicit_weights}
-        self._statements = StatementReader(self._program, weighted)
+        self._statements = StatementReader(self._program, self._sections, weighted)
         self._directives: list[tuple[Written, Term, bool]] = []
         self._host = HostRules((), are_keyed=False)
         self._opaque_directive: Span | None = None
@@ -52,6 +53,7 @@ class _Reader:
         self._read_clauses()
         self._read_examples()
         self._read_directives()
+        self._mark_private_namesakes()
         program.questions = [q for s in self._files.sources.values() for q in questions_in(s)]
         rewrite_continuous(program, sections, self._statements)
         self._assign_roles()
@@ -199,6 +201,17 @@ class _Reader:
                 )
                 self._opaque_directive = written.span
 
+    def _mark_private_namesakes(self) -> None:
+        """The main file is left out, since what it consults joins its module."""
+        for written, goal, _ in self._directives:
+            if (path := written.span.path) != self._files.tried[0] and (
+                shared := private_namesakes(goal, path, self._program.clauses, self._sections)
+            ):
+                message = f"{code(shared[0])} is private here, and another file defines it too"
+                self._statements.give_up(
+                    UNSUPPORTED.at(written.span, message), written.span, shared
+                )
+
     def _assign_roles(self) -> None:
         program = self._program
         mentioned = [lit.predicate for c in program.constraints + program.calls for lit in c.body]
@@ -286,6 +299,4 @@ class _Reader:
         return {lit.predicate for c in self._program.clauses for lit in c.heads + c.body}
 
     def _with_facts(self) -> dict[Predicate, None]:
-        sections = self._sections
-        parts = sections.program, sections.host, *sections.examples.values()
-        return {predicate: None for section in parts for predicate in section.facts}
+        return {predicate: None for section in self._sections for predicate in section.facts}

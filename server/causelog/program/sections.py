@@ -58,13 +58,15 @@ class FactTable:
         self.rows += other.rows
         self.places += other.places
 
+    def spans(self) -> Iterator[Span]:
+        return map(_span_at, self.places)
+
     def sort(self, order: Callable[[Span], Order]) -> None:
         facts = sorted(self, key=lambda fact: order(_span_at(fact[1])))
         self.rows, self.places = [row for row, _ in facts], [place for _, place in facts]
 
     def as_clauses(self, predicate: Predicate) -> Iterator[Clause]:
-        for row, place in self:
-            span = _span_at(place)
+        for row, span in zip(self.rows, self.spans(), strict=True):
             yield Clause((Literal(predicate, row, span),), (), span)
 
 
@@ -95,6 +97,9 @@ class Sections:
         self.has_learner_data = self.has_blocks = self.has_clause_list = False
         for file in files:
             _FileSplitter(self, file).run()
+
+    def __iter__(self) -> Iterator[Section]:
+        return iter((self.program, self.host, *self.examples.values()))
 
 
 class _FileSplitter:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import count
 
 from causelog.diagnostics import LIMIT_EXCEEDED, UNSUPPORTED, Check, Diagnostic, Severity
 from causelog.limits import OverBudget
-from causelog.program.bodies import Lowering, NotUnderstood, variables_of
+from causelog.program.bodies import Lowering, NotUnderstood, predicate_of, variables_of
 from causelog.program.clauses import Clause, Literal
 from causelog.program.continuous.distributions import FINITE
-from causelog.program.declarations import request_of, signatures_of
+from causelog.program.declarations import requests_of, signatures_of
 from causelog.program.head_aggregates import without_head_aggregate
 from causelog.program.heads import (
     InvalidProbability,
@@ -22,7 +23,7 @@ from causelog.program.heads import (
     why_invalid,
 )
 from causelog.program.model import Gap, Program
-from causelog.program.sections import Section, Written
+from causelog.program.sections import Section, Sections, Written
 from causelog.prose import code
 from causelog.source import Span
 from causelog.syntax import Fact
@@ -36,8 +37,8 @@ _DATABASE_CHANGERS = {"assert", "asserta", "assertz", "retract", "retractall"}
 
 
 class StatementReader:
-    def __init__(self, program: Program, implicitly_weighted: set[str]) -> None:
-        self._program = program
+    def __init__(self, program: Program, sections: Sections, implicitly_weighted: set[str]) -> None:
+        self._program, self._sections = program, sections
         self._implicitly_weighted = implicitly_weighted
         self._names = count()
         self._reported: set[Span] = set()
@@ -56,7 +57,7 @@ class StatementReader:
         if _is_cut_short(written.term):
             self._report_truncation(written)
             return
-        lowering, clause = Lowering(written, self._names), None
+        lowering, clause = self._lowering(written), None
         with self._within_limits(written):
             clause = self._lowered(written, lowering)
         if lowering.problems:
@@ -74,10 +75,10 @@ class StatementReader:
 
     def declaration(self, written: Written) -> None:
         self._program.signatures += signatures_of(written.term)
-        lowering, request = Lowering(written, self._names), None
+        lowering, requests = self._lowering(written), []
         try:
             with self._within_limits(written):
-                request = request_of(lowering, written.term)
+                requests = requests_of(lowering, written.term)
             if lowering.problems:
                 raise lowering.problems[0]
         except NotUnderstood as problem:
@@ -85,14 +86,14 @@ class StatementReader:
             self._program.diagnostics.append(diagnostic)
             self._program.unread_requests.append(written.span)
             return
-        if request:
+        if requests:
             self._program.written.append(written)
             self._program.clauses += lowering.auxiliaries
-            self._program.requests.append(request)
+            self._program.requests += requests
 
     def constraint(self, written: Written, goal: Term) -> tuple[Clause, list[Clause]] | None:
         """The directive as a constraint and its auxiliary clauses, if it has that form."""
-        lowering, clause = Lowering(written, self._names), Clause((), (), written.span)
+        lowering, clause = self._lowering(written), Clause((), (), written.span)
         with self._within_limits(written):
             clause = clause._replace(body=lowering.body(goal, {}))
         is_readable = clause.body and not (
@@ -109,6 +110,20 @@ class StatementReader:
             self._program.diagnostics.append(diagnostic)
         affected = None if predicates is None else tuple(predicates)
         self._program.gaps.append(Gap(diagnostic.message, diagnostic.span, affected))
+
+    def _lowering(self, written: Written) -> Lowering:
+        return Lowering(written, self._names, lambda predicate: predicate in self._defined)
+
+    @cached_property
+    def _defined(self) -> set[Predicate]:
+        """The predicates with a fact or clause, as far as that shows before clauses are read."""
+        found: set[Predicate] = set()
+        for section in self._sections:
+            found.update(section.facts, (fact.predicate for fact, _ in section.weighted_facts))
+            for written in section.others:
+                heads = alternatives(split_clause(written.term)[0])
+                found.update(filter(None, (predicate_of(atom) for atom, _ in heads)))
+        return found
 
     @contextmanager
     def _within_limits(self, written: Written) -> Iterator[None]:
@@ -180,11 +195,7 @@ def changed_predicates(term: Term) -> list[Predicate] | None:
     for part in subterms(term):
         if isinstance(part, Compound) and part.name in _DATABASE_CHANGERS:
             for atom, _ in alternatives(split_clause(part.arguments[0])[0]):
-                match atom:
-                    case Constant(str(name)):
-                        changed.append(Predicate(name, 0))
-                    case Compound(name, arguments) if name != ":":
-                        changed.append(Predicate(name, len(arguments)))
-                    case _:
-                        return None
+                if (predicate := predicate_of(atom)) is None:
+                    return None
+                changed.append(predicate)
     return changed
