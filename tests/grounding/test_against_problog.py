@@ -56,6 +56,10 @@ def test_collected_solutions_come_in_the_order_of_reading(seed, tmp_path):
         "0.5::a(_). q :- a(1), \\+a(2), a(3). o(1,true). o(2,false). o(3,none). "
         "evidence(a(X),V) :- o(X,V).",
         "0.5::q. evidence(q,none).",
+        "p(1). p(2). 0.5::q :- findall(X,p(X),[1,2]), p(X).",
+        "p(a,1). p(b,2). 0.5::q :- findall(X,p(K,X),[1,2]), p(K,_), findall(Y,p(K,Y),[1]).",
+        "0.5::q :- X is sign(-2.5)+float_integer_part(2.5), integer(X).",
+        ":- use_module(library(lists)). 0.5::q :- sum_list([0.1,0.2],X), X =< 0.3.",
     ],
 )
 def test_an_unusual_program_gets_the_same_answer(text, tmp_path):
@@ -69,9 +73,10 @@ def test_a_tiny_computed_probability_is_not_rounded_away(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("own", "is_read"), [("", True), ("p(z).", True), ("h(z).", False), ("h(X) :- p(X).", False)]
+    ("own", "is_read"),
+    [("k(z).", True), ("p(z).", False), ("h(z).", False), ("h(X) :- p(X).", False)],
 )
-def test_a_private_predicate_is_not_merged_with_a_namesake(own, is_read):
+def test_the_predicate_of_a_module_is_not_merged_with_a_namesake(own, is_read):
     files = {"m.pl": ":- module(m,[p/1]). h(a). p(X) :- h(X)."}
     found = codes(f":- use_module(m). 0.5::q(X) :- p(X). {own}", files=files)
     assert ("unsupported" not in found) == is_read

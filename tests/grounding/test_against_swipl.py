@@ -27,7 +27,7 @@ among(X,[_|T]) :- among(X,T).
 """
 INCLUDED = "spread(d).\n"
 GOALS = """
-spread(X)
+spread(X) | findall(Y,n(Y),X), n(Y) | setof(Y,e(Z,Y),X), e(Y,_), Z = a | X is atanh(0)
 e(a,X) | path(a,X) | mixed(X) | size([a,b,c],X) | fib(10,X) | among(X,[c,a,c]) | n(X), X =:= 2
 n(X), X = 2 | n(X), \\+ n(X) | e(X,_), \\+ e(_,X) | e(X,Y), Y \\= c | (e(X,c) ; n(X))
 n(Y), (Y > 2 -> X = big ; Y > 1 -> X = mid ; X = small) | forall(e(a,Y), Y \\= a), X = ok

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from causelog.checks.fixes import insertion
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Label, Severity
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
+from causelog.program.bodies import COLLECTORS
 from causelog.program.heads import is_annotated, split_clause
 from causelog.program.sections import Written
 from causelog.prose import closest, code
@@ -19,7 +20,6 @@ BRANCH_VARIABLE = Check("branch-variable", Severity.WARNING)
 _NEGATIONS = {"\\+", "not", "\\="}
 _NEEDS_VALUES = {*_NEGATIONS, *ARITHMETIC_COMPARISONS, "\\==", "==", "is"}
 _BINDS_NOTHING = (_NEEDS_VALUES - {"is"}) | {"forall", "dif"}
-_COLLECTORS = {"findall", "aggregate_all", "bagof", "setof"}
 
 
 def variable_diagnostics(written: Written, sources: Sources) -> Iterator[Diagnostic]:
@@ -43,7 +43,7 @@ def _bound_by(goal: Term) -> set[str]:
     match goal:
         case Compound(name) if name in _BINDS_NOTHING:
             return set()
-        case Compound(name, (_, _, result)) if name in _COLLECTORS:
+        case Compound(name, (_, _, result)) if name in COLLECTORS:
             return _names(result)
         case Compound("is", (result, _)):
             return _names(result)

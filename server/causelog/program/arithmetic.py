@@ -105,6 +105,7 @@ def _round(number: Any) -> int:
 
 _CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf, "epsilon": math.ulp(1.0)}
 _FROM_MATH = "sqrt exp log log2 log10 sin cos tan asin acos atan sinh cosh tanh erf erfc lgamma"
+_FROM_MATH += " asinh acosh atanh gamma"
 _FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     ("+", 2): operator.add,
     ("-", 2): operator.sub,
@@ -148,4 +149,6 @@ _IN_PROBLOG: dict[tuple[str, int], Callable[..., Any]] = _FUNCTIONS | {
     ("rem", 2): operator.mod,
     ("round", 1): round,
     ("integer", 1): int,
+    ("float_integer_part", 1): int,
+    ("sign", 1): lambda number: (number > 0) - (number < 0),
 }

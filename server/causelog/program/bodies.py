@@ -25,6 +25,8 @@ Variables = dict[Var, None]
 NO_VALUE = "_"
 """What a variable of one branch of a disjunction holds in the other branches."""
 
+COLLECTORS = {"findall", "aggregate_all", "bagof", "setof"}
+
 _NEGATED_TESTS = {"\\=": "=", "dif": "=", "\\==": "=="}
 _OUTPUT_ONLY = {"write", "writeln", "writenl", "writeq", "print", "debugprint"}
 _EVERYDAY_NAMES = {*_OUTPUT_ONLY, "format", "nl", "db", "dif", "otherwise"}
@@ -114,8 +116,12 @@ class Lowering:
             for variable in variables:
                 occurrences[variable] = occurrences.get(variable, 0) + 1
         literals: list[Literal] = []
+        seen = set(outer)
         for index, (goal, own) in enumerate(zip(goals, shown, strict=True)):
             shared = {v: None for v in variables_of(goal) if occurrences.get(v, 0) > (v in own)}
+            if isinstance(goal, Compound) and goal.name in COLLECTORS:
+                shared = {v: None for v in shared if v in seen}  # A later goal starts afresh.
+            seen.update(own)
             try:
                 literals += self._goal(goal, shared, goals[:index], has_coin)
             except NotUnderstood as problem:
@@ -156,7 +162,7 @@ class Lowering:
                 if arguments:
                     called = Compound(name, tuple(arguments), goal.start, goal.end)
                 return self.body(called, shared, has_coin=has_coin)
-            case Compound("findall" | "bagof" | "setof" | "aggregate_all", (_, _, _)):
+            case Compound(name, (_, _, _)) if name in COLLECTORS:
                 return self._aggregate(goal, shared)
         return [self.literal(goal)]
 

@@ -195,7 +195,10 @@ def _comparison(test: Callable[[Any, Any], Any], key: Callable[[Value], Any]) ->
 def _arithmetic(
     value_of: Callable[[Value], Any], stored: Callable[[Any], Value]
 ) -> dict[Predicate, Builtin]:
+    total = Builtin((Mode((0,), _once(lambda whole: stored(sum(map(value_of, _items(whole)))))),))
     return {
+        Predicate("sum_list", 2): total,
+        Predicate("sumlist", 2): total,
         IS: Builtin((Mode((1,), lambda expression: ((stored(value_of(expression)),),)),)),
         **{
             Predicate(name, 2): Builtin((Mode((0, 1), _comparison(test, value_of)),))
@@ -296,8 +299,6 @@ _define("union", {"++-": _on_items(lambda a, b: (*(x for x in a if x not in b), 
 _define("subset", {"++": lambda left, right: set(_items(left)) <= set(_items(right))})
 _define_nth("nth0", 0)
 _define_nth("nth1", 1)
-for _name in ("sum_list", "sumlist"):
-    _define(_name, {"+-": _once(lambda whole: as_value(sum(map(evaluate, _items(whole)))))})
 _define("max_list", {"+-": _extreme(max, evaluate)})
 _define("min_list", {"+-": _extreme(min, evaluate)})
 

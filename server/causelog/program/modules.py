@@ -1,24 +1,21 @@
-"""Causelog has one namespace, so a module's private predicate must not share its name."""
+"""Causelog has one namespace, so a module must not share a predicate with another file."""
 
 from collections.abc import Iterable
 
 from causelog.program.clauses import Clause
-from causelog.program.declarations import predicate_indicator
 from causelog.program.sections import Section
-from causelog.syntax.terms import Compound, ListTerm, Term
+from causelog.syntax.terms import Compound, Term
 from causelog.values import Predicate
 
 
-def private_namesakes(
-    directive: Term, path: str, clauses: list[Clause], sections: Iterable[Section]
-) -> list[Predicate]:
-    """If it declares a module: the predicates that it keeps to itself and another defines."""
-    match directive:
-        case Compound("module", (_, ListTerm(exports))):
-            heads = [(head.predicate, clause.span) for clause in clauses for head in clause.heads]
-            for section in sections:
-                heads += ((p, span) for p, table in section.facts.items() for span in table.spans())
-            inside = {predicate for predicate, span in heads if span.path == path}
-            outside = {predicate for predicate, span in heads if span.path != path}
-            return sorted((inside & outside).difference(map(predicate_indicator, exports)))
-    return []
+def declares_module(directive: Term) -> bool:
+    return isinstance(directive, Compound) and directive.name == "module"
+
+
+def namesakes(path: str, clauses: list[Clause], sections: Iterable[Section]) -> list[Predicate]:
+    """The predicates that this file and another both define."""
+    heads = [(head.predicate, clause.span) for clause in clauses for head in clause.heads]
+    for section in sections:
+        heads += ((p, span) for p, table in section.facts.items() for span in table.spans())
+    inside = {predicate for predicate, span in heads if span.path == path}
+    return sorted(inside.intersection(p for p, span in heads if span.path != path))

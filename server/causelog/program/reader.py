@@ -15,7 +15,7 @@ from causelog.program.heads import is_annotated
 from causelog.program.host import HostRules, is_fact
 from causelog.program.loading import Files
 from causelog.program.model import Gap, Program
-from causelog.program.modules import private_namesakes
+from causelog.program.modules import declares_module, namesakes
 from causelog.program.patterns import Var
 from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas
 from causelog.program.questions import questions_in
@@ -53,7 +53,7 @@ class _Reader:
         self._read_clauses()
         self._read_examples()
         self._read_directives()
-        self._mark_private_namesakes()
+        self._mark_namesakes()
         program.questions = [q for s in self._files.sources.values() for q in questions_in(s)]
         rewrite_continuous(program, sections, self._statements)
         self._assign_roles()
@@ -201,16 +201,16 @@ class _Reader:
                 )
                 self._opaque_directive = written.span
 
-    def _mark_private_namesakes(self) -> None:
+    def _mark_namesakes(self) -> None:
         """The main file is left out, since what it consults joins its module."""
         for written, goal, _ in self._directives:
-            if (path := written.span.path) != self._files.tried[0] and (
-                shared := private_namesakes(goal, path, self._program.clauses, self._sections)
+            span = written.span
+            is_module = declares_module(goal) and span.path != self._files.tried[0]
+            if is_module and (
+                shared := namesakes(span.path, self._program.clauses, self._sections)
             ):
-                message = f"{code(shared[0])} is private here, and another file defines it too"
-                self._statements.give_up(
-                    UNSUPPORTED.at(written.span, message), written.span, shared
-                )
+                message = f"this module and another file each define their own {code(shared[0])}"
+                self._statements.give_up(UNSUPPORTED.at(span, message), span, shared)
 
     def _assign_roles(self) -> None:
         program = self._program
