@@ -72,6 +72,8 @@ def layouts(parts):
     listed = ["bg([" + ",".join(f"({rule[:-1]})" for rule in rules) + "])."]
     yield "listed background", learned, inputs + listed + facts[:1] + example
     yield "keyed", learned, inputs + keyed(rules, "M") + keyed(facts, "m")
+    mixed = ["begin(model(m)).", *facts[:4], "end(model(m)).", *keyed(facts[4:], "m")]
+    yield "a block and keys", learned, inputs + listed + mixed
     yield "partly keyed", learned, inputs + background + keyed(rules[2:], "M") + keyed(facts, "m")
 
 

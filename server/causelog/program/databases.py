@@ -19,9 +19,10 @@ class Database(NamedTuple):
     """What the data says about random atoms. It is no part of the ground program."""
 
 
-def split_by_key(shared: Section, signatures: Collection[Predicate]) -> dict[str, Section]:
-    """Take out the facts that carry their mega-example as an extra first argument."""
-    examples: dict[str, Section] = {}
+def split_by_key(
+    shared: Section, examples: dict[str, Section], signatures: Collection[Predicate]
+) -> None:
+    """Move each fact that carries its mega-example as an extra first argument to that example."""
 
     def keyed(predicate: Predicate) -> Predicate | None:
         plain = Predicate(predicate.name, predicate.arity - 1)
@@ -43,7 +44,6 @@ def split_by_key(shared: Section, signatures: Collection[Predicate]) -> dict[str
                 example(atom[1]).table(NEGATIVE).add((unkeyed,), place)
             else:
                 shared.facts[NEGATIVE].add((atom,), place)
-    return examples
 
 
 def databases_of(

@@ -172,9 +172,9 @@ class _Reader:
             for span in spans:
                 diagnostic = UNSUPPORTED.at(span, _ONLY_FACTS)
                 self._statements.give_up(diagnostic, span, None)
-        if program.signatures and sections.has_learner_data and not sections.examples:
+        if program.signatures and sections.has_learner_data:
             declared = {signature.predicate for signature in program.signatures}
-            sections.examples = split_by_key(sections.host, declared | self._in_clauses())
+            split_by_key(sections.host, sections.examples, declared | self._in_clauses())
 
     def _read_directives(self) -> None:
         own = self._in_clauses() | self._with_facts().keys() | BUILTINS.keys()

@@ -201,7 +201,7 @@ class Verdicts:
         if self._program.databases[0].name is not None:
             exercising = counted(tally.exercised_in, "mega-example")
             reasons.append(
-                f"It is verified in {tally.verified_in:,} of the {exercising} that exercise it."
+                f"It is verified in {tally.verified_in:,} of the {exercising} exercising it."
             )
         explanation = Explanation(headline, (*reasons, *self._scope()), self._assumptions.of(index))
         focus = Label(_cause_span(shown, index, clause), summary)
