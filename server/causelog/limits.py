@@ -23,7 +23,7 @@ class Limits(NamedTuple):
     file_megabytes: int = 32
     clauses: int = 1_000_000
     """In all of a program's files, facts included."""
-    rule_megabytes: int = 4
+    rule_megabytes: int = 2
     """The part of a file that is not plain facts, and so is far slower to read."""
     ground_size: int = 4_000_000
     """Derived facts, atoms and instances together, and also the number of edges."""
