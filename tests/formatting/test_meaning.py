@@ -82,6 +82,7 @@ def test_the_examples_and_cases_keep_their_clauses_and_comments():
 AWKWARD = """\
 a(X) :- \\+ (b, c), \\+(d), X = - 1, Y is - - 2 - -3, Z = [-, + | T], f(- (1), -(1), a- (b)).
 0.5:: \\+ a ; 0.1::b <- c. a : -0.5. t(_)::a. ?::d. s(sum<X>) :- a(X), X = {a, b}, X = 0'a.
+n(1 000, {}(a), [](b), 't'{a:1}).
 :- dynamic a/1, b/2. a --> b, [c] | d. a :- ( b -> c ; d *-> e ), !, X = (:-), Y = 'a b'.
 """
 LAYOUT = [" ", "  ", "\t", "\n", "\r\n  ", "\n\n\n", " % c\n", " /* c */ ", "\n /* c\n d */\n"]

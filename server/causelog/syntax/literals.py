@@ -31,7 +31,7 @@ def number_value(token: Token) -> int | Real:
         return Real(text[-3:])
     base, quote, digits = text.partition("'")
     try:
-        value = int(digits, int(base)) if quote else decimal_or_prefixed(text)
+        value = int(digits, int(base)) if quote else decimal_or_prefixed(text.replace(" ", ""))
     except ValueError:
         message = f"{shown(text)} is not a number in base {base}"
         raise Mistake(message, token.start, token.end) from None

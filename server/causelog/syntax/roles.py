@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from causelog.syntax.literals import number_value, quoted_value
-from causelog.syntax.mistakes import stray_character, unclosed
+from causelog.syntax.mistakes import CLOSERS, stray_character, unclosed
 from causelog.syntax.operators import ARGUMENT_PRIORITY, Operator, Operators
 from causelog.syntax.tokens import Token
 from causelog.values import Value
@@ -64,6 +64,10 @@ class Roles:
                 return Terminal("VARIABLE", token)
             case "word":
                 return self._name(token)
+            case "punctuation" if token.text in "[{" and self._names_compound(token):
+                closer = self._take()
+                name = token.text + closer.text
+                return Terminal("FUNCTOR", Token("quoted", name, token.start, closer.end), name)
             case "punctuation":
                 return Terminal(_PUNCTUATION[token.text], token, _SEPARATORS.get(token.text))
             case "number":
@@ -104,7 +108,7 @@ class Roles:
         if token.kind == "aggregate":
             variable = Token("word", token.text[1:-1], token.start + 1, token.end - 1)
             return [Terminal("INFIX", token, _AGGREGATE), Terminal("VARIABLE", variable)]
-        if token.text in _ATTACHED and previous.token.kind == "word":
+        if token.text in _ATTACHED and previous.token.kind in ("word", "quoted"):
             return [Terminal("INFIX", token, _ATTACHED[token.text]), self._before_term(token)]
         # After any other term, a dot is far more likely a full stop that lacks its space.
         may_be_dict = previous.type in ("VARIABLE", "RBRACE") or self._in_dict_access
@@ -183,6 +187,11 @@ class Roles:
     def _touches_bracket(self, token: Token) -> bool:
         following = self._peek()
         return following.text == "(" and following.start == token.end
+
+    def _names_compound(self, opener: Token) -> bool:
+        """As in `{}(X)`."""
+        is_empty = self._peek().text == CLOSERS[opener.text]
+        return is_empty and self._peek(1).text == "(" and self._peek(1).start == opener.end + 1
 
     def _take(self) -> Token:
         return self._ahead.popleft() if self._ahead else next(self._tokens)
