@@ -124,6 +124,8 @@ SAFE = "0.5::x. 0.4::y. 0.7::z :- x, y.\n"
         ("q :- r(1). r(count<X>) :- s(X). s(a).", "unsupported"),
         ("q :- \\+ tools:member(1,[1]).", "unsupported"),
         ("?::q.", "unsupported"),
+        ("q :- d(_,_). nn(net,[X],Y,[0,1])::d(X,Y).", "unsupported"),
+        ("q :- r(_). weight(X)::r(X).", "invalid-probability"),
         ("1.5::q.", "invalid-probability"),
         ("P::q :- r(P). r(2).", "invalid-probability"),
         ("q :- r(X), X > 1. r(a).", "evaluation-error"),

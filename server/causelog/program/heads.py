@@ -203,6 +203,11 @@ def _probability(annotation: Term) -> Pattern | None:
             raise NotUnderstood(
                 annotation, f"Causelog does not read {code(name)} distributions{form}"
             )
+        case Compound("nn", _):
+            raise NotUnderstood(annotation, "Causelog does not run neural networks")
+        case Compound(name, arguments) if not is_function(Predicate(name, len(arguments))):
+            reason = f"this is no probability: {code(name)} is no arithmetic function"
+            raise InvalidProbability(annotation, reason)
     expression = pattern_of(annotation)
     if not is_ground(expression):
         return expression
