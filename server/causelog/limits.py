@@ -82,8 +82,7 @@ class Budget:
         if self._watcher.is_cancelled():
             raise Cancelled
         if process_time() > self._deadline:
-            seconds = self.limits.seconds or _LEAST_SECONDS
-            raise OverBudget(f"it takes more than {seconds} s", "seconds")
+            raise OverBudget(f"it takes more than {self.limits.seconds} s", "seconds")
 
     def checked(self, items: Iterable[_Item]) -> Iterator[_Item]:
         """For a long loop whose steps are too cheap for a check each."""

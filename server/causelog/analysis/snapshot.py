@@ -100,12 +100,13 @@ class Snapshot:
 
     @cached_property
     def report(self) -> Report:
-        report, limits = self._on_this_database, self.settings.limits
+        report = self._on_this_database
         report = report._replace(explanation=self._verdicts.explanation(with_experiments=True))
         if self.program.passes_values:  # Then the rules alone do not show which edges there are.
             return report
+        budget = self._budget()
         if self.examination.has_timed_out:  # The refusal must not wait for a second limit.
-            limits = limits._replace(seconds=0)
+            budget = budget.leftover(-budget.limits.seconds)
         self.watcher.progress("Checking every database")
         with collector_paused():
             return on_every_database(
@@ -114,7 +115,7 @@ class Snapshot:
                 self.bindings,
                 self.examination,
                 self.sources,
-                Budget(limits, self.watcher),
+                budget,
                 self._rule_answers,
                 self._presented,
             )
