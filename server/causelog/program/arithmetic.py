@@ -104,6 +104,9 @@ def _round(number: Any) -> int:
 
 
 _CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf, "epsilon": math.ulp(1.0)}
+NAMES_OF_INFINITY = ("inf", "infinite")
+"""As the upper end of `between/3`."""
+NAMES_OF_NUMBERS = (*_CONSTANTS, *NAMES_OF_INFINITY)
 _FROM_MATH = "sqrt exp log log2 log10 sin cos tan asin acos atan sinh cosh tanh erf erfc lgamma"
 _FROM_MATH += " asinh acosh atanh gamma"
 _FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {

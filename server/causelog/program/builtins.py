@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from causelog.limits import MAX_TERM_SIZE, OverBudget
 from causelog.program.arithmetic import (
     ARITHMETIC_COMPARISONS,
+    NAMES_OF_INFINITY,
     EvaluationError,
     as_problog_value,
     as_value,
@@ -109,7 +110,7 @@ def _bounded(size: int) -> None:
 
 
 def _upper_end(high: Value) -> float:
-    return math.inf if high in ("inf", "infinite") else _integer(high)
+    return math.inf if high in NAMES_OF_INFINITY else _integer(high)
 
 
 def _between(low: Value, high: Value) -> Iterator[Row]:

@@ -10,6 +10,7 @@ from causelog.grounding.atoms import Atom, atom_of
 from causelog.grounding.graph import Node
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget
+from causelog.program.arithmetic import NAMES_OF_NUMBERS
 from causelog.values import Row, Value
 from causelog.verification.automorphisms import (
     Fact,
@@ -94,24 +95,30 @@ class Symmetries:
 
     @cached_property
     def _structure(self) -> Structure:
-        return Structure(self._preserved(), self._budget)
-
-    def _preserved(self) -> Iterator[Fact]:
-        """Rules treat unnamed constants alike, so what they derive from these is preserved too."""
+        """Rules treat unnamed constants alike, so what they derive is preserved with the facts."""
         conditions = self._grounding.conditions
-        tables: list[tuple[Hashable, Collection[Row]]] = [
+        facts = self._rows_of(
             *conditions.database.facts.items(),
             *conditions.collected.items(),
             *((sort, members.rows) for sort, members in conditions.ranges.items()),
-        ]
+        )
+        if self._grounding.unpruned.follows_calls:  # Then queries helped to choose the instances.
+            facts = chain(facts, multiset(self._instance_facts()))
+        given = Structure(facts, self._budget)
+        if given.facts_of.keys().isdisjoint(NAMES_OF_NUMBERS):
+            return given
+        # Arithmetic can tell `pi` from `e`, though no rule names them.
+        derived = self._rows_of(*((p, found.rows) for p, found in conditions.relations.items()))
+        instances = multiset(self._instance_facts())
+        return Structure(chain(given.facts, derived, instances), self._budget)
+
+    def _rows_of(self, *tables: tuple[Hashable, Collection[Row]]) -> Iterator[Fact]:
         for label, rows in tables:
             values = set(chain.from_iterable(rows))
             if {str} == set(map(type, values)) and values.isdisjoint(self._fixed):
                 yield from zip(repeat(label), rows)
             else:
                 yield from map(self._split, repeat(label), self._budget.checked(rows))
-        if self._grounding.unpruned.follows_calls:  # Then queries helped to choose the instances.
-            yield from multiset(self._instance_facts())
 
     def _instance_facts(self) -> Iterator[Fact]:
         for clause, head, causes, probability, _ in self._budget.checked(self._graph.instances):
