@@ -56,6 +56,15 @@ def test_trust(text, action, reason):
     )
 
 
+@pytest.mark.parametrize(("query", "given"), [("n", "c"), ("c, n", []), ("c", "\\+n")])
+def test_no_answer_about_noise_is_verified(query, given):
+    model = causelog.loads(COLLIDER + "c :- a, n. 0.5::n.\n% causelog: noise n/0")
+    assert model.query("c", do="a")[0].trust == "verified"
+    (answer,) = model.query(query, given=given, do="a")
+    assert answer.trust == "unverified"
+    assert "n is noise" in causelog.plain(answer.doubts[0].reason)
+
+
 def test_the_range_is_that_of_the_equivalent_graphs():
     for seed in support.seeds(25):
         graph, model = random_network(draw := random.Random(seed))

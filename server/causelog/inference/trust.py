@@ -73,9 +73,7 @@ class Doubts:
             yield Doubt(reason, self._span(own))
         elif atom in graph.definitions:
             yield Doubt(f"{name} is a definition and has no mechanism", self._clause_of(atom))
-        elif (node := graph.node_of(atom)) in graph.noise:
-            yield Doubt(f"{name} is noise, which nobody observes", self._clause_of(atom))
-        elif node in graph.members:
+        elif (node := graph.node_of(atom)) in graph.members:
             yield Doubt(f"{name} is only one head of a disjunction", self._clause_of(atom))
         elif not self._findings.blocks.of(node):
             first_open = {
@@ -95,7 +93,11 @@ class Doubts:
         for literal in literals:
             if (atom := self._graph.atoms.find(literal)) is None or atom in self._graph.constants:
                 continue
-            component = self._components.of(self._graph.node_of(atom))
+            if (node := self._graph.node_of(atom)) in self._graph.noise:
+                yield Doubt(
+                    f"{_name(literal)} is noise, which nobody observes", self._clause_of(atom)
+                )
+            component = self._components.of(node)
             if (leader := component[0]) not in self._of_component:
                 self._of_component[leader] = list(islice(self._faults(component), _MOST_DOUBTS))
             if leader not in seen:
