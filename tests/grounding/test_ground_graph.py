@@ -145,6 +145,25 @@ def test_trouble_blocks_what_depends_on_it_and_nothing_else(trouble, code):
 
 
 @pytest.mark.parametrize(
+    ("reader", "is_blocked"),
+    [
+        ("0.5::d :- c, !.", True),
+        ("0.5::d :- \\+a, q. q :- !.", True),
+        ("0.5::d :- c, q. q :- \\+q.", True),
+        ("0.5::d :- c, X is 1/0, X > 1.", True),
+        ("0.5::d :- via. via :- again, !. again :- c.", True),
+        ("c :- u. 0.1::u. d :- u, !.\n% causelog: noise u/0", True),
+        ("0.5::d :- !.", False),
+        ("shown :- c, !.", False),
+    ],
+)
+def test_an_unknown_mechanism_blocks_the_part_that_holds_its_causes(reader, is_blocked):
+    unaffected, cause, *_ = statuses(SAFE + "0.5::a. 0.4::b. 0.7::c :- a, b.\n" + reader)
+    assert unaffected.startswith("verified")
+    assert cause == ("blocked" if is_blocked else "verified")
+
+
+@pytest.mark.parametrize(
     "trouble",
     [
         "% causelog: data lost.pl",

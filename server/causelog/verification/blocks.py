@@ -7,6 +7,7 @@ from typing import NamedTuple
 from causelog.graphs import reachable, reverse
 from causelog.grounding.graph import Node
 from causelog.grounding.grounder import Grounding
+from causelog.program.clauses import Role
 from causelog.program.model import Gap
 from causelog.prose import Prose, code, listed
 from causelog.source import Span
@@ -40,6 +41,8 @@ class Blocks:
                 self.everything = self.everything or unchecked
         for predicate, block in self.predicates.items():
             self.spread(map(graph.node_of, graph.atoms.of([predicate])), block)
+        if self.predicates:
+            self._block_causes_of_unknown()
         for loop in loops:
             self._block_loop(loop)
         for coin, effects in graph.fed_by_noise.items():
@@ -56,6 +59,19 @@ class Blocks:
         for node in nodes:
             if node not in self.nodes:
                 self.nodes |= dict.fromkeys(self._graph.components.of(node), block)
+
+    def _block_causes_of_unknown(self) -> None:
+        """A mechanism without instances has no edges, but still belongs with its causes."""
+        graph, program = self._graph, self._graph.program
+        unknown = [p for p in self.predicates if program.roles.get(p) is Role.RANDOM]
+        definitions = [p for p, role in program.roles.items() if role is Role.DEFINITION]
+        calls = {p: program.dependencies.get(p, ()) for p in unknown + definitions}
+        for cause, effect in reachable(calls, unknown).items():
+            reason, span = self.predicates[effect]
+            block = Block(f"{reason}, so {code(effect)} is unknown in this part of the graph", span)
+            for node in map(graph.node_of, graph.atoms.of([cause])):
+                if node not in graph.definitions:
+                    self.spread(graph.fed_by_noise.get(node) or [node], block)
 
     def _block_loop(self, loop: Loop) -> None:
         graph = self._graph
