@@ -1,0 +1,55 @@
+"""Knowing less of a program never claims more than knowing all of it."""
+
+import random
+
+import pytest
+
+from assumptions.reference import random_model
+from causelog.limits import Limits
+from support import seeds, snapshot
+from verification.test_against_brute_force import relational_program
+
+# Each is true, but Causelog cannot tell, or stops at an error before it can.
+OPAQUE_GOALS = ["!", "opaque", "once(true)", "(true ; 0 < 1/0)"]
+
+
+def program(seed):
+    draw = random.Random(seed)
+    text = str(random_model(seed)) if seed % 2 else relational_program(draw)[0]
+    return text.strip().split("\n"), draw
+
+
+def claims(text, **options):
+    report = snapshot(text, **options).report
+    verified = {
+        text.count("\n", 0, clause.span.start)
+        for clause in report.clauses
+        if clause.status.startswith("verified")
+    }
+    return verified, report.properties
+
+
+def assert_claims_no_more(part, whole, context):
+    assert part[0] <= whole[0], context
+    for name, value in part[1].items():
+        assert {value, whole[1][name]} != {"holds", "fails"}, (name, context)
+
+
+@pytest.mark.parametrize("goal", OPAQUE_GOALS)
+def test_an_unread_goal(goal):
+    for seed in seeds(60):
+        lines, draw = program(seed)
+        whole = claims("\n".join(lines))
+        hidden = draw.choice([n for n, line in enumerate(lines) if not line.startswith("%")])
+        lines[hidden] = (
+            lines[hidden][:-1] + (", " if ":-" in lines[hidden] else " :- ") + goal + "."
+        )
+        text = "\n".join([*lines, "opaque :- !." * (goal == "opaque")])
+        assert_claims_no_more(claims(text), whole, text)
+
+
+def test_a_grounding_that_stops_early():
+    for seed in seeds(100):
+        lines, draw = program(seed)
+        text, limits = "\n".join(lines), Limits(ground_size=draw.randint(1, 40))
+        assert_claims_no_more(claims(text, limits=limits), claims(text), (text, limits))
