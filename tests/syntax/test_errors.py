@@ -21,6 +21,8 @@ FOLLOWING = ["0.5::x('it').", "y :- x(_).", ':- z("s").']
         ("a([b", "[", "this [ is never closed: expected ]"),
         ("a(b,", ",", "expected a term after ,"),
         ("a(1 200).", "200", "expected a comma"),
+        ("a('b'[c]).", "[", "expected a comma"),
+        ('a("b"{c}).', "{", "expected a comma"),
         ("a(b]).", "]", "expected ) before ]"),
         ("a).", ")", ") has no opening bracket"),
         ("a('b).", "'", "this quote is never closed"),

@@ -108,7 +108,8 @@ class Roles:
         if token.kind == "aggregate":
             variable = Token("word", token.text[1:-1], token.start + 1, token.end - 1)
             return [Terminal("INFIX", token, _AGGREGATE), Terminal("VARIABLE", variable)]
-        if token.text in _ATTACHED and previous.token.kind in ("word", "quoted"):
+        is_quoted_tag = token.text == "{" and previous.token.text.startswith("'")
+        if token.text in _ATTACHED and (previous.token.kind == "word" or is_quoted_tag):
             return [Terminal("INFIX", token, _ATTACHED[token.text]), self._before_term(token)]
         # After any other term, a dot is far more likely a full stop that lacks its space.
         may_be_dict = previous.type in ("VARIABLE", "RBRACE") or self._in_dict_access
