@@ -16,7 +16,7 @@ describe("the comparison lens", { skip: missing || !canCompare() }, () => {
     const input = code.page.locator(".quick-input-box input");
     await eventually(async () => assert.match(await input.inputValue(), /^a\(\d/));
     await input.fill(intervention);
-    await code.page.keyboard.press("Enter");
+    await code.press("Enter");
   }
 
   async function open(name, text) {

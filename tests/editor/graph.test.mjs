@@ -22,7 +22,7 @@ describe("the graph view", { skip: missing }, () => {
   const find = (selector) => code.webview.locator(selector);
   const node = (name) => find(`.node[aria-label^=${JSON.stringify(name)}]`);
   const edge = (cause, effect) => find(`.edge[aria-label^="${cause} → ${effect}:"]`);
-  const press = (name) => code.webview.getByRole("button", { name, exact: true }).click();
+  const clickButton = (name) => code.webview.getByRole("button", { name, exact: true }).click();
   const counts = (selector, count) =>
     eventually(async () => assert.equal(await find(selector).count(), count));
   const says = (name, caption) =>
@@ -48,7 +48,7 @@ describe("the graph view", { skip: missing }, () => {
   }
 
   async function exportSvg(name) {
-    await press("Export SVG");
+    await clickButton("Export SVG");
     const input = code.page.locator(".quick-input-box input");
     await eventually(async () => assert.match(await input.inputValue(), /\.svg$/));
     await code.page.locator(".quick-input-action", { hasText: "OK" }).click();
@@ -77,7 +77,7 @@ describe("the graph view", { skip: missing }, () => {
     await code.typeAtTheEnd("prod(c3,p).");
     await counts(".edge.forced", 12);
     await counts(".edge.reversible", 0);
-    await press("Predicates");
+    await clickButton("Predicates");
     await edge("need/2", "imp/2").waitFor({ state: "attached" });
     await node("imp/2").click();
     await says("imp(c1,c2)", "0.18");
@@ -93,13 +93,10 @@ describe("the graph view", { skip: missing }, () => {
     await shows(find(".details"), /P\(imp\(c1,c2\) \| do\(need\(c1,p\)\)\) = 0\.6.*Line 7/);
     await code.screenshot("graph-light", { isInDocs: true });
 
-    const keys = async (...names) => {
-      for (const name of names) await code.page.keyboard.press(name);
-    };
-    await keys("Escape", "ArrowDown", "ArrowDown", "o", "Enter");
+    await code.press("Escape", "ArrowDown", "ArrowDown", "o", "Enter");
     await says("imp(c1,c2)", "observed true");
     await says("need(c1,p)", "1");
-    await keys("Escape", "ArrowDown", "ArrowDown", "i", "Enter");
+    await code.press("Escape", "ArrowDown", "ArrowDown", "i", "Enter");
     await says("grows(c2)", "set to true");
     await says("live(c2)", "0.56 ✓ verified");
     await says("need(c1,p)", "0.3 ✓ verified");
@@ -112,7 +109,7 @@ describe("the graph view", { skip: missing }, () => {
     await shows(find(".legend"), /forced reversible no verdict triangle cycle/);
     await says("genes", "0.3");
     await code.screenshot("graph-faults");
-    await press("Predicates");
+    await clickButton("Predicates");
     await edge("ill/1", "ill/1").waitFor({ state: "attached" });
     await code.screenshot("graph-predicates");
 
@@ -132,7 +129,7 @@ describe("the graph view", { skip: missing }, () => {
     await code.screenshot("graph-large");
     await find(".search input").fill("need(d1234");
     await code.webview.getByRole("option", { name: "need(d1234,p)" }).waitFor();
-    await code.page.keyboard.press("Enter");
+    await code.press("Enter");
     await says("imp(d1234,c2)", "0.18");
   });
 

@@ -126,11 +126,21 @@ class VsCode {
     await this.page.locator(".view-line").first().waitFor();
   }
 
+  /** Use this for every key that has a binding, in place of the page's own keyboard. */
+  async press(...keys) {
+    for (const key of keys) {
+      // VS Code notes a loss of focus in a timer, and until then binds keys to the old widget.
+      await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+      await this.page.keyboard.press(key);
+    }
+  }
+
   async command(title) {
-    await this.page.keyboard.press("F1");
+    await this.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    // Rows are reused, so one without a highlight is about to hold another command.
     await this.page
-      .locator(".quick-input-list .monaco-list-row", { hasText: title })
+      .locator(".quick-input-list .monaco-list-row:has(.highlight)", { hasText: title })
       .first()
       .click();
   }
@@ -145,7 +155,7 @@ class VsCode {
   async typeAtTheEnd(text) {
     await this.command("View: Focus First Editor Group");
     await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
-    await this.page.keyboard.press("Control+End");
+    await this.press("Control+End");
     await this.page.keyboard.type(text);
   }
 

@@ -58,15 +58,15 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
     await code.page.locator(".squiggly-error").waitFor({ state: "attached" });
     await code.statusBarShows(/Causelog: blocked/);
     const askForFixes = async () => {
-      await code.page.keyboard.press("Escape");
+      await code.press("Escape");
       await code.command("Go to Next Problem (Error, Warning, Info)");
-      await code.page.keyboard.press("Control+.");
+      await code.press("Control+.");
     };
     await code.withPopup(".action-widget .action", askForFixes, async (fixes, soon) => {
       await fixes.first().waitFor(soon);
       await code.screenshot("quick-fix");
       await fixes.first().waitFor(soon);
-      await code.page.keyboard.press("Enter");
+      await code.press("Enter");
     });
     await code.hintsBecome("undetermined");
   });
@@ -118,12 +118,12 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
   it("renames a predicate, and completes its new name", async () => {
     await code.openTrade();
     await code.line("0.5::grows").click({ position: { x: 60, y: 8 } });
-    await code.page.keyboard.press("F2");
+    await code.press("F2");
     await eventually(async () =>
       assert.equal(await code.page.locator(".rename-input").inputValue(), "grows"),
     );
     await code.page.locator(".rename-input").fill("thrives");
-    await code.page.keyboard.press("Enter");
+    await code.press("Enter");
     await shows(code.line("0.7::live"), /:- thrives\(C\)/);
     await code.typeAtTheEnd("0.1::rich :- thr");
     await code.page.locator(".suggest-widget .monaco-list-row", { hasText: "thrives/1" }).click();
