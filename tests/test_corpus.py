@@ -41,6 +41,15 @@ def test_each_learner_output_is_read():
         assert ("truncated-list" in found) == ("toplevel" in path.name)
 
 
+def test_the_examples_of_problog_lfi_add_no_error_to_their_models():
+    examples = corpus_files("problog/lfi/*/*.ev")
+    for path in examples:
+        model = path.with_suffix(".pl")
+        report = Snapshot(str(model), read_file, data=[str(path)], limits=SMALL).report
+        assert {d.code for d in report.diagnostics if d.severity == "error"} <= summary(model)[1]
+    assert len(examples) > 70
+
+
 def check(*arguments):
     (report,) = causelog("check", *arguments, "--format", "json").json()["files"]
     return report

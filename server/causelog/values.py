@@ -50,6 +50,15 @@ class Predicate(NamedTuple):
         return f"{show(self.name)}/{self.arity}"
 
 
+GroundAtom: TypeAlias = tuple[Predicate, Row]
+
+
+def atom_named_by(term: Value) -> GroundAtom:
+    """The atom that stands as an argument, as in `neg(ill(ann))`."""
+    functor, *arguments = term if type(term) is tuple else (term,)
+    return Predicate(functor, len(arguments)), tuple(arguments)
+
+
 def without(row: Row, position: int) -> Row:
     return row[:position] + row[position + 1 :]
 

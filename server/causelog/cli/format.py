@@ -9,10 +9,10 @@ from causelog.analysis.settings import find_settings
 from causelog.cli.inputs import program_paths
 from causelog.formatting import formatted
 from causelog.limits import Limits, OverBudget
+from causelog.program.loading import Form, program_text
 from causelog.prose import code, plain
 from causelog.source import Source
 from causelog.syntax import parse
-from causelog.syntax.size import check_size
 
 _STANDARD_INPUT = "-"
 # Bytes that are not UTF-8, as in an old comment, have to come out as they went in.
@@ -33,10 +33,11 @@ def run(options: Namespace) -> int:
 
 def _format(path: str, only_check: bool) -> int:
     source = Source(path, _read(path).decode(*_CODEC))
-    check_size(source.text, find_settings(path, read_file, Limits()).limits)
-    parsed = parse(source)
+    text, form = program_text(source, find_settings(path, read_file, Limits()).limits)
+    parsed = parse(text)
     # It may be Perl, or an unclosed quote may have turned text into what looks like clauses.
-    result = source.text if parsed.diagnostics else formatted(parsed)
+    is_safe = form is Form.PROLOG and not parsed.diagnostics
+    result = formatted(parsed) if is_safe else source.text
     for diagnostic in parsed.diagnostics[:1]:
         line = source.position(diagnostic.span.start).line + 1
         _tell(f"{code(path)}:{line}: left as it is: {diagnostic.message}")

@@ -73,7 +73,7 @@ class Document:
         """A file past a default limit is left to the worker, which knows the project's own."""
         is_typed = abs(len(self.source.text) - len(self.parsed.source.text)) < _TYPED
         try:
-            return program_text(self.source, None if is_typed else Limits())
+            return program_text(self.source, None if is_typed else Limits())[0]
         except OverBudget:
             return Source(self.path, "")
 

@@ -1,10 +1,11 @@
 """The facts that a program is grounded on: one database, or one for each mega-example."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from causelog.program.lfi import Interpretation
 from causelog.program.sections import FactTable, Section
-from causelog.values import Predicate, Row, Value, show
+from causelog.values import Predicate, Row, Value, atom_named_by, show
 
 NEGATIVE = Predicate("neg", 1)
 _EXAMPLE_WEIGHT = Predicate("prob", 1)
@@ -17,6 +18,8 @@ class Database(NamedTuple):
     """With repeats, and in the engine's order if the program has a `findall` to see it."""
     observations: dict[Predicate, dict[Row, bool]]
     """What the data says about random atoms. It is no part of the ground program."""
+    interpretations: Sequence[Interpretation] = ()
+    """Several runs on these same facts. `observations` then only says which atoms they name."""
 
 
 def split_by_key(
@@ -50,10 +53,16 @@ def databases_of(
     shared: Section,
     examples: Mapping[str, Section],
     observed: Collection[Predicate],
+    interpretations: Sequence[Interpretation],
 ) -> list[Database]:
     """`observed` are the predicates whose facts are observations, `neg/1` among them if so."""
     if not examples:
-        return [_database(None, shared.facts.items(), observed)]
+        database = _database(None, shared.facts.items(), observed)
+        for interpretation in interpretations:
+            for (predicate, row), value in interpretation.items():
+                if predicate in observed:
+                    database.observations.setdefault(predicate, {})[row] = value
+        return [database._replace(interpretations=interpretations)]
     return [
         _database(
             name,
@@ -79,8 +88,6 @@ def _database(
         elif predicate != NEGATIVE:
             database.observations.setdefault(predicate, {}).update(dict.fromkeys(rows, True))
         else:
-            for (atom,) in rows:
-                functor, *arguments = atom if type(atom) is tuple else (atom,)
-                denied = database.observations.setdefault(Predicate(functor, len(arguments)), {})
-                denied[tuple(arguments)] = False
+            for denied, row in (atom_named_by(atom) for (atom,) in rows):
+                database.observations.setdefault(denied, {})[row] = False
     return database

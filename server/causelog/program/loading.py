@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.limits import Limits, OverBudget, over_budget
+from causelog.program.lfi import without_separators
 from causelog.program.probfoil import theory_lines
 from causelog.prose import code
 from causelog.source import Source, Span
@@ -24,12 +26,18 @@ _LOADERS = {"consult", "ensure_loaded", "include", "use_module"}
 _DIRECTIVE = re.compile(r"[:?]-")
 
 
+class Form(Enum):
+    PROLOG = auto()
+    PROBFOIL_LOG = auto()
+    """A clause without a probability has the weight 1."""
+    LFI_EXAMPLES = auto()
+
+
 class LoadedFile(NamedTuple):
     parsed: ParsedFile
     is_data: bool
     """Given as data, so a learner's starting theory in it is not part of the program."""
-    has_implicit_weights: bool = False
-    """A clause without a probability has the weight 1, as ProbFOIL prints it."""
+    form: Form
 
 
 class _Reference(NamedTuple):
@@ -93,23 +101,29 @@ class Files:
     def _add(self, source: Source, is_data: bool) -> None:
         try:
             earlier = sum(len(file.parsed.statements) for file in self.loaded)
-            text = program_text(source, self._limits, earlier)
+            text, form = program_text(source, self._limits, earlier)
         except OverBudget as error:
             self.sources[source.path] = Source(source.path, "")
             self.diagnostics.append(over_budget(error, Span(source.path, 0, 0), "reading"))
             return
         self.sources[source.path] = source
         parsed = parse(text, self._previous.get(source.path))
-        self.loaded.append(LoadedFile(parsed, is_data, text is not source))
+        self.loaded.append(LoadedFile(parsed, is_data, form))
         self.diagnostics += parsed.diagnostics
 
 
-def program_text(source: Source, limits: Limits | None, earlier_clauses: int = 0) -> Source:
-    """What to parse: the file itself, or the theory in a learner's log. Raises `OverBudget`."""
-    program = theory_lines(source) or source
+def program_text(
+    source: Source, limits: Limits | None, earlier_clauses: int = 0
+) -> tuple[Source, Form]:
+    """What to parse: the file itself, or the Prolog in a learner's file. Raises `OverBudget`."""
+    program, form = source, Form.PROLOG
+    if theory := theory_lines(source):
+        program, form = theory, Form.PROBFOIL_LOG
+    elif examples := without_separators(source):
+        program, form = examples, Form.LFI_EXAMPLES
     if limits:
         check_size(program.text, limits, earlier_clauses)
-    return program
+    return program, form
 
 
 def consulted_files(goal: Term) -> list[str] | None:

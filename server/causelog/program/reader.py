@@ -13,7 +13,8 @@ from causelog.program.engine_predicates import why_unsupported
 from causelog.program.engines import Engine, engine_of
 from causelog.program.heads import is_annotated
 from causelog.program.host import HostRules, is_fact
-from causelog.program.loading import Files
+from causelog.program.lfi import ExampleReader, Interpretation
+from causelog.program.loading import Files, Form
 from causelog.program.model import Gap, Program
 from causelog.program.modules import declares_module, namesakes
 from causelog.program.patterns import Var
@@ -30,6 +31,7 @@ from causelog.values import Predicate
 
 RANDOM_CONSTRAINT = Check("random-constraint", Severity.WARNING)
 _ONLY_FACTS = "a mega-example can only hold plain facts"
+_ONLY_EVIDENCE = "an example can only hold evidence without variables"
 
 
 def read_program(files: Files) -> Program:
@@ -40,8 +42,8 @@ class _Reader:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._program = Program()
-        self._sections = Sections(files.loaded)
-        weighted = {f.parsed.source.path for f in files.loaded if f.has_implicit_weights}
+        self._sections = Sections(f for f in files.loaded if f.form is not Form.LFI_EXAMPLES)
+        weighted = {f.parsed.source.path for f in files.loaded if f.form is Form.PROBFOIL_LOG}
         self._statements = StatementReader(self._program, self._sections, weighted)
         self._directives: list[tuple[Written, Term, bool]] = []
         self._host = HostRules((), are_keyed=False)
@@ -293,7 +295,17 @@ class _Reader:
         has_examples = sections.has_learner_data or program.observed
         is_called = any(lit.predicate == NEGATIVE for c in program.clauses for lit in c.body)
         observed = random | ({NEGATIVE} if has_examples and not is_called else set())
-        program.databases = databases_of(shared, sections.examples, observed)
+        interpretations = self._read_interpretations()
+        program.databases = databases_of(shared, sections.examples, observed, interpretations)
+
+    def _read_interpretations(self) -> list[Interpretation]:
+        reader = ExampleReader()
+        for parsed, _, form in self._files.loaded:
+            if form is Form.LFI_EXAMPLES:
+                reader.read(self._files.sources[parsed.source.path], parsed)
+        for span in reader.unread:
+            self._statements.give_up(UNSUPPORTED.at(span, _ONLY_EVIDENCE), span, None)
+        return reader.interpretations
 
     def _in_clauses(self) -> set[Predicate]:
         return {lit.predicate for c in self._program.clauses for lit in c.heads + c.body}

@@ -103,7 +103,7 @@ def _single_facts(
 def _replay(findings: Findings, change: Change, edge: Edge, budget: Budget) -> Findings | None:
     """The findings on the changed database, if it is legal and has the edge, forced."""
     conditions, atoms = findings.grounding.conditions, findings.graph.atoms
-    name, facts, observations = conditions.database
+    name, facts, observations, _ = conditions.database
     facts, observations = dict(facts), dict(observations)
     for predicate, row in change.facts:
         if predicate in observations:

@@ -12,6 +12,7 @@ from causelog.verification.assumptions.positivity import Positivity
 from causelog.verification.assumptions.support import Support
 from causelog.verification.blocks import Block, Blocks
 from causelog.verification.cycles import find_loops
+from causelog.verification.observation import unobserved
 from causelog.verification.orientation import Orientation
 from causelog.verification.quantities import Quantities
 from causelog.verification.symmetry import Symmetries
@@ -37,6 +38,8 @@ class Findings:
         self.blocks = Blocks(grounding, self.loops)
         for node, (reason, span) in self.quantities.obstacles.items():
             self.blocks.spread([node], Block(reason, span))
+        for node, block in unobserved(self.graph, grounding.conditions.database.interpretations):
+            self.blocks.spread([node], block)
         # What was not read could tell two individuals apart.
         self.symmetries = None if self.blocks.gaps else Symmetries(grounding, budget)
         self.orientation: Orientation | None = None

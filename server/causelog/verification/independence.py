@@ -8,7 +8,7 @@ from typing import NamedTuple
 from causelog.grounding.graph import GroundGraph, Node
 from causelog.limits import Budget
 from causelog.program.databases import Database
-from causelog.values import Predicate
+from causelog.values import GroundAtom, Predicate
 
 SIGNIFICANCE = 0.05
 MIN_PAIRS = 100
@@ -31,10 +31,7 @@ class IndependenceTest(NamedTuple):
 def independence_tests(
     grounded: Iterable[tuple[Database, GroundGraph]], budget: Budget
 ) -> dict[tuple[Predicate, Predicate], IndependenceTest]:
-    """For each pair of observed predicates with a common effect, the least favourable test.
-
-    An atom that the data does not list as true counts as false, as it does for the learners.
-    """
+    """For each pair of observed predicates with a common effect, the least favourable test."""
     tables: dict[tuple[Predicate, Predicate, Hashable], Counter[tuple[bool, ...]]] = {}
     for database, graph in grounded:
         budget.check()
@@ -46,15 +43,21 @@ def independence_tests(
             uses = [(key, node) for node in pair]
             if used.isdisjoint(uses):  # An atom in two pairs would count its evidence twice.
                 used.update(uses)
-                seen = (
-                    database.observations.get(predicates[n], {}).get(arguments[n]) for n in pair
-                )
-                table[tuple(map(bool, seen))] += 1
+                table.update(_seen(database, [(predicates[n], arguments[n]) for n in pair], budget))
     tests: dict[tuple[Predicate, Predicate], IndependenceTest] = {}
     for (first, second, _), table in tables.items():
         test = _chi_squared(table)
         tests[first, second] = min(test, tests.get((first, second), test), key=_favour)
     return tests
+
+
+def _seen(database: Database, pair: list[GroundAtom], budget: Budget) -> Iterator[tuple[bool, ...]]:
+    """An atom that is not listed is false to a structure learner, but unknown to `problog lfi`."""
+    if not database.interpretations:
+        yield tuple(database.observations.get(p, {}).get(row, False) for p, row in pair)
+    for interpretation in budget.checked(database.interpretations):
+        if all(atom in interpretation for atom in pair):
+            yield tuple(interpretation[atom] for atom in pair)
 
 
 def _favour(test: IndependenceTest) -> float:
@@ -86,13 +89,15 @@ def _relationship(graph: GroundGraph, first: Node, second: Node) -> Hashable:
 
 def _chi_squared(table: Counter[tuple[bool, ...]]) -> IndependenceTest:
     total = table.total()
+    if total < MIN_PAIRS:
+        return IndependenceTest(total, None)
     statistic = 0.0
     for first in False, True:
         for second in False, True:
             in_row = table[first, False] + table[first, True]
             in_column = table[False, second] + table[True, second]
             expected = in_row * in_column / total
-            if total < MIN_PAIRS or expected < MIN_EXPECTED:
+            if expected < MIN_EXPECTED:
                 return IndependenceTest(total, None)
             statistic += (table[first, second] - expected) ** 2 / expected
     return IndependenceTest(total, math.erfc(math.sqrt(statistic / 2)))

@@ -63,7 +63,7 @@ class FileIndex:
 
     @property
     def is_verbatim(self) -> bool:
-        """False for a learner's log, and for a file that is too large to read."""
+        """False for a learner's log or examples, and for a file that is too large to read."""
         return self.parsed.source is self.source
 
     def refresh(self) -> None:
