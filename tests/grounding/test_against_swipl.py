@@ -41,6 +41,12 @@ permutation([1,2,3],X) | reverse([1,2],X) | last([1,2],X) | nth0(1,[a,b],X) | nt
 flatten([a,[b,[c]],[]],X) | list_to_set([b,a,b],X) | numlist(1,3,X) | delete([a,b,a],a,X)
 subtract([a,b,c],[b],X) | intersection([a,b],[b,c],X) | union([a,b],[b,c],X) | sum_list([1,2.5],X)
 max_list([1,3,2],X) | min_list([],X) | max_member(X,[a,f(a),3]) | sort([c,1,b,f(a),1.0,c],X)
+nextto(X,_,[a,b,c]) | nextto(b,X,[b,a,b,c]) | prefix(X,[a,b]) | selectchk(b,[a,b,c,b],X)
+selectchk(z,[a],X) | nth0(1,[a,b,c],_,X) | nth1(1,[a,b],_,X) | nth1(3,[a,b],X,_)
+nth1(N,[a,b,a],a,R), X = N-R | member(X,[[a,b],[a,a],[1,1.0],[],a]), is_set(X)
+member(X,[[a],[a,b]]), same_length(X,[1,2]) | proper_length([a,b],X) | proper_length(a,X)
+pairs_keys_values(X,[a,b],[1,2]) | pairs_keys_values(X,[a],[1,2]) | pairs_keys([a-1,b-2],X)
+pairs_keys_values([a-1,b-2],K,V), X = K/V | pairs_values([a-1,b-2],X)
 msort([b,a,b],X) | keysort([b-1,a-2,b-0],X) | f(a,b) =.. X | X =.. [g,1] | functor(f(a),X,_)
 arg(X,f(a,b,a),a) | atom_length(hello,X) | atom_concat(a,1,X) | atom_chars(ab,X) | compare(X,a,1)
 member(X,[a,1,2.5,f(a)]), atomic(X), \\+ integer(X) | member(X,[b,a,c]), X @< c

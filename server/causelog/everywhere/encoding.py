@@ -13,9 +13,10 @@ from causelog.everywhere.unification import applied, fresh_variable
 from causelog.everywhere.universe import Universe
 from causelog.limits import Budget, OverBudget
 from causelog.program.arithmetic import EvaluationError
-from causelog.program.builtins import UNIFY, Mode
+from causelog.program.builtins import UNIFY
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.model import Program
+from causelog.program.modes import Mode
 from causelog.program.patterns import Pattern, Var, is_ground, match_all, variables_in
 from causelog.program.sorts import Sort
 from causelog.values import Predicate, Row, Value

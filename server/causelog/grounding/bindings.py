@@ -73,7 +73,7 @@ class Bindings:
         reached = program.dependants(random)
         for stratum in (s for s in program.strata if s[0] in reached):
             own = (program.clauses[i] for p in stratum for i in program.clauses_of[p])
-            if any(_leaves_open(clause, random) for clause in own):
+            if any(self._leaves_open(clause, random) for clause in own):
                 random.update(stratum)
         return {p for p in logical if not program.can_vary(p)} | random
 
@@ -199,24 +199,24 @@ class Bindings:
                 for leaf, depth in leaves(literal.arguments):
                     if type(leaf) is Var and depths.setdefault(leaf, depth) != depth:
                         return True
-            if any(map(_builds_terms, clause.body)):
+            if any(map(self._builds_terms, clause.body)):
                 return True
         return False
 
-
-def _leaves_open(clause: Clause, endless: set[Predicate]) -> bool:
-    """Whether it calls an endless predicate with a variable that no earlier goal has bound."""
-    bound: dict[Var, None] = {}
-    for literal in clause.body:
-        variables = variables_in(literal.arguments)
-        if literal.predicate in endless and not variables.keys() <= bound.keys():
-            return True
-        if not literal.negated and literal.predicate not in BUILTINS:
-            bound |= variables
-    return False
-
-
-def _builds_terms(literal: Literal) -> bool:
-    if literal.negated or literal.predicate not in _TERM_BUILDERS:
+    def _leaves_open(self, clause: Clause, endless: set[Predicate]) -> bool:
+        """Whether it calls an endless predicate with a variable that no earlier goal has bound."""
+        bound: dict[Var, None] = {}
+        for literal in clause.body:
+            variables = variables_in(literal.arguments)
+            if literal.predicate in endless and not variables.keys() <= bound.keys():
+                return True
+            if not literal.negated and not self._program.is_builtin(literal.predicate):
+                bound |= variables
         return False
-    return literal.predicate != UNIFY or any(depth for _, depth in leaves(literal.arguments))
+
+    def _builds_terms(self, literal: Literal) -> bool:
+        if literal.negated or literal.predicate not in _TERM_BUILDERS:
+            return False
+        if literal.predicate == UNIFY:
+            return any(depth for _, depth in leaves(literal.arguments))
+        return self._program.is_builtin(literal.predicate)

@@ -14,10 +14,11 @@ from causelog.grounding.relations import Compute, Goal, Match, Positions, Relati
 from causelog.limits import Budget
 from causelog.program.arithmetic import EvaluationError
 from causelog.program.bodies import NO_VALUE
-from causelog.program.builtins import Builtin, NotEvaluated
+from causelog.program.builtins import NotEvaluated
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.databases import Database
 from causelog.program.model import Program
+from causelog.program.modes import Builtin
 from causelog.program.patterns import leaves
 from causelog.program.sorts import Sort
 from causelog.prose import code

@@ -43,7 +43,7 @@ class Vocabulary:
 
     def require_constants(self, literal: Literal) -> None:
         """Only for a literal that no clause or fact can make true."""
-        if literal.predicate in self.program.builtins:
+        if self.program.is_builtin(literal.predicate):
             return
         # A list is input, such as a sentence to parse, and may hold any word.
         for name in named_constants(a for a in literal.arguments if not _is_list(a)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
-from causelog.program.builtins import FAIL, IS, UNIFY
+from causelog.program.builtins import FAIL, IS, REDUCERS, UNIFY
 from causelog.program.clauses import AUXILIARY, GROUPS, Clause, Literal
 from causelog.program.patterns import (
     ListPattern,
@@ -231,7 +231,7 @@ class Lowering:
             inner = inner.arguments[1]
 
         def finish(name: str) -> Literal:
-            return Literal(Predicate(name, 2), (found, outcome), span)
+            return Literal(Predicate(REDUCERS.get(name, name), 2), (found, outcome), span)
 
         inputs = {v: None for v in variables_of(inner, template) if v in shared}
         match goal.name, template:

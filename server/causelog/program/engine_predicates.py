@@ -37,12 +37,11 @@ _NAMES_BY_REASON = {
         atom_codes atom_number atom_string atom_to_term atomic_list_concat atomic_concat char_code
         char_type number_codes number_chars number_string sub_atom sub_string term_to_atom
         term_string upcase_atom downcase_atom split_string string_concat string_chars string_codes
-        string_length string_to_atom string/1 format/3 sort/4 nth/3 nth0 nth1 selectchk select/4
-        nextto/3 pairs_keys pairs_values pairs_keys_values transpose/2 transpose_pairs is_set
-        list_to_ord_set ord_union ord_subtract ord_memberchk ord_add_element ord_del_element
-        ord_subset same_length proper_length subseq clumped list_to_assoc get_assoc put_assoc
+        string_length string_to_atom string/1 format/3 sort/4 nth/3 selectchk/4 select/4
+        transpose/2 transpose_pairs list_to_ord_set ord_union ord_subtract ord_memberchk
+        ord_add_element ord_del_element ord_subset subseq clumped list_to_assoc get_assoc put_assoc
         empty_assoc get_dict put_dict compound_name_arguments compound_name_arity divmod
-        concat_atom list0/2 listN/3 make_list unzip/3 zip/3 str2lst lst2str prefix/2""",
+        concat_atom list0/2 listN/3 make_list unzip/3 zip/3 str2lst lst2str enum_groups sub_list""",
 }
 _REASONS = {name: reason for reason, names in _NAMES_BY_REASON.items() for name in names.split()}
 

@@ -1,10 +1,11 @@
 """ProbLog's `total(D, sum<S>) :- Body`, which collects `S` for each `D`."""
 
 from causelog.program.bodies import NotUnderstood
+from causelog.program.builtins import REDUCERS
 from causelog.prose import code
 from causelog.syntax.terms import Compound, ListTerm, Term, Variable, subterms
 
-_REDUCERS = {"sum": "sum_list", "min": "min_list", "max": "max_list"}
+_FUNCTIONS = {"sum": "sum_list", "min": "min_list", "max": "max_list"}
 
 
 def without_head_aggregate(head: Term, body: Term) -> tuple[Term, Term]:
@@ -16,13 +17,13 @@ def without_head_aggregate(head: Term, body: Term) -> tuple[Term, Term]:
     function, item = aggregate.arguments
 
     def goal(name: str, *arguments: Term) -> Term:
-        return Compound(name, arguments, aggregate.start, aggregate.end)
+        return Compound(REDUCERS.get(name, name), arguments, aggregate.start, aggregate.end)
 
     result, items, total, size = (
         Variable(f"_#{name}", aggregate.start, aggregate.end)
         for name in ("result", "items", "total", "size")
     )
-    if found[1:] or function[0] not in ("avg", *_REDUCERS):
+    if found[1:] or function[0] not in ("avg", *_FUNCTIONS):
         known = code("sum, avg, min or max")
         raise NotUnderstood(found[-1], f"a head may have one aggregate, which is {known}")
     if function[0] == "avg":
@@ -30,7 +31,7 @@ def without_head_aggregate(head: Term, body: Term) -> tuple[Term, Term]:
         steps = goal(",", goal("sum_list", items, total), goal("length", items, size))
         reduction = goal(",", steps, mean)
     else:
-        reduction = goal(_REDUCERS[str(function[0])], items, result)
+        reduction = goal(_FUNCTIONS[str(function[0])], items, result)
     head = _replaced(head, aggregate, result)
     groups = {part.name for part in subterms(head) if isinstance(part, Variable)} - {"_"}
     others = tuple(v for v in subterms(body) if isinstance(v, Variable) and v.name not in groups)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from causelog.diagnostics import Diagnostic
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
-from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS, Builtin
+from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS
 from causelog.program.clauses import Clause, Literal, Request, Role, is_auxiliary
 from causelog.program.continuous.distributions import Distribution
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
 from causelog.program.declarations import Signature
 from causelog.program.engines import Engine
+from causelog.program.modes import Builtin
 from causelog.program.patterns import Pattern, named_constants
 from causelog.program.questions import Question
 from causelog.program.sections import Written
@@ -162,6 +163,15 @@ class Program:
                     if (literal.negated or literal.collects) and literal.predicate in inside:
                         calls.setdefault(caller, []).append(literal.predicate)
         return calls
+
+    def is_builtin(self, predicate: Predicate) -> bool:
+        """False if the program has a predicate of its own under that name."""
+        is_own = predicate in self.value_positions
+        return (
+            not is_own
+            and predicate in BUILTINS
+            and self.roles.get(predicate) in (None, Role.BUILTIN)
+        )
 
     def can_vary(self, predicate: Predicate) -> bool:
         return predicate in self.value_positions or self.roles[predicate].can_vary

@@ -117,7 +117,7 @@ class StatementReader:
     @cached_property
     def _defined(self) -> set[Predicate]:
         """The predicates with a fact or clause, as far as that shows before clauses are read."""
-        found: set[Predicate] = set()
+        found = set(self._program.observed)
         for section in self._sections:
             found.update(section.facts, (fact.predicate for fact, _ in section.weighted_facts))
             for written in section.others:

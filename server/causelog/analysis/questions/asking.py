@@ -46,9 +46,7 @@ class Groundings:
         budget = self.budget()
         interventions = subject.interventions(scenario.interventions, budget)
         for literal in interventions:
-            if literal.predicate in self._program.builtins and not subject.program.can_vary(
-                literal.predicate
-            ):
+            if self._program.is_builtin(literal.predicate):
                 message = f"{code(literal.predicate)} is built in, so it cannot be set"
                 raise QueryError(INVALID_QUERY.at(literal.span, message))
         levers = [lit for lit in interventions if not subject.program.can_vary(lit.predicate)]

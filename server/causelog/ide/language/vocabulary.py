@@ -65,7 +65,7 @@ _OTHERS = _table("""
 _BLOCK_EDGE = re.compile(r"(?:begin|end|if)/1|(?:endif|(?:begin|end)_(?:lpad|plp|in|bg))/0")
 
 SUGGESTED_GOALS = [
-    *(predicate for predicate in BUILTINS if predicate.name[0].isalpha()),
+    *(predicate for predicate in BUILTINS if predicate.name.isidentifier()),
     *_table("findall:___ forall:__ aggregate_all:___ setof:___ bagof:___ dif:__ true:"),
 ]
 SUGGESTED_HEADS = list(_table("query:_ evidence:_ evidence:__ do:_ do:__"))

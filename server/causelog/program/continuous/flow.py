@@ -1,6 +1,6 @@
 """Follows continuous values through argument positions, to find the variables that may hold one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import NamedTuple, TypeAlias
 
 from causelog.program.builtins import BUILTINS, IS, UNIFY
@@ -28,8 +28,11 @@ class Holders(NamedTuple):
 
 
 class Flow:
-    def __init__(self, clauses: list[Clause], positions: Mapping[Predicate, int]) -> None:
+    def __init__(
+        self, clauses: list[Clause], positions: Mapping[Predicate, int], own: Set[Predicate]
+    ) -> None:
         """`positions` says which argument of each continuous predicate is its value."""
+        self.builtins = BUILTINS.keys() - own
         self.outputs: dict[Position, Sources] = {
             (predicate, position): frozenset([Quantity(predicate.name, predicate.arity - 1)])
             for predicate, position in positions.items()
@@ -65,7 +68,7 @@ class Flow:
                     found.sources[argument] = found.behind([argument]) | sources
         known, computed = set(found.sources), set[Var]()
         for index, goal in goals:
-            if goal.predicate in BUILTINS:
+            if goal.predicate in self.builtins:
                 computed.update(_results(goal, known | computed) - known)
                 continue
             outputs = self.returned(goal)
@@ -101,7 +104,8 @@ class Flow:
                 if argument in found.binders or givers.get(argument) != position:
                     yield from self._add(self.outputs, head, position, found)
         for index, literal in enumerate(clause.body):
-            for position in range(0 if literal.predicate in BUILTINS else literal.predicate.arity):
+            arity = 0 if literal.predicate in self.builtins else literal.predicate.arity
+            for position in range(arity):
                 is_binder = found.binders.get(literal.arguments[position]) == (index, position)
                 if not is_binder and (literal.predicate, position) not in self.outputs:
                     yield from self._add(self._inputs, literal, position, found)

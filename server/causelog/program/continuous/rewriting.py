@@ -29,14 +29,14 @@ def rewrite_continuous(program: Program, sections: Sections, statements: Stateme
         _note_finite(program)
         return
     program.clauses = [_without_constraints(clause) for clause in program.clauses]
-    flow = _settled_flow(program)
+    defined = {head.predicate for clause in program.clauses for head in clause.heads}
+    stored = {predicate for section in sections for predicate in section.facts}
+    flow = _settled_flow(program, defined | stored)
     _note_finite(program)
     for predicate, position in flow.outputs:
         program.valued.setdefault(predicate, []).append(position)
     program.clauses += _taken_facts(program, sections.program)
-    parts = sections.program, sections.host, *sections.examples.values()
-    stored = {predicate for section in parts for predicate in section.facts}
-    ruled = {head.predicate for clause in program.clauses for head in clause.heads} - stored
+    ruled = defined.difference(*(section.facts for section in sections))
 
     densities = {name for name, family in FAMILIES.items() if not family.is_counted}
     repeating = (predicate for predicate, _, family in _stated(program) if family not in densities)
@@ -69,13 +69,13 @@ def _stated(program: Program) -> Iterator[tuple[Predicate, int, str]]:
             yield predicate, stated.position, stated.family
 
 
-def _settled_flow(program: Program) -> Flow:
+def _settled_flow(program: Program, own: set[Predicate]) -> Flow:
     """A `finite` variable is continuous too if another clause hands it a continuous value."""
     stated = list(_stated(program))[::-1]
     positions = program.value_positions
     positions |= {predicate: position for predicate, position, kind in stated if kind != FINITE}
     while True:
-        flow = Flow(program.clauses, positions)
+        flow = Flow(program.clauses, positions, own)
         mixed = {p: i for p, i, _ in stated if p not in positions and (p, i) in flow.outputs}
         if not mixed:
             return flow

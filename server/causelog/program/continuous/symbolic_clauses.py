@@ -6,7 +6,6 @@ from itertools import count
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.bodies import NO_VALUE
 from causelog.program.builtins import (
-    BUILTINS,
     IDENTICAL,
     IS,
     MAKE_FORMULA,
@@ -91,7 +90,7 @@ class SymbolicClause:
         measured, body = set(self._measured), self._clause.body
         for _ in self._holders.binders:
             for variable, (index, _) in self._holders.binders.items():
-                if variable in measured and body[index].predicate in BUILTINS:
+                if variable in measured and body[index].predicate in self._flow.builtins:
                     measured.update(variables_in(body[index].arguments))
         return not measured.issuperset(self._holders.sources)
 
@@ -146,7 +145,7 @@ class SymbolicClause:
                 raise Misuse(head.span, reason)
 
     def _goal(self, index: int, goal: Literal) -> list[Literal]:
-        is_builtin = goal.predicate in BUILTINS
+        is_builtin = goal.predicate in self._flow.builtins
         if not self._flow.returned(goal) and not self._holders.behind(goal.arguments):
             return [goal]
         if goal.collects:
