@@ -65,6 +65,12 @@ def test_no_answer_about_noise_is_verified(query, given):
     assert "n is noise" in causelog.plain(answer.doubts[0].reason)
 
 
+@pytest.mark.parametrize("weight", ["0.0", "1.0"])
+def test_nor_is_one_about_noise_that_cannot_vary(weight):
+    model = causelog.loads(COLLIDER + f"{weight}::n.\n% causelog: noise n/0")
+    assert model.query("n", do="a")[0].trust == "unverified"
+
+
 def test_the_range_is_that_of_the_equivalent_graphs():
     for seed in support.seeds(25):
         graph, model = random_network(draw := random.Random(seed))

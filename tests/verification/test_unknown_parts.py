@@ -48,6 +48,22 @@ def test_an_unread_goal(goal):
         assert_claims_no_more(claims(text), whole, text)
 
 
+@pytest.mark.parametrize(
+    "unread",
+    [
+        "0.5::d :- once({}).",
+        "0.5::d :- q. q :- ignore({}).",
+        "0.5::d :- holds({}). holds(G) :- G.",
+        "0.5::d :- (n(X) -> {} ; n(2)). n(1).",
+        "0.5::d :- once(seen). seen :- {}.",
+    ],
+)
+def test_a_cause_inside_an_unread_goal_joins_its_effect(unread):
+    collider = "0.5::a. 0.5::b. 0.5::other.\n0.7::c :- a, b.\n"
+    assert claims(collider + unread.format("c"))[0] == set()
+    assert claims(collider + unread.format("other"))[0] == {1}
+
+
 def test_a_grounding_that_stops_early():
     for seed in seeds(100):
         lines, draw = program(seed)

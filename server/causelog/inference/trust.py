@@ -91,13 +91,11 @@ class Doubts:
         """A rival may differ anywhere in a connected part of the graph, so all of it counts."""
         seen = set()
         for literal in literals:
+            if pragma := self._graph.program.noise.get(literal.predicate):
+                yield Doubt(f"{_name(literal)} is noise, which nobody observes", pragma)
             if (atom := self._graph.atoms.find(literal)) is None or atom in self._graph.constants:
                 continue
-            if (node := self._graph.node_of(atom)) in self._graph.noise:
-                yield Doubt(
-                    f"{_name(literal)} is noise, which nobody observes", self._clause_of(atom)
-                )
-            component = self._components.of(node)
+            component = self._components.of(self._graph.node_of(atom))
             if (leader := component[0]) not in self._of_component:
                 self._of_component[leader] = list(islice(self._faults(component), _MOST_DOUBTS))
             if leader not in seen:

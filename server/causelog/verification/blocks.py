@@ -1,16 +1,18 @@
 """The parts of a ground graph that get no verdict, and why."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from causelog.graphs import reachable, reverse
 from causelog.grounding.graph import Node
 from causelog.grounding.grounder import Grounding
-from causelog.program.clauses import Role
-from causelog.program.model import Gap
+from causelog.program.clauses import Role, is_auxiliary
+from causelog.program.model import Gap, Program
 from causelog.prose import Prose, code, listed
 from causelog.source import Span
+from causelog.syntax.terms import Compound, Constant, subterms
+from causelog.values import Predicate
 from causelog.verification.cycles import Loop, LoopKind
 
 
@@ -65,7 +67,9 @@ class Blocks:
         graph, program = self._graph, self._graph.program
         unknown = [p for p in self.predicates if program.roles.get(p) is Role.RANDOM]
         definitions = [p for p, role in program.roles.items() if role is Role.DEFINITION]
-        calls = {p: program.dependencies.get(p, ()) for p in unknown + definitions}
+        calls = {p: [*program.dependencies.get(p, ())] for p in (*self.predicates, *definitions)}
+        for caller, named in _named_in_clauses(program, self.predicates):
+            calls[caller].append(named)
         for cause, effect in reachable(calls, unknown).items():
             reason, span = self.predicates[effect]
             block = Block(f"{reason}, so {code(effect)} is unknown in this part of the graph", span)
@@ -89,6 +93,23 @@ class Blocks:
         definitions = self._graph.definitions
         users = reverse(self._graph.wiring) if definitions else {}
         return {vertex: using for vertex, using in users.items() if vertex in definitions}
+
+
+def _named_in_clauses(
+    program: Program, callers: Iterable[Predicate]
+) -> Iterator[tuple[Predicate, Predicate]]:
+    """An unread goal may call whatever its text or its caller's names, as `once(rain)` does."""
+    terms = {written.span: written.term for written in program.written}
+    namesakes: dict[object, list[Predicate]] = {}
+    for predicate in program.clauses_of:
+        namesakes.setdefault(predicate.name, []).append(predicate)
+    for caller in callers:
+        for index in () if is_auxiliary(caller) else program.clauses_of.get(caller, ()):
+            term = terms.get(program.clauses[index].span)
+            for part in subterms(term) if term else ():
+                match part:
+                    case Constant(name) | Compound(name):
+                        yield from ((caller, named) for named in namesakes.get(name, ()))
 
 
 def _block(gap: Gap) -> Block:
