@@ -4,8 +4,10 @@ from random import Random
 
 import pytest
 from problog import get_evaluatable
+from problog.engine import NonGroundProbabilisticClause
 from problog.program import PrologFile
 
+from grounding.random_rules import RandomRules
 from support import causelog, codes, seeds
 
 SPELLINGS = ["p(a{}).", "p([a{}]).", "p(f(g(a{}))).", "p(\na{})."]
@@ -43,6 +45,25 @@ def test_collected_solutions_come_in_the_order_of_reading(seed, tmp_path):
     assert_agrees_with_problog(main)
 
 
+@pytest.mark.filterwarnings("ignore:The use of")
+def test_nested_bodies_give_the_same_probabilities(tmp_path):
+    path, compared = tmp_path / "main.pl", 0
+    for seed in seeds(200):
+        rules = RandomRules(seed, has_coins=True)
+        text = f"{rules.text}{'0.9::' * (seed % 2)}q(X) :- {rules.question()}.\nquery(q(_))."
+        path.write_text(text)
+        try:
+            theirs = get_evaluatable().create_from(PrologFile(str(path))).evaluate()
+        except NonGroundProbabilisticClause:  # It has no coin for a variable of one branch alone.
+            continue
+        answers = causelog("query", path, "--format", "json").json()
+        assert not answers["errors"], text
+        ours = {a["atom"]: a["probability"] for a in answers["results"] if a["probability"] > 1e-12}
+        assert ours == pytest.approx({str(a): p for a, p in theirs.items() if p > 1e-12}), text
+        compared += bool(ours)
+    assert compared > 50
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -56,6 +77,7 @@ def test_collected_solutions_come_in_the_order_of_reading(seed, tmp_path):
         "0.5::a(_). q :- a(1), \\+a(2), a(3). o(1,true). o(2,false). o(3,none). "
         "evidence(a(X),V) :- o(X,V).",
         "0.5::q. evidence(q,none).",
+        "0.5::a(1). 0.5::b(2). 0.5::c(1). 0.5::c(2). q :- (a(X) ; b(X)), \\+c(X).",
         "p(1). p(2). 0.5::q :- findall(X,p(X),[1,2]), p(X).",
         "p(a,1). p(b,2). 0.5::q :- findall(X,p(K,X),[1,2]), p(K,_), findall(Y,p(K,Y),[1]).",
         "0.5::q :- X is sign(-2.5)+float_integer_part(2.5), integer(X).",

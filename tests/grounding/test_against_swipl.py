@@ -6,7 +6,10 @@ import subprocess
 import pytest
 
 from causelog.values import Predicate, show
-from support import findings
+from grounding.random_rules import RandomRules
+from support import findings, seeds
+
+pytestmark = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
 
 BACKGROUND = """
 e(a,b). e(b,c). e(a,c). e(a,b). n(3). n(1). n(2.0).
@@ -53,18 +56,17 @@ member(X,[a,1,2.5,f(a)]), atomic(X), \\+ integer(X) | member(X,[b,a,c]), X @< c
 setof(Y,e(a,Y),X) | setof(Y,Z^e(Z,Y),X) | bagof(Y,e(c,Y),X) | bagof(Y,e(_Z,Y),X)
 aggregate_all(count,e(a,_),X) | aggregate_all(sum(Y),n(Y),X) | aggregate_all(max(Y*2),n(Y),X)
 aggregate_all(set(Y),e(_,Y),X) | findall(Y-L,(n(Y),findall(Z,(n(Z),Z<Y),L)),X) | call(e,b,X)
+aggregate_all(count,(n(1) ; n(3)),X) | ((1 < 2 -> X = a ; X = b) ; X = c)
 """
 
 
-@pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
-def test_each_goal_has_the_same_solutions(tmp_path):
-    goals = [goal for line in GOALS.strip().split("\n") for goal in line.split(" | ")]
+def assert_same_solutions(folder, background, goals):
     rules = "".join(f"got({n},All) :- findall(X,({goal}),All).\n" for n, goal in enumerate(goals))
-    text = ":- style_check(-singleton).\n" + BACKGROUND + rules
-    (tmp_path / "goals.pl").write_text(text)
-    (tmp_path / "more.pl").write_text(INCLUDED)
+    text = ":- style_check(-singleton).\n" + background + rules
+    (folder / "goals.pl").write_text(text)
+    (folder / "more.pl").write_text(INCLUDED)
     printing = "forall(got(_,L), (write_term(L,[quoted(true),ignore_ops(true)]), nl))"
-    command = ["swipl", "-q", "-g", printing, "-t", "halt", tmp_path / "goals.pl"]
+    command = ["swipl", "-q", "-g", printing, "-t", "halt", folder / "goals.pl"]
     expected = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
 
     text = ":- use_module(library(pita)).\n" + text
@@ -72,4 +74,15 @@ def test_each_goal_has_the_same_solutions(tmp_path):
     assert not conditions.failures.gaps and not conditions.program.gaps
     found = {number: show(value) for number, value in conditions.answers(Predicate("got", 2), ())()}
     for number, (goal, answer) in enumerate(zip(goals, expected, strict=True)):
-        assert found[number].replace("'", "") == answer.replace("'", ""), goal
+        assert found[number].replace("'", "") == answer.replace("'", ""), (goal, background)
+
+
+def test_each_goal_has_the_same_solutions(tmp_path):
+    goals = [goal for line in GOALS.strip().split("\n") for goal in line.split(" | ")]
+    assert_same_solutions(tmp_path, BACKGROUND, goals)
+
+
+@pytest.mark.parametrize("seed", seeds(20))
+def test_random_goals_have_the_same_solutions(seed, tmp_path):
+    rules = RandomRules(seed)
+    assert_same_solutions(tmp_path, rules.text, [rules.question() for _ in range(15)])

@@ -9,10 +9,11 @@ from causelog.grounding.joins import Join, compile_join
 from causelog.grounding.planning import known_positions, patterns_of
 from causelog.grounding.relations import Compute, Goal, Index, Positions, extend_index
 from causelog.limits import Budget
+from causelog.program.bodies import NO_VALUE
 from causelog.program.clauses import GROUPS, Clause, Role
 from causelog.program.databases import Database
 from causelog.program.model import Program
-from causelog.program.patterns import variables_in
+from causelog.program.patterns import Pattern, variables_in
 from causelog.values import LIST, Predicate, Row, Value, constants_in, standard_order
 
 
@@ -98,7 +99,7 @@ class Proofs:
                 arguments = step.literal.arguments
                 known = known_positions(arguments, bound)
                 solutions = partial(self._solutions, (step.literal.predicate, known))
-                goals.append(Compute(solutions, tuple(arguments[i] for i in known), arguments))
+                goals.append(_for_each_proof(solutions, arguments, known))
             else:
                 goals.append(self._solver.goal(clause, step, steps))
             bound.update(variables_in(patterns_of(goals[-1])))
@@ -108,3 +109,11 @@ class Proofs:
         literal = call.literal
         is_builtin = self._solver.program.roles[literal.predicate] is Role.BUILTIN
         return not (is_builtin or literal.negated or literal.collects)
+
+
+def _for_each_proof(
+    solutions: Callable[..., list[Row]], arguments: tuple[Pattern, ...], known: Positions
+) -> Compute:
+    if not arguments:  # A goal without outputs is a test, which would pass only once.
+        return Compute(lambda: [(NO_VALUE,)] * len(solutions()), (), (NO_VALUE,))
+    return Compute(solutions, tuple(arguments[position] for position in known), arguments)

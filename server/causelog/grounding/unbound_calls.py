@@ -20,9 +20,8 @@ def unbound_calls(clauses: list[Clause], bindings: Bindings) -> Iterator[Call]:
         in_heads = variables_in(argument for head in clause.heads for argument in head.arguments)
         for step in bindings.order(clause, in_heads):
             if isinstance(step, Call) and not is_auxiliary(predicate := step.literal.predicate):
-                at_best = bindings.safety(predicate, tuple(range(predicate.arity)))
-                is_ranged = bindings.safety(predicate, step.inputs) is Safety.RANGED
-                if is_ranged and at_best is not Safety.RANGED:
+                is_partial = len(step.inputs) < predicate.arity
+                if is_partial and bindings.safety(predicate, step.inputs) is Safety.RANGED:
                     yield step
 
 

@@ -1,6 +1,8 @@
 """Lowers the body of one statement to a conjunction of literals, plus auxiliary clauses."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.builtins import FAIL, IS, REDUCERS, UNIFY
@@ -84,6 +86,8 @@ class Lowering:
         self.prints = False
         """Some goal only writes output, and was left out."""
         self._names, self._is_defined = names, is_defined
+        self._earlier: list[Variables] = []
+        """Those of each goal before the present one, in its own conjunction or an outer one."""
 
     def literal(self, term: Term) -> Literal:
         """An atom or a negated one."""
@@ -110,27 +114,26 @@ class Lowering:
     def body(self, term: Term, outer: Variables, *, has_coin: bool = False) -> tuple[Literal, ...]:
         """`outer` are the variables of the head. With a coin, each solution is an instance."""
         goals = operands(term, ",")
+        written = [variables_of(goal) for goal in goals]
         shown = [_shown_variables(goal) for goal in goals]
-        occurrences: dict[Var, int] = dict.fromkeys(outer, 1)
-        for variables in shown:
-            for variable in variables:
-                occurrences[variable] = occurrences.get(variable, 0) + 1
+        mentions = Counter(chain(outer, *written))
+        visible = set(chain(outer, *shown))
         literals: list[Literal] = []
-        seen = set(outer)
-        for index, (goal, own) in enumerate(zip(goals, shown, strict=True)):
-            shared = {v: None for v in variables_of(goal) if occurrences.get(v, 0) > (v in own)}
+        seen, depth = set(outer), len(self._earlier)
+        for goal, variables, own in zip(goals, written, shown, strict=True):
+            shared = {v: None for v in variables if v in visible and mentions[v] > 1}
             if isinstance(goal, Compound) and goal.name in COLLECTORS:
                 shared = {v: None for v in shared if v in seen}  # A later goal starts afresh.
             seen.update(own)
             try:
-                literals += self._goal(goal, shared, goals[:index], has_coin)
+                literals += self._goal(goal, shared, has_coin)
             except NotUnderstood as problem:
                 self.problems.append(problem)
+            self._earlier.append(own)
+        del self._earlier[depth:]
         return tuple(literals)
 
-    def _goal(
-        self, goal: Term, shared: Variables, earlier: list[Term], has_coin: bool
-    ) -> Iterable[Literal]:
+    def _goal(self, goal: Term, shared: Variables, has_coin: bool) -> Iterable[Literal]:
         """`shared` are the goal's variables that have a meaning outside it."""
         match goal:
             case Constant(name) | Compound(name) if name in _EVERYDAY_NAMES and self._is_own(goal):
@@ -153,7 +156,7 @@ class Lowering:
                 counterexample = _both(condition, _negated(action))
                 return [self._negation(goal, counterexample, shared)]
             case Compound(";" | "->", (_, _)):
-                branches = _branches(goal, variables_of(*earlier))
+                branches = _branches(goal, {v: None for own in self._earlier for v in own})
                 return [self._disjunction(goal, branches, shared, has_coin)]
             case Compound("=", (left, right)):
                 return self._equations(pattern_of(left), pattern_of(right), self.place(goal))
@@ -281,7 +284,7 @@ def _branches(disjunction: Term, bound: Variables) -> list[Term]:
     """The alternatives, with each if-then-else condition negated in the later ones."""
     branches: list[Term] = []
     refused: list[Term] = []
-    for branch in operands(disjunction, ";"):
+    for branch in _alternatives(disjunction):
         guards = list(refused)
         if isinstance(branch, Compound) and branch.name == "->" and len(branch.arguments) == 2:
             condition, branch = branch.arguments
@@ -292,6 +295,14 @@ def _branches(disjunction: Term, bound: Variables) -> list[Term]:
             branch = _both(guard, branch)
         branches.append(branch)
     return branches
+
+
+def _alternatives(term: Term) -> Iterator[Term]:
+    """Brackets count, since the condition in `((If -> Then ; Else) ; Other)` spares `Other`."""
+    while isinstance(term, Compound) and term.name == ";" and len(term.arguments) == 2:
+        first, term = term.arguments
+        yield first
+    yield term
 
 
 def _require_one_outcome(condition: Term, bound: Variables) -> None:

@@ -58,7 +58,8 @@ def _ranges(program: Program, clause: Clause) -> bool:
 
 
 def _bodies(program: Program, predicates: dict[Predicate, Predicate]) -> list[Literal]:
-    own = (c for c in program.clauses if c.heads[0].predicate in predicates) if predicates else ()
+    clauses = program.clauses if predicates else ()
+    own = (c for c in clauses if any(head.predicate in predicates for head in c.heads))
     return [literal for clause in own for literal in clause.body]
 
 

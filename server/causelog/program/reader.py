@@ -59,6 +59,7 @@ class _Reader:
         program.questions = [q for s in self._files.sources.values() for q in questions_in(s)]
         rewrite_continuous(program, sections, self._statements)
         self._assign_roles()
+        self._drop_invalid_noise()
         self._drop_random_constraints()
         self._place_facts()
         self._set_clauses(program.clauses)
@@ -221,12 +222,23 @@ class _Reader:
         asked = (lit.predicate for request in program.requests for lit in request.call.body)
         program.roles |= {p: Role.RANDOM for p in asked if p in program.value_positions}
         program.with_facts = set(self._with_facts())
-        for predicate, span in () if self._files.diagnostics else program.noise.items():
-            own = [c for c in program.clauses if any(h.predicate == predicate for h in c.heads)]
-            has_causes = any(program.can_vary(lit.predicate) for c in own for lit in c.body)
-            if has_causes or not any(clause.probabilities for clause in own):
+
+    def _drop_invalid_noise(self) -> None:
+        program = self._program
+        invalid = [predicate for predicate in program.noise if not self._is_coin(predicate)]
+        for predicate in invalid:
+            span = program.noise.pop(predicate)
+            if not self._files.diagnostics:  # Otherwise its fact may be what was not read.
                 message = f"{code(predicate)} is no probabilistic fact, so it cannot be noise"
                 self._statements.give_up(INVALID_PRAGMA.at(span, message), span, None)
+        if invalid:
+            self._assign_roles()
+
+    def _is_coin(self, predicate: Predicate) -> bool:
+        program = self._program
+        own = [c for c in program.clauses if any(h.predicate == predicate for h in c.heads)]
+        has_causes = any(program.can_vary(lit.predicate) for c in own for lit in c.body)
+        return not has_causes and any(clause.probabilities for clause in own)
 
     def _drop_random_constraints(self) -> None:
         program = self._program
