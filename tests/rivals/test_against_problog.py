@@ -111,6 +111,13 @@ def test_a_call_before_its_conditions_does_not_make_problog_see_a_cycle():
         confirm(text, rival)
 
 
+def test_a_whole_rival_keeps_a_definition_that_is_certain():
+    text = "0.3::a(u). 1.0::a(v). sure :- a(v).\n0.6::b(Y) :- a(X), Y = f(X)."
+    (rival,) = rivals(text)
+    assert rival.is_whole and answers(rival.text + "query(sure).") == {"sure": 1}
+    confirm(text, rival)
+
+
 def relational_program(seed):
     draw = random.Random(seed)
     lines = ["0.3::a(X) :- p(X).", "p(u). p(v). q(u)."]

@@ -89,8 +89,11 @@ class Drafts:
                 return show_atom(self.helper + predicate.name[1:], graph.atoms.arguments[atom])
             return graph.atoms.show(atom)
 
+        # A definition with only certain atoms needs a weight, or it would turn into a database.
+        predicates = graph.atoms.predicates
+        defined = {predicates[atom] for atom in graph.definitions - graph.constants.keys()}
         lines = [
-            clause.text(name, is_random=atom_of(clause.heads[0][0]) not in graph.definitions)
+            clause.text(name, is_random=predicates[atom_of(clause.heads[0][0])] not in defined)
             for clause in chain(self._added, clauses_without(graph, replaced))
         ]
         noise = {graph.atoms.predicates[atom]: None for atom in sorted(graph.noise)}
