@@ -106,6 +106,7 @@ def standard_order(value: Value) -> tuple[Any, ...]:
 
 _BARE_NAME = re.compile(r"[^\W\d_]\w*")
 _NEEDS_ESCAPE = re.compile(r"[\\'\"\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_OPERATORS = {",", "-", "+", "*", "/"}
 _NAMED_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
 
@@ -118,8 +119,26 @@ def show(value: Value) -> str:
         return repr(value)
     if value[0] is STRING:
         return _quoted(value[1], '"')
+    if _operator_of(value):
+        return _infix(*value)
     arguments = ",".join(map(show, value[1:]))
     return f"[{arguments}]" if value[0] is LIST else f"{show(value[0])}({arguments})"
+
+
+def _operator_of(value: Value) -> str | None:
+    is_binary = type(value) is tuple and len(value) == 3
+    return value[0] if is_binary and value[0] in _OPERATORS else None
+
+
+def _infix(operator: str, left: Value, right: Value) -> str:
+    first, second = show(left), show(right)
+    if operator == ",":
+        return f"({first},{second[1:-1] if _operator_of(right) == ',' else second})"
+    if _operator_of(left) not in (None, ",", operator) or first[0] == "-":
+        first = f"({first})"
+    if _operator_of(right) not in (None, ",") or second[0] == "-":
+        second = f"({second})"
+    return first + operator + second
 
 
 def show_atom(name: str, arguments: Row) -> str:

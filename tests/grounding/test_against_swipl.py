@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
-from causelog.values import Predicate, show
+from causelog.program.patterns import pattern_of
+from causelog.syntax import parse_term
+from causelog.values import Predicate
 from grounding.random_rules import RandomRules
 from support import findings, seeds
 
@@ -72,9 +74,9 @@ def assert_same_solutions(folder, background, goals):
     text = ":- use_module(library(pita)).\n" + text
     conditions = findings(text, files={"more.pl": INCLUDED}).grounding.conditions
     assert not conditions.failures.gaps and not conditions.program.gaps
-    found = {number: show(value) for number, value in conditions.answers(Predicate("got", 2), ())()}
+    found = dict(list(conditions.answers(Predicate("got", 2), ())()))
     for number, (goal, answer) in enumerate(zip(goals, expected, strict=True)):
-        assert found[number].replace("'", "") == answer.replace("'", ""), (goal, background)
+        assert found[number] == pattern_of(parse_term(answer)), (goal, background)
 
 
 def test_each_goal_has_the_same_solutions(tmp_path):

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+import causelog
 from assumptions.reference import random_model
 from causelog.limits import Limits
 from support import seeds, snapshot
@@ -69,3 +70,23 @@ def test_a_grounding_that_stops_early():
         lines, draw = program(seed)
         text, limits = "\n".join(lines), Limits(ground_size=draw.randint(1, 40))
         assert_claims_no_more(claims(text, limits=limits), claims(text), (text, limits))
+
+
+@pytest.mark.parametrize(
+    ("link", "unread"),
+    [
+        ("base(a(thing)).", "thing(t2) :- !."),
+        ("base(a(thing)).", "thing(t2) :- X > 1."),
+        ("base(a(thing)).", "thing(X) :- X is 1/0."),
+        ("same(X) :- thing(X), b(X).", "thing(X) :- once(X = t2)."),
+        ("same(X) :- thing(X), b(X).", "thing(X) :- X is 1/0."),
+    ],
+)
+def test_an_unread_source_of_individuals(link, unread):
+    text = "0.3::a(X). 0.4::z.\n0.5::b(X) :- a(X), z.\nany :- b(_). thing(t1).\n" + link + "\n"
+    assert claims(text)[0] == {1}
+    assert claims(text + unread)[0] == set()
+    model = causelog.loads(text + unread)
+    assert model.query("b(t1)")[0].probability == pytest.approx(0.06)
+    with pytest.raises(causelog.QueryError, match="supplies individuals"):
+        model.query("any")

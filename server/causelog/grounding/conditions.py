@@ -44,6 +44,8 @@ class Conditions:
         """Each `findall` with its result, which the order and repeats of facts can change."""
         self.ranges: dict[Sort, Relation] = {}
         """The sorts that some variable ranged over."""
+        self.ranging: dict[Sort, dict[Predicate, None]] = {}
+        """For each of them, the heads of the clauses with such a variable."""
         self.relations: dict[Predicate, Relation] = {}
         """The external and closed internal predicates that have been read."""
         self._procedures: dict[Entry, _Procedure] = {}
@@ -97,10 +99,18 @@ class Conditions:
                 rows = self.relation(predicate).rows if is_plain else self._facts(predicate)
                 for found in rows, self.database.observations.get(predicate, ()):
                     members.add(dict.fromkeys(zip(map(itemgetter(position), found))))
-            for unary in (Predicate(name, 1) for name in sort.declared_names):
+            for unary in sort.listing_predicates:
                 if self.program.roles.get(unary) in (Role.EXTERNAL, Role.INTERNAL):
-                    members.add(dict.fromkeys(self.answers(unary, ())()))
+                    members.add(dict.fromkeys(self._listed_by(unary)))
         return self.ranges[sort]
+
+    def _listed_by(self, unary: Predicate) -> Iterable[Row]:
+        try:
+            return self.answers(unary, ())()
+        except FAILURES as error:
+            clause = self.program.clauses[self.program.clauses_of[unary][0]]
+            self.failures.record(error, clause, [unary])
+            return ()
 
     def answers(self, predicate: Predicate, inputs: Positions) -> Callable[..., Iterable[Row]]:
         """A function from the inputs of a logical predicate to its whole rows."""
@@ -177,6 +187,7 @@ class Conditions:
         variable, sort = step
         if sort is not None:
             members = self.members(sort)
+            self.ranging.setdefault(sort, {}).update({h.predicate: None for h in clause.heads})
             uses = sum(leaf == variable for leaf, _ in leaves(clause.patterns()))
             if not members.rows and uses == 1 and not clause.probabilities:
                 members = Relation([(NO_VALUE,)])  # `p(_) :- a.` holds even if nobody is named.

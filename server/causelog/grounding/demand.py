@@ -97,9 +97,13 @@ class RuleSet:
             return
         # An atom found through one clause needs the instances that its other clauses give it.
         # Those range over the same sorts, so what a sort gave needs no such call.
-        is_ranged = not guard and any(type(s) is Unbound for s in self._bindings.order(clause, ()))
-        for head in () if is_ranged else clause.heads:
-            if len(self._program.clauses_of[head.predicate]) > 1:
+        steps = () if guard else self._bindings.order(clause, ())
+        ranged = {step.variable for step in steps if isinstance(step, Unbound)}
+        for head in clause.heads:
+            is_ranged = head.predicate in self._in_full and ranged >= set(
+                variables_in(head.arguments)
+            )
+            if len(self._program.clauses_of[head.predicate]) > 1 and not (ranged and is_ranged):
                 heads += self._calls(head, tuple(range(head.predicate.arity)))
         instances = self.instances.setdefault(index, Relation())
         self._add_rules(clause, guard, instances, clause.variables(), heads)

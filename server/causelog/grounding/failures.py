@@ -28,7 +28,7 @@ class Failures:
         self.diagnostics: dict[Diagnostic, None] = {}
         self.gaps: list[Gap] = []
         self.unasked: list[Gap] = []
-        """These block verdicts, but no query: any that needed them would have grounded them."""
+        """These block verdicts, but no query: one grounds whatever it names."""
         self.lost: set[Predicate] = set()
         self.time_out: Diagnostic | None = None
 

@@ -7,6 +7,7 @@ from operator import invert
 from causelog.graphs import strongly_connected
 from causelog.grounding.atoms import Atoms, GroundLiteral
 from causelog.grounding.conditions import Conditions
+from causelog.grounding.doubtful_sorts import spread_gaps_over_sorts
 from causelog.grounding.failures import FAILURES, NEEDS_QUERY, GoalFailed
 from causelog.grounding.fixpoint import Fixpoint, Rule, projection
 from causelog.grounding.instances import Instance, Instances
@@ -67,6 +68,7 @@ class GroundProgram:
         self.instances = Instances()
         for index in sorted(found):
             self._link(index, found.pop(index))
+        spread_gaps_over_sorts(conditions)
         vars(self.atoms).pop("numbers", None)  # Most checks never look an atom up again.
         del self._conditions, self._program  # Only its results outlive an edit.
 

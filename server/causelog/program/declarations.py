@@ -29,7 +29,7 @@ def declared_name(term: Term, in_learner_data: bool) -> Predicate | None:
     The shapes are narrow, since a fact mistaken for a declaration could fake a symmetry.
     """
     head, _ = split_clause(term)
-    if not isinstance(head, Compound):
+    if not (isinstance(head, Compound) and head.arguments):
         return None
     predicate = Predicate(head.name, len(head.arguments))
     match head:
@@ -96,7 +96,7 @@ def _mode_signature(mode: Term) -> Iterator[Signature]:
         case Compound(name, arguments):
             sorts = tuple(
                 _name(a.arguments[-1])
-                if isinstance(a, Compound) and a.name in _MODE_MARKS
+                if isinstance(a, Compound) and a.name in _MODE_MARKS and a.arguments
                 else None
                 for a in arguments
             )

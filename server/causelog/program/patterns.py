@@ -131,13 +131,25 @@ def match_all(patterns: Sequence[Pattern], row: Row, bindings: dict[Var, Value])
     return len(patterns) == len(row) and all(map(match, patterns, row, repeat(bindings)))
 
 
+class _Verbatim(str):
+    """`show` prints this as it is."""
+
+    __repr__ = str.__str__
+
+
+def _as_value(pattern: Pattern) -> Value:
+    if type(pattern) is Structure:
+        return pattern.functor, *map(_as_value, pattern.arguments)
+    return pattern if is_ground(pattern) else _Verbatim(show_pattern(pattern))
+
+
 def show_pattern(pattern: Pattern) -> str:
     if is_ground(pattern):
         return show(pattern)
     if type(pattern) is Var:
         return str(pattern)
     if type(pattern) is Structure:
-        return f"{show(pattern.functor)}({','.join(map(show_pattern, pattern.arguments))})"
+        return show(_as_value(pattern))
     items = list(map(show_pattern, pattern.items))
     if is_list(pattern.tail):
         return f"[{','.join([*items, *map(show, pattern.tail[1:])])}]"

@@ -21,7 +21,7 @@ from causelog.program.patterns import Var
 from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas
 from causelog.program.questions import questions_in
 from causelog.program.random_lists import without_random_lists
-from causelog.program.roles import roles_of
+from causelog.program.roles import roles_of, why_not_noise
 from causelog.program.sections import Section, Sections, Written
 from causelog.program.statements import StatementReader, changed_predicates
 from causelog.prose import Prose, code
@@ -124,7 +124,11 @@ class _Reader:
         rules, declarations = [], []
         for written in section.others:
             term = written.term
-            if isinstance(term, Compound) and term.name in (":-", "?-") and not term.arguments[1:]:
+            if (
+                isinstance(term, Compound)
+                and term.name in (":-", "?-")
+                and len(term.arguments) == 1
+            ):
                 if term.name == ":-":
                     self._directives.append((written, term.arguments[0], is_host))
             elif predicate := declared_name(term, self._sections.has_learner_data):
@@ -225,20 +229,13 @@ class _Reader:
 
     def _drop_invalid_noise(self) -> None:
         program = self._program
-        invalid = [predicate for predicate in program.noise if not self._is_coin(predicate)]
-        for predicate in invalid:
-            span = program.noise.pop(predicate)
-            if not self._files.diagnostics:  # Otherwise its fact may be what was not read.
-                message = f"{code(predicate)} is no probabilistic fact, so it cannot be noise"
-                self._statements.give_up(INVALID_PRAGMA.at(span, message), span, None)
-        if invalid:
+        while invalid := {p: why for p in program.noise if (why := why_not_noise(program, p))}:
+            for predicate, reason in invalid.items():
+                span = program.noise.pop(predicate)
+                if not self._files.diagnostics:  # Otherwise its fact may be what was not read.
+                    message = f"{code(predicate)} {reason}, so it cannot be noise"
+                    self._statements.give_up(INVALID_PRAGMA.at(span, message), span, None)
             self._assign_roles()
-
-    def _is_coin(self, predicate: Predicate) -> bool:
-        program = self._program
-        own = [c for c in program.clauses if any(h.predicate == predicate for h in c.heads)]
-        has_causes = any(program.can_vary(lit.predicate) for c in own for lit in c.body)
-        return not has_causes and any(clause.probabilities for clause in own)
 
     def _drop_random_constraints(self) -> None:
         program = self._program

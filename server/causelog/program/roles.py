@@ -6,7 +6,8 @@ from causelog.graphs import reachable, reverse
 from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Role, is_auxiliary
 from causelog.program.continuous.measures import is_measure
-from causelog.program.model import dependencies_of
+from causelog.program.model import Program, dependencies_of
+from causelog.prose import Prose, code
 from causelog.values import Predicate
 
 
@@ -36,3 +37,12 @@ def roles_of(
         **dict.fromkeys(reachable(callers, random), Role.DEFINITION),
         **dict.fromkeys(nodes, Role.RANDOM),
     }
+
+
+def why_not_noise(program: Program, predicate: Predicate) -> Prose | None:
+    own = [c for c in program.clauses if any(head.predicate == predicate for head in c.heads)]
+    has_causes = any(program.can_vary(literal.predicate) for c in own for literal in c.body)
+    if has_causes or not any(clause.probabilities for clause in own):
+        return "is no probabilistic fact"
+    observed = (h.predicate for c in own for h in c.heads if h.predicate not in program.noise)
+    return next((f"shares its coin with the observed {code(other)}" for other in observed), None)

@@ -23,6 +23,11 @@ class Sort:
         self.named_values: dict[Value, None] = {}
         """What clauses and queries write in its positions. The database adds more."""
 
+    @property
+    def listing_predicates(self) -> list[Predicate]:
+        """A unary predicate with the sort's declared name lists members too."""
+        return [Predicate(name, 1) for name in self.declared_names]
+
 
 class Sorts:
     def __init__(

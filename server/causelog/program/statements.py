@@ -33,6 +33,7 @@ from causelog.values import Predicate
 INVALID_PROBABILITY = Check("invalid-probability", Severity.ERROR)
 TRUNCATED_LIST = Check("truncated-list", Severity.ERROR)
 
+_EMPTY_BRACKETS = "empty brackets mean one unbound argument to ProbLog, and none to SWI-Prolog"
 _DATABASE_CHANGERS = {"assert", "asserta", "assertz", "retract", "retractall"}
 
 
@@ -54,9 +55,14 @@ class StatementReader:
 
     def clause(self, written: Written, facts: Section) -> None:
         """A ground fact goes to `facts`."""
-        if _is_cut_short(written.term):
-            self._report_truncation(written)
-            return
+        match _unfinished_part(written.term):
+            case Constant():
+                self._report_truncation(written)
+                return
+            case Compound() as empty:
+                diagnostic = UNSUPPORTED.at(written.place(empty), _EMPTY_BRACKETS)
+                self.give_up(diagnostic, written.span, None)
+                return
         lowering, clause = self._lowering(written), None
         with self._within_limits(written):
             clause = self._lowered(written, lowering)
@@ -77,6 +83,8 @@ class StatementReader:
         self._program.signatures += signatures_of(written.term)
         lowering, requests = self._lowering(written), []
         try:
+            if isinstance(empty := _unfinished_part(written.term), Compound):
+                raise NotUnderstood(empty, _EMPTY_BRACKETS)
             with self._within_limits(written):
                 requests = requests_of(lowering, written.term)
             if lowering.problems:
@@ -185,15 +193,21 @@ class StatementReader:
         self.give_up(TRUNCATED_LIST.at(written.span, message, notes=[note]), whole_list, None)
 
 
-def _is_cut_short(term: Term) -> bool:
-    return any(isinstance(part, Constant) and part.value == "..." for part in subterms(term))
+def _unfinished_part(term: Term) -> Term | None:
+    """The toplevel's `...`, or a name with empty brackets."""
+    for part in subterms(term):
+        if isinstance(part, Constant) and part.value == "...":
+            return part
+        if isinstance(part, Compound) and not part.arguments:
+            return part
+    return None
 
 
 def changed_predicates(term: Term) -> list[Predicate] | None:
     """The predicates that a statement asserts or retracts, or `None` if they could be any."""
     changed = []
     for part in subterms(term):
-        if isinstance(part, Compound) and part.name in _DATABASE_CHANGERS:
+        if isinstance(part, Compound) and part.name in _DATABASE_CHANGERS and part.arguments:
             for atom, _ in alternatives(split_clause(part.arguments[0])[0]):
                 if (predicate := predicate_of(atom)) is None:
                     return None
