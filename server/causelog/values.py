@@ -80,6 +80,17 @@ def cons(items: Row, tail: Value) -> Value:
     return tail
 
 
+def uncons(value: Value, count: int) -> Row | None:
+    """The first so many items and then the tail, if the value has that many."""
+    if is_list(value):
+        return (*value[1 : count + 1], (LIST, *value[count + 1 :])) if len(value) > count else None
+    items: list[Value] = []
+    while len(items) < count and type(value) is tuple and value[0] == CONS and len(value) == 3:
+        _, item, value = value
+        items.append(item)
+    return (*items, value) if len(items) == count else None
+
+
 def constants_in(value: Value) -> Iterator[str]:
     """The atoms and strings inside a value, functors aside."""
     if type(value) is str:
@@ -106,7 +117,7 @@ def standard_order(value: Value) -> tuple[Any, ...]:
 
 _BARE_NAME = re.compile(r"[^\W\d_]\w*")
 _NEEDS_ESCAPE = re.compile(r"[\\'\"\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_OPERATORS = {",", "-", "+", "*", "/"}
+_OPERATORS = {CONS, ",", "-", "+", "*", "/"}
 _NAMED_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
 
@@ -132,11 +143,13 @@ def _operator_of(value: Value) -> str | None:
 
 def _infix(operator: str, left: Value, right: Value) -> str:
     first, second = show(left), show(right)
+    if operator == CONS:
+        return f"[{first}|{second}]"
     if operator == ",":
         return f"({first},{second[1:-1] if _operator_of(right) == ',' else second})"
-    if _operator_of(left) not in (None, ",", operator) or first[0] == "-":
+    if _operator_of(left) not in (None, CONS, ",", operator) or first[0] == "-":
         first = f"({first})"
-    if _operator_of(right) not in (None, ",") or second[0] == "-":
+    if _operator_of(right) not in (None, CONS, ",") or second[0] == "-":
         second = f"({second})"
     return first + operator + second
 

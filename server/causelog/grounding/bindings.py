@@ -9,16 +9,15 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from causelog.grounding.endless import endless_predicates
 from causelog.grounding.planning import known_positions
 from causelog.grounding.relations import Positions
-from causelog.program.builtins import BUILTINS, UNIFY
+from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.model import Program
 from causelog.program.patterns import Var, leaves, variables_in
 from causelog.program.sorts import Sort
 from causelog.values import Predicate
-
-_TERM_BUILDERS = {UNIFY, Predicate("append", 3), Predicate("=..", 2), Predicate("select", 3)}
 
 
 class Safety(IntEnum):
@@ -63,19 +62,7 @@ class Bindings:
 
     @cached_property
     def endless(self) -> set[Predicate]:
-        """Predicates that rest on a recursion which grows terms, and so may never finish."""
-        program = self._program
-        growing = [
-            p for stratum in program.recursive_strata if self._grows(stratum) for p in stratum
-        ]
-        logical = program.dependants(p for p in growing if not program.can_vary(p))
-        random = {p for p in growing if program.can_vary(p) and program.calls}
-        reached = program.dependants(random)
-        for stratum in (s for s in program.strata if s[0] in reached):
-            own = (program.clauses[i] for p in stratum for i in program.clauses_of[p])
-            if any(self._leaves_open(clause, random) for clause in own):
-                random.update(stratum)
-        return {p for p in logical if not program.can_vary(p)} | random
+        return endless_predicates(self._program)
 
     def safety(self, predicate: Predicate, inputs: Positions) -> Safety:
         """The least fixpoint: an entry counts as bound until one of its clauses shows otherwise."""
@@ -186,37 +173,3 @@ class Bindings:
         if any(leaf == variable and depth for leaf, depth in in_heads):
             return Unbound(variable, None)
         return Unbound(variable, self._program.sorts.of_variable(clause, variable))
-
-    def _grows(self, stratum: list[Predicate]) -> bool:
-        inside = set(stratum)
-        for index in {i for predicate in stratum for i in self._program.clauses_of[predicate]}:
-            clause = self._program.clauses[index]
-            recursive = [literal for literal in clause.body if literal.predicate in inside]
-            if not recursive:
-                continue
-            depths: dict[Var, int] = {}
-            for literal in (*clause.heads, *recursive):
-                for leaf, depth in leaves(literal.arguments):
-                    if type(leaf) is Var and depths.setdefault(leaf, depth) != depth:
-                        return True
-            if any(map(self._builds_terms, clause.body)):
-                return True
-        return False
-
-    def _leaves_open(self, clause: Clause, endless: set[Predicate]) -> bool:
-        """Whether it calls an endless predicate with a variable that no earlier goal has bound."""
-        bound: dict[Var, None] = {}
-        for literal in clause.body:
-            variables = variables_in(literal.arguments)
-            if literal.predicate in endless and not variables.keys() <= bound.keys():
-                return True
-            if not literal.negated and not self._program.is_builtin(literal.predicate):
-                bound |= variables
-        return False
-
-    def _builds_terms(self, literal: Literal) -> bool:
-        if literal.negated or literal.predicate not in _TERM_BUILDERS:
-            return False
-        if literal.predicate == UNIFY:
-            return any(depth for _, depth in leaves(literal.arguments))
-        return self._program.is_builtin(literal.predicate)

@@ -32,7 +32,6 @@ class GroundProgram:
         self._conditions = conditions
         self._program = program = conditions.program
         self._coins = count()
-        lost = conditions.failures.lost
         relations = {p: Relation() for p in program.clauses_of if program.can_vary(p)}
         in_full = {p for p in relations if conditions.bindings.is_computed_in_full(p)}
         self.on_demand = [predicate for predicate in relations if predicate not in in_full]
@@ -43,7 +42,7 @@ class GroundProgram:
         facts, roots = [], []
         for index, clause in enumerate(program.clauses):
             heads = [head.predicate for head in clause.heads]
-            if heads[0] in relations and clause.is_understood and lost.isdisjoint(heads):
+            if heads[0] in relations and clause.is_understood and self._is_intact(clause):
                 if clause.is_ground_fact:
                     facts.append(index)
                     for head in clause.heads:
@@ -85,8 +84,11 @@ class GroundProgram:
                     self._conditions.failures.leave_unasked(diagnostic, predicate)
 
     def _is_intact(self, clause: Clause) -> bool:
-        lost = self._conditions.failures.lost
-        return not lost or not any(lit.predicate in lost for lit in clause.heads + clause.body)
+        """One lost head of a disjunction leaves the others as they are."""
+        if not (lost := self._conditions.failures.lost):
+            return True
+        is_needless = bool(clause.heads) and all(head.predicate in lost for head in clause.heads)
+        return not is_needless and not any(literal.predicate in lost for literal in clause.body)
 
     def _run(self, rules: list[Rule]) -> None:
         """Each group of rules that feed each other runs once, after those that it reads."""

@@ -19,9 +19,10 @@ from causelog.program.patterns import (
     Var,
     is_ground,
     leaves,
+    parts,
     variables_in,
 )
-from causelog.values import EMPTY_LIST, LIST, Row, cons
+from causelog.values import Row, cons, uncons
 
 Join: TypeAlias = Callable[[Iterable[Row]], Iterator[Row]]
 """From rows that match the seed to output rows, with repeats."""
@@ -51,7 +52,7 @@ def _pipeline(stages: list[Join], rows: Iterable[Row]) -> Iterator[Row]:
 
 @lru_cache(maxsize=4096)
 def _function(source: str) -> Callable[..., Iterator[Row]]:
-    namespace: dict[str, Any] = {"LIST": LIST, "cons": cons}
+    namespace: dict[str, Any] = {"cons": cons, "uncons": uncons}
     exec(source, namespace)
     function: Callable[..., Iterator[Row]] = namespace["join"]
     return function
@@ -145,25 +146,16 @@ class _Writer:
                 self._require(f"{name} == {self._value(pattern)}")
             elif type(pattern) is Structure:
                 size, functor = len(pattern.arguments) + 1, self._pass(pattern.functor)
-                self._take_apart(name, f"== {size} and {name}[0] == {functor}", pattern.arguments)
+                shape = f"len({name}) == {size} and {name}[0] == {functor}"
+                self._require(f"type({name}) is tuple and {shape}")
+                self._unpack(name, [None, *pattern.arguments])
             else:
-                size = len(pattern.items) + 1
-                is_closed = pattern.tail == EMPTY_LIST
-                shape = f"{'==' if is_closed else '>='} {size} and {name}[0] is LIST"
-                tail = [] if is_closed else [(f"(LIST, *{name}[{size}:])", pattern.tail)]
-                self._take_apart(name, shape, pattern.items, tail)
+                self._require(f"cells := uncons({name}, {len(pattern.items)})")
+                self._unpack("cells", parts(pattern))
 
-    def _take_apart(
-        self,
-        name: str,
-        shape: str,
-        items: Sequence[Pattern],
-        further: Sequence[tuple[str, Pattern]] = (),
-    ) -> None:
-        self._require(f"type({name}) is tuple and len({name}) {shape}")
-        pieces = [(f"{name}[{i}]", item) for i, item in enumerate(items, 1)] + list(further)
-        targets, rest = self._targets([pattern for _, pattern in pieces])
-        self._write(f"{_tuple(targets)} = {_tuple(piece for piece, _ in pieces)}")
+    def _unpack(self, row: str, patterns: Sequence[Pattern | None]) -> None:
+        targets, rest = self._targets(patterns)
+        self._write(f"{_tuple(targets)} = {row}")
         self._match_rest(rest)
 
     def _value(self, pattern: Pattern) -> str:

@@ -14,7 +14,7 @@ from causelog.program.arithmetic import (
     as_value,
     evaluate,
 )
-from causelog.program.clauses import AUXILIARY
+from causelog.program.clauses import AUXILIARY, Literal
 from causelog.program.continuous.formulas import formula_of, is_symbolic, law_of, test_of, tokens_in
 from causelog.program.list_builtins import LIST_BUILTINS
 from causelog.program.modes import (
@@ -26,6 +26,7 @@ from causelog.program.modes import (
     items_of,
     once,
 )
+from causelog.program.patterns import Var, variables_in
 from causelog.prose import code
 from causelog.values import (
     LIST,
@@ -213,6 +214,14 @@ for _name, _modes in _NAME_READERS:
     _define(_name, _modes, reads_names=True)
 for _name, _second_name in REDUCERS.items():
     BUILTINS[Predicate(_second_name, 2)] = BUILTINS[Predicate(_name, 2)]
+
+
+def bound_by(builtin: Literal, bound: set[Var]) -> set[Var]:
+    """All its variables if some mode has its inputs, and otherwise none."""
+    modes = BUILTINS[builtin.predicate].modes
+    needs = (variables_in(builtin.arguments[i] for i in mode.inputs) for mode in modes)
+    return set(variables_in(builtin.arguments)) if any(map(bound.issuperset, needs)) else set()
+
 
 PROBLOG_BUILTINS = BUILTINS | _arithmetic(
     lambda value: evaluate(value, as_problog=True), as_problog_value

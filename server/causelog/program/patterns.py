@@ -6,7 +6,17 @@ from typing import Any, NamedTuple, TypeAlias
 
 from causelog.limits import MAX_NESTING, OverBudget
 from causelog.syntax.terms import Compound, Constant, Term, Variable
-from causelog.values import CONS, EMPTY_LIST, LIST, Row, Value, cons, constants_in, is_list, show
+from causelog.values import (
+    CONS,
+    EMPTY_LIST,
+    Row,
+    Value,
+    cons,
+    constants_in,
+    is_list,
+    show,
+    uncons,
+)
 
 
 class Var(NamedTuple):
@@ -121,10 +131,8 @@ def match(pattern: Pattern, value: Value, bindings: dict[Var, Value]) -> bool:
     if type(pattern) is Structure:
         fits = type(value) is tuple and value[0] == pattern.functor
         return fits and match_all(pattern.arguments, value[1:], bindings)
-    size = len(pattern.items) + 1
-    return is_list(value) and match_all(
-        parts(pattern), (*value[1:size], (LIST, *value[size:])), bindings
-    )
+    cells = uncons(value, len(pattern.items))
+    return cells is not None and match_all(parts(pattern), cells, bindings)
 
 
 def match_all(patterns: Sequence[Pattern], row: Row, bindings: dict[Var, Value]) -> bool:

@@ -99,7 +99,7 @@ class Groundings:
         program = self._program
         if not all(literal.predicate in program.roles for literal in typed):
             return False
-        if typed and not program.calls and program.recursive_strata:
+        if typed and not program.calls:
             asked = with_questions(program, self._database, [Question(tuple(typed), (), (), TYPED)])
             return Bindings(asked).endless == self.snapshot.bindings.endless
         return True

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import NamedTuple, TypeAlias
 
-from causelog.program.builtins import BUILTINS, IS, UNIFY
+from causelog.program.builtins import BUILTINS, IS, UNIFY, bound_by
 from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Pattern, Var, variables_in
@@ -133,9 +133,7 @@ def _results(goal: Literal, bound: set[Var]) -> set[Var]:
     """What a built-in binds, so that a later call only receives it."""
     if goal.predicate == IS:
         return set(variables_in(goal.arguments[:1]))
-    modes = BUILTINS[goal.predicate].modes
-    needs = (variables_in(goal.arguments[i] for i in mode.inputs) for mode in modes)
-    return set(variables_in(goal.arguments)) if any(map(bound.issuperset, needs)) else set()
+    return bound_by(goal, bound)
 
 
 def _bind_by_equation(index: int, literal: Literal, found: Holders, known: set[Var]) -> None:
