@@ -191,3 +191,16 @@ def test_columns_are_named_for_their_variables(tmp_path):
 def test_what_has_no_answer_is_refused(rules, question, words):
     with pytest.raises(QueryError, match=words):
         question(loads("s:0.5. x(X):gaussian(X,0,1). y:0.5 :- x(X), X > 0. " + rules))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "x(X):uniform(X,0,2) :- s. seen :- x(X), 2*X < 2. y :- x(X), X < 0.5.",
+        "x(X):uniform(X,-1,1). seen :- x(X), X > 0. z(Z):uniform(Z,0,X) :- seen, x(X). "
+        "y :- z(_), x(X), X < 0.5.",
+    ],
+)
+def test_a_run_that_the_evidence_rules_out_causes_no_error(rules):
+    (answer,) = loads("s:0.4. " + rules).query("y", given="seen")
+    assert answer.probability == pytest.approx(0.5, abs=0.02)

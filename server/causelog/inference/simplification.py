@@ -7,6 +7,7 @@ from causelog.inference.circuits import (
     Circuit,
     Conjunction,
     Gate,
+    Mixture,
     Problem,
     Wire,
     gate_of,
@@ -22,6 +23,8 @@ def conditioned(problem: Problem) -> Problem:
     if not problem.required:
         return problem
     known = _implied(problem)
+    # These stay, so that a run which will be rejected still computes with no value that it lacks.
+    guards = problem.behind(Mixture)
     circuit = Circuit()
     copies = {TRUE: TRUE, FALSE: FALSE}
     required: dict[Wire, None] = {}
@@ -30,11 +33,14 @@ def conditioned(problem: Problem) -> Problem:
         inputs = [copies[wire] for wire in gate.inputs]
         if number not in known and ~number not in known:
             copy = circuit.copy(gate, inputs)
+        elif isinstance(gate, Conjunction) and number in known:
+            copy = circuit.all_of(inputs)
         else:
             copy = TRUE if number in known else FALSE
-            if inputs and not (isinstance(gate, Conjunction) and number in known):
+            if inputs:
                 computed = circuit.copy(gate, inputs)
                 required[computed if number in known else ~computed] = None
+                copy = computed if number in guards else copy
         copies[number], copies[~number] = copy, ~copy
     if FALSE in required:
         raise Impossible
