@@ -90,3 +90,11 @@ def test_an_unread_source_of_individuals(link, unread):
     assert model.query("b(t1)")[0].probability == pytest.approx(0.06)
     with pytest.raises(causelog.QueryError, match="supplies individuals"):
         model.query("any")
+
+
+def test_an_unknown_sort_stays_unknown_after_an_edit_of_a_comment():
+    text = "base(a(thing)). 0.3::a(X). 0.4::z. 0.5::b(X) :- a(X), z.\n"
+    text += "thing(t1). thing(t2) :- \\+odd. odd :- \\+odd.\n"
+    before = snapshot(text)
+    assert before.report.verdict == "blocked"
+    assert snapshot(text + "% later", previous=before).report.verdict == "blocked"

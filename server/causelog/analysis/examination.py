@@ -78,7 +78,8 @@ def examine(
 
 def _can_reuse(earlier: list[Grounding], program: Program, limits: Limits) -> bool:
     first = earlier[0].conditions
-    has_failed = any(grounding.conditions.failures.diagnostics for grounding in earlier)
+    failures = (grounding.conditions.failures for grounding in earlier)
+    has_failed = any(own.gaps or own.unasked for own in failures)
     return (
         not has_failed and first.budget.limits == limits and grounds_alike(first.program, program)
     )
