@@ -77,7 +77,7 @@ def _possible_noise(program: Program, sources: Sources) -> Iterator[Diagnostic]:
             or coin in program.observed
         ):
             continue
-        own = [program.clauses[index] for index in program.clauses_of[coin]]
+        own = program.own_clauses(coin)
         is_coin = all(len(c.probabilities) == 1 and not _causes(program, c) for c in own)
         if is_coin and (_COIN_NAME.match(coin.name) or uses[causes[0].predicate] > 2):
             yield POSSIBLE_NOISE.at(

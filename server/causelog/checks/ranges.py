@@ -18,7 +18,7 @@ def range_diagnostics(conditions: Conditions) -> Iterator[Diagnostic]:
     callers = program.clauses + [request.call for request in program.requests]
     for step in unbound_calls(callers, bindings) if conditions.ranges else ():
         predicate, arguments = step.literal.predicate, step.literal.arguments
-        if bindings.safety(predicate, tuple(range(len(arguments)))) is Safety.RANGED:
+        if bindings.safety_at_best(predicate) is Safety.RANGED:
             continue  # No caller could help, so the fault lies further in.
         for position, argument in enumerate(arguments):
             sort = program.sorts.of((predicate, position))

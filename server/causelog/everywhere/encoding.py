@@ -19,7 +19,7 @@ from causelog.program.model import Program
 from causelog.program.modes import Mode
 from causelog.program.patterns import Pattern, Var, is_ground, match_all, variables_in
 from causelog.program.sorts import Sort
-from causelog.values import Predicate, Row, Value
+from causelog.values import GroundAtom, Predicate, Row, Value
 
 _LARGEST = 300_000
 _MOST_SOLUTIONS = 32
@@ -46,7 +46,7 @@ class Encoding:
         self._numbers: dict[Hashable, int] = {}
         self._size = 0
         self._ranged: dict[Sort, None] = {}
-        self.facts: list[tuple[Predicate, Row]] = []
+        self.facts: list[GroundAtom] = []
         """What each `fact(N)` stands for."""
         self.lines = ["varies(A) :- live(A), not sure(A).", ":- sure(A), not live(A)."]
         for clause in clauses:

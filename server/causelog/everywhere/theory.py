@@ -71,7 +71,7 @@ def is_plain_data(program: Program, predicate: Predicate) -> bool:
     role = program.roles[predicate]
     if role is not Role.INTERNAL or is_auxiliary(predicate):
         return role is Role.EXTERNAL
-    bodies = (program.clauses[index].body for index in program.clauses_of[predicate])
+    bodies = (clause.body for clause in program.own_clauses(predicate))
     return all([(lit.predicate, lit.negated) for lit in body] == [(FAIL, False)] for body in bodies)
 
 

@@ -11,12 +11,12 @@ from causelog.grounding.grounder import ground
 from causelog.limits import Budget
 from causelog.program.databases import Database
 from causelog.program.model import Program
-from causelog.values import Predicate, Row
+from causelog.values import GroundAtom
 from causelog.verification.cycles import LoopKind, find_loops, shortest_witness
 from causelog.verification.findings import Findings
 from causelog.verification.triangles import find_triangles
 
-Facts: TypeAlias = list[tuple[Predicate, Row]]
+Facts: TypeAlias = list[GroundAtom]
 
 
 class Fault(Enum):

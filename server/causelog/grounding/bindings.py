@@ -78,6 +78,10 @@ class Bindings:
             self._askers.setdefault(entry, {})[self._judging] = None
         return self._safety[entry]
 
+    def safety_at_best(self, predicate: Predicate) -> Safety:
+        """With a value for every argument."""
+        return self.safety(predicate, tuple(range(predicate.arity)))
+
     def order(self, clause: Clause, known: Iterable[Var]) -> list[Step]:
         """The body as written, except that a literal waits until its inputs have values."""
         key = id(clause), frozenset(known)

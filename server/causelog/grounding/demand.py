@@ -100,10 +100,9 @@ class RuleSet:
         steps = () if guard else self._bindings.order(clause, ())
         ranged = {step.variable for step in steps if isinstance(step, Unbound)}
         for head in clause.heads:
-            is_ranged = head.predicate in self._in_full and ranged >= set(
-                variables_in(head.arguments)
-            )
-            if len(self._program.clauses_of[head.predicate]) > 1 and not (ranged and is_ranged):
+            is_from_sorts = ranged and ranged.issuperset(variables_in(head.arguments))
+            is_covered = is_from_sorts and head.predicate in self._in_full
+            if len(self._program.clauses_of[head.predicate]) > 1 and not is_covered:
                 heads += self._calls(head, tuple(range(head.predicate.arity)))
         instances = self.instances.setdefault(index, Relation())
         self._add_rules(clause, guard, instances, clause.variables(), heads)

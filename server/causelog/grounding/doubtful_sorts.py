@@ -18,5 +18,5 @@ def spread_gaps_over_sorts(conditions: Conditions) -> None:
             failures.unasked.append(Gap(reason, span, tuple(ranging)))
             # A ground query only feels this through a variable that its values leave unbound.
             callers = program.dependants(ranging)
-            felt = (p for p in callers if bindings.safety(p, tuple(range(p.arity))) > Safety.BOUND)
+            felt = (p for p in callers if bindings.safety_at_best(p) > Safety.BOUND)
             failures.gaps.append(Gap(reason, span, tuple(felt)))

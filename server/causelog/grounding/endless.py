@@ -21,7 +21,7 @@ def endless_predicates(program: Program) -> set[Predicate]:
         random.update(filter(program.can_vary, growing), _self_feeding(program))
     reached = program.dependants(random)
     for stratum in (s for s in program.strata if s[0] in reached):
-        if any(_leaves_open(program, clause, random) for clause in _clauses(program, stratum)):
+        if any(_leaves_open(program, clause, random) for clause in program.own_clauses(*stratum)):
             random.update(stratum)
     return {p for p in logical if not program.can_vary(p)} | random
 
@@ -29,7 +29,7 @@ def endless_predicates(program: Program) -> set[Predicate]:
 def _grows(program: Program, stratum: list[Predicate]) -> bool:
     """Whether the recursion can build ever larger terms."""
     inside = set(stratum)
-    for clause in _clauses(program, stratum):
+    for clause in program.own_clauses(*stratum):
         recursive = [literal for literal in clause.body if literal.predicate in inside]
         if not recursive:
             continue
@@ -58,7 +58,7 @@ def _self_feeding(program: Program) -> Iterator[Predicate]:
     fed = program.dependants(h.predicate for c in rules if _is_loose(program, c) for h in c.heads)
     stepping = (c for c in rules if fed and _steps_on(program, c, fed))
     for predicate in program.dependants(head.predicate for c in stepping for head in c.heads):
-        if any(_leaves_open(program, clause, fed) for clause in _clauses(program, [predicate])):
+        if any(_leaves_open(program, clause, fed) for clause in program.own_clauses(predicate)):
             yield predicate
 
 
@@ -104,8 +104,3 @@ def _binds(program: Program, literal: Literal, bound: set[Var]) -> set[Var]:
     if program.is_builtin(literal.predicate):
         return bound_by(literal, bound)
     return set(variables_in(literal.arguments))
-
-
-def _clauses(program: Program, predicates: list[Predicate]) -> list[Clause]:
-    indexes = {index for predicate in predicates for index in program.clauses_of[predicate]}
-    return [program.clauses[index] for index in indexes]

@@ -76,7 +76,7 @@ class GroundProgram:
         program, asked = self._program, self._rules.asked()
         for predicate in self.on_demand:
             if program.roles[predicate] is Role.RANDOM and predicate not in asked:
-                own = (program.clauses[index] for index in program.clauses_of[predicate])
+                own = program.own_clauses(predicate)
                 claims = (c for c in own if any(program.can_vary(g.predicate) for g in c.body))
                 if (claim := next(claims, None)) and self._is_intact(claim):
                     message = f"{code(predicate)} has no finite grounding, and no query needs it"

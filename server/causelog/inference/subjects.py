@@ -28,7 +28,7 @@ from causelog.program.continuous.formulas import Quantity
 from causelog.program.model import Gap
 from causelog.program.patterns import Var, are_ground, substitute
 from causelog.prose import code
-from causelog.values import Predicate, Row, Value, is_number, without
+from causelog.values import GroundAtom, Predicate, Value, is_number, without
 
 Conjunction: TypeAlias = tuple[Literal, ...]
 """Of ground literals."""
@@ -81,7 +81,7 @@ class Subject:
 
     def interventions(self, goals: Iterable[Goal], budget: Budget) -> list[Literal]:
         """One that was typed replaces the file's own for the same atom."""
-        chosen: dict[tuple[Predicate, Row], Literal] = {}
+        chosen: dict[GroundAtom, Literal] = {}
         for literal in (found for goal in goals for found in self._settings(goal, budget)):
             earlier = chosen.get(target := self._target(literal), literal)
             is_replaced = literal.span == TYPED and earlier.span != TYPED
@@ -161,7 +161,7 @@ class Subject:
             variable = Goal((program.without_value(bound),), (), goal.span)
             yield from (program.with_value(v, value) for v in self.expand_each([variable], budget))
 
-    def _target(self, literal: Literal) -> tuple[Predicate, Row]:
+    def _target(self, literal: Literal) -> GroundAtom:
         """What an intervention sets: an atom, or a variable that has one value at a time."""
         program, (predicate, row, *_) = self.program, literal
         position = program.value_positions.get(predicate, program.finite_positions.get(predicate))

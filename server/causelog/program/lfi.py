@@ -15,7 +15,7 @@ from causelog.values import GroundAtom, Value, atom_named_by
 Interpretation: TypeAlias = dict[GroundAtom, bool]
 """One observed run of the program. An atom that it leaves out may have either value."""
 
-_SEPARATOR = re.compile(r"(?<![^\r\n\ufeff])[ \t]*+(---[^\r\n]*+)")
+_SEPARATOR = re.compile(r"(?<![^\r\n\ufeff])[ \t]*+---[^\r\n]*+")
 # Only the first example decides, so that a later typo does not make every separator an error.
 _OPENING = re.compile(
     r"(?:[\s\ufeff]|(?:%|---)[^\r\n]*+)*+"

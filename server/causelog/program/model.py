@@ -82,6 +82,11 @@ class Program:
                 indexes.setdefault(predicate, []).append(index)
         return indexes
 
+    def own_clauses(self, *predicates: Predicate) -> list[Clause]:
+        """Those with one of these predicates in a head, each once and in order."""
+        indexes = {index for predicate in predicates for index in self.clauses_of[predicate]}
+        return [self.clauses[index] for index in sorted(indexes)]
+
     @cached_property
     def dependencies(self) -> dict[Predicate, dict[Predicate, None]]:
         return dependencies_of(self.clauses)

@@ -10,7 +10,7 @@ from causelog.grounding.grounder import ground
 from causelog.limits import Budget
 from causelog.program.databases import Database
 from causelog.rivals.rival import open_edges
-from causelog.values import Predicate, Row, Value, show
+from causelog.values import GroundAtom, Value, show
 from causelog.verification.effort import Effort
 from causelog.verification.findings import Findings
 from causelog.verification.orientation import Orientation
@@ -23,7 +23,7 @@ _STEPS_PER_CLAUSE = 30
 
 
 class Change(NamedTuple):
-    facts: tuple[tuple[Predicate, Row], ...]
+    facts: tuple[GroundAtom, ...]
     twin_of: Value | None = None
     """The individual that the facts describe a second one of."""
 
