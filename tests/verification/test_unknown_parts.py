@@ -98,3 +98,10 @@ def test_an_unknown_sort_stays_unknown_after_an_edit_of_a_comment():
     before = snapshot(text)
     assert before.report.verdict == "blocked"
     assert snapshot(text + "% later", previous=before).report.verdict == "blocked"
+
+
+def test_a_constraint_over_an_unknown_sort_cannot_be_checked():
+    text = "base(ok(thing)). ok(t1). thing(t1).\n0.5::b :- a, z.\n"
+    text += "0.5::a. 0.4::z. :- \\+ok(X), X @< z.\n"
+    assert claims(text)[0] == {1}
+    assert claims(text + "thing(X) :- once(X = t2).")[0] == set()

@@ -45,7 +45,7 @@ class Conditions:
         self.ranges: dict[Sort, Relation] = {}
         """The sorts that some variable ranged over."""
         self.ranging: dict[Sort, dict[Predicate, None]] = {}
-        """For each of them, the heads of the clauses with such a variable."""
+        """For each of them, the heads of the clauses with such a variable, or else their goals."""
         self.relations: dict[Predicate, Relation] = {}
         """The external and closed internal predicates that have been read."""
         self._procedures: dict[Entry, _Procedure] = {}
@@ -187,7 +187,8 @@ class Conditions:
         variable, sort = step
         if sort is not None:
             members = self.members(sort)
-            self.ranging.setdefault(sort, {}).update({h.predicate: None for h in clause.heads})
+            subjects = clause.heads or clause.body
+            self.ranging.setdefault(sort, {}).update({lit.predicate: None for lit in subjects})
             uses = sum(leaf == variable for leaf, _ in leaves(clause.patterns()))
             if not members.rows and uses == 1 and not clause.probabilities:
                 members = Relation([(NO_VALUE,)])  # `p(_) :- a.` holds even if nobody is named.
