@@ -35,18 +35,18 @@ def noisy_alarms(edges):
 def check(path, is_switched_off):
     from types import SimpleNamespace
 
-    from causelog.analysis.explaining import verdicts
+    from causelog.causal import verification
     from causelog.cli import main
-    from causelog.verification import findings
+    from causelog.explain import verdicts
 
     if is_switched_off:
         no_faults = SimpleNamespace(faults=[], doubt=None, doubts={}, unknown=set())
-        findings.Support = lambda graph: SimpleNamespace(mechanisms=None)
-        findings.Faithfulness = lambda *_: no_faults
-        findings.Positivity = lambda *_: SimpleNamespace(shortfall=lambda budget: None)
+        verification.Support = lambda model: SimpleNamespace(mechanisms=None)
+        verification.Faithfulness = lambda *_: no_faults
+        verification.Positivity = lambda *_: SimpleNamespace(shortfall=lambda budget: None)
         verdicts.Remedies.prediction = verdicts.Remedies.advice = lambda *_: ()
         verdicts.never_applies = lambda *_: False
-        verdicts.experiments = lambda findings: None
+        verdicts.experiments = lambda verification: None
     main(["check", path])
 
 

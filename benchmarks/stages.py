@@ -10,11 +10,11 @@ from problog.program import PrologString
 from workloads import chain, cyclic_join, reachability, skewed, symmetric, trade
 
 from causelog.analysis import Snapshot, read_file
+from causelog.causal.orientation import Orientation
+from causelog.causal.symmetry import Symmetries
 from causelog.grounding.grounder import ground
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
-from causelog.verification.orientation import Orientation
-from causelog.verification.symmetry import Symmetries
 
 PATIENT = Limits(seconds=600)
 RANDOM_RULE = re.compile(r"^[\d.]+::(.*?)(?: :- (.*))?\.$", re.MULTILINE)
@@ -54,7 +54,7 @@ def grounding():
     for workload in trade, chain, reachability, skewed, cyclic_join, symmetric:
         text = workload(100_000)
         for_clingo = as_answer_set_program(text)
-        edges = sum(map(len, grounded(text).graph.parents.values()))
+        edges = sum(map(len, grounded(text).model.parents.values()))
         ours = best_of(lambda text=text: grounded(text))
         theirs = best_of(lambda text=for_clingo: instances_by_clingo(text))
         ratios.append(theirs / ours)
@@ -68,8 +68,8 @@ def orientation():
     table("Orientation", "Workload", "Edges", "Causelog", "pgmpy", "Ratio")
     for workload in trade, chain, reachability:
         found = grounded(workload(10_000))
-        budget, dag = Budget(PATIENT, Watcher()), DAG(list(found.graph.edges()))
-        ours = best_of(lambda f=found, b=budget: Orientation(f.graph, Symmetries(f, b), b), 10)
+        budget, dag = Budget(PATIENT, Watcher()), DAG(list(found.model.edges()))
+        ours = best_of(lambda f=found, b=budget: Orientation(f.model, Symmetries(f, b), b), 10)
         theirs = best_of(dag.to_pdag)
         edges = f"{len(dag.edges):,}"
         row(workload.__name__, edges, f"{ours * 1000:.1f} ms", f"{theirs:.2f} s", theirs / ours)

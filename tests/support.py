@@ -28,8 +28,8 @@ def snapshot(text, files=None, **options):
     return Snapshot(MAIN, read, **options)
 
 
-def findings(text, **options):
-    return snapshot(text, **options).examination.examined[0].findings
+def verification(text, **options):
+    return snapshot(text, **options).examination.examined[0].verification
 
 
 def codes(text, **options):
@@ -41,8 +41,8 @@ def statuses(text, **options):
     return [c.status for c in snapshot(text, **options).report.clauses if c.has_causes]
 
 
-def named_edges(graph, edges=None):
-    return {(graph.show(u), graph.show(v)) for u, v in (graph.edges() if edges is None else edges)}
+def named_edges(model, edges=None):
+    return {(model.show(u), model.show(v)) for u, v in (model.edges() if edges is None else edges)}
 
 
 class Run(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 from causelog import __all__ as EXPORTED
 from causelog import api
 from causelog.analysis import manual
-from causelog.analysis.report import Status, Verdict
+from causelog.explain.report import Status, Verdict
 from expectations import check_program
 from support import causelog
 

@@ -107,4 +107,7 @@ def test_verifying_gets_only_the_time_that_grounding_has_left(monkeypatch):
 def test_many_mega_examples_earn_more_time():
     examples = "".join(f"begin(model(m{n})). p(a{n}). end(model(m{n})).\n" for n in range(500))
     program = snapshot(":- begin_in. q(X):0.5 :- p(X). :- end_in.\n" + examples)
-    assert program.examination.examined[0].findings.grounding.conditions.budget.limits.seconds == 10
+    assert (
+        program.examination.examined[0].verification.grounding.conditions.budget.limits.seconds
+        == 10
+    )

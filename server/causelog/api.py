@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from causelog.analysis import Snapshot, read_file
 from causelog.analysis.disk import overlaid
@@ -11,7 +11,7 @@ from causelog.analysis.questions.answers import Answer
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.samples import samples
 from causelog.analysis.questions.structure import Adjustment, Independence, adjustment, independence
-from causelog.analysis.report import Report
+from causelog.explain.report import Report
 from causelog.inference.errors import QueryError, misuse
 from causelog.inference.experiments import Method, Strategy
 from causelog.inference.scenarios import Scenario, typed
@@ -39,8 +39,8 @@ __all__ = [
     "plain",
 ]
 
-Path: TypeAlias = str | os.PathLike[str]
-Literals: TypeAlias = str | Iterable[str] | Mapping[str, bool]
+type Path = str | os.PathLike[str]
+type Literals = str | Iterable[str] | Mapping[str, bool]
 """Such as `"a"`, `["a", "\\\\+b"]` or `{"a": True, "b": False}`."""
 
 _DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
@@ -65,7 +65,7 @@ def load(
     example: str | None = None,
     limits: Limits = _DEFAULT_LIMITS,
     watcher: Watcher = _UNWATCHED,
-) -> "Model":
+) -> Model:
     """Reads a program, with further files of facts. Raises `OSError` if one cannot be read."""
     main, *others = names = [os.fspath(name) for name in (path, *data)]
     read = overlaid({name: read_file(name) for name in names})
@@ -78,7 +78,7 @@ def loads(
     example: str | None = None,
     limits: Limits = _DEFAULT_LIMITS,
     watcher: Watcher = _UNWATCHED,
-) -> "Model":
+) -> Model:
     """Reads a program from a string, as if it were a file in the current folder."""
     read = overlaid({_UNNAMED: text})
     return Model(Snapshot(_UNNAMED, read, limits=limits, watcher=watcher), example)
@@ -96,12 +96,12 @@ class Model:
 
     def graph(self) -> Graph:
         """The ground causal graph. What could not be read is missing, and `check` says so."""
-        findings = self._groundings.findings
-        names = {node: findings.graph.show(node) for node in findings.graph.nodes}
-        edges = findings.graph.edges()
+        verification = self._groundings.verification
+        names = {node: verification.model.show(node) for node in verification.model.nodes}
+        edges = verification.model.edges()
         return Graph(
             list(names.values()),
-            [Edge(names[u], names[v], findings.is_forced((u, v))) for u, v in edges],
+            [Edge(names[u], names[v], verification.is_forced((u, v))) for u, v in edges],
         )
 
     def query(
@@ -141,7 +141,7 @@ class Model:
         do: Literals = (),
         observed: Literals = (),
         seed: int | None = None,
-    ) -> "dict[str, NDArray[Any]]":
+    ) -> dict[str, NDArray[Any]]:
         """A column of `n` runs for each atom: these, or the file's queries, or all random ones.
 
         A continuous variable gets floats and a finite one objects, with NaN or `None` for no value.

@@ -8,13 +8,13 @@ from array import array
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress, count
 from math import inf
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 Vertex = TypeVar("Vertex", bound=Hashable)
-Adjacency: TypeAlias = Mapping[Vertex, Collection[Vertex]]
+type Adjacency[Vertex: Hashable] = Mapping[Vertex, Collection[Vertex]]
 
 
-def strongly_connected(graph: Adjacency[Vertex]) -> list[list[Vertex]]:
+def strongly_connected[Vertex: Hashable](graph: Adjacency[Vertex]) -> list[list[Vertex]]:
     """Tarjan's components of the graph's keys, each after all those that it points to."""
     finished = len(graph)
     lowest: dict[Vertex, int] = {}
@@ -49,11 +49,13 @@ def strongly_connected(graph: Adjacency[Vertex]) -> list[list[Vertex]]:
     return components
 
 
-def is_cyclic(component: list[Vertex], graph: Adjacency[Vertex]) -> bool:
+def is_cyclic[Vertex: Hashable](component: list[Vertex], graph: Adjacency[Vertex]) -> bool:
     return len(component) > 1 or component[0] in graph[component[0]]
 
 
-def reachable(graph: Adjacency[Vertex], starts: Iterable[Vertex]) -> dict[Vertex, Vertex]:
+def reachable[Vertex: Hashable](
+    graph: Adjacency[Vertex], starts: Iterable[Vertex]
+) -> dict[Vertex, Vertex]:
     """Each vertex that the starts lead to, themselves included, and its nearest start."""
     origin = {start: start for start in starts}
     queue = list(origin)
@@ -65,7 +67,7 @@ def reachable(graph: Adjacency[Vertex], starts: Iterable[Vertex]) -> dict[Vertex
     return origin
 
 
-def reverse(graph: Adjacency[Vertex]) -> dict[Vertex, list[Vertex]]:
+def reverse[Vertex: Hashable](graph: Adjacency[Vertex]) -> dict[Vertex, list[Vertex]]:
     flipped: dict[Vertex, list[Vertex]] = {}
     for vertex, neighbours in graph.items():
         for neighbour in neighbours:
@@ -73,12 +75,14 @@ def reverse(graph: Adjacency[Vertex]) -> dict[Vertex, list[Vertex]]:
     return flipped
 
 
-def restrict(graph: Adjacency[Vertex], vertices: Iterable[Vertex]) -> dict[Vertex, list[Vertex]]:
+def restrict[Vertex: Hashable](
+    graph: Adjacency[Vertex], vertices: Iterable[Vertex]
+) -> dict[Vertex, list[Vertex]]:
     inside = dict.fromkeys(vertices)
     return {vertex: [v for v in graph.get(vertex, ()) if v in inside] for vertex in inside}
 
 
-def shortest_cycle(
+def shortest_cycle[Vertex: Hashable](
     graph: Adjacency[Vertex], through: Adjacency[Vertex], effort: float = inf
 ) -> tuple[list[Vertex], bool]:
     """A cycle that starts with an edge of `through`, and whether it is surely a shortest one.
@@ -107,7 +111,7 @@ def shortest_cycle(
     return best, True
 
 
-class Partition(Generic[Vertex]):
+class Partition[Vertex: Hashable]:
     """Disjoint sets. A vertex that was never joined is a set of its own."""
 
     def __init__(self) -> None:

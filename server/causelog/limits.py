@@ -68,11 +68,11 @@ class Budget:
         self._watcher = watcher
         self._deadline = process_time() + limits.seconds
 
-    def renewed(self) -> "Budget":
+    def renewed(self) -> Budget:
         """For the next stage."""
         return Budget(self.limits, self._watcher)
 
-    def leftover(self, extra_seconds: float = 0) -> "Budget":
+    def leftover(self, extra_seconds: float = 0) -> Budget:
         """For a stage that shares this one's time. It gets a moment even if that has run out."""
         budget = self.renewed()
         budget._deadline = max(self._deadline + extra_seconds, process_time() + _LEAST_SECONDS)

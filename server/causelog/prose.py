@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 from causelog.source import Sources, Span
 
-Prose: TypeAlias = str
+type Prose = str
 """A string that may hold `code` marks. Draw it with `plain` or `pieces`."""
 
 _MARK = "\x02"

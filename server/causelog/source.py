@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 # Only these end a line in an editor; str.splitlines knows several more.
 LINE_BREAK = re.compile(r"\r\n?|\n")
@@ -48,7 +48,7 @@ class Source:
         return self.text[starts[number] : end].rstrip("\r\n")
 
 
-Sources: TypeAlias = Mapping[str, Source]
+type Sources = Mapping[str, Source]
 """By path. The main file comes first."""
 
 

@@ -7,11 +7,11 @@ flat, `(LIST, "a", "b")`, so a long list is not a deep one.
 import re
 from collections.abc import Iterator
 from enum import Enum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-Value: TypeAlias = Any
+type Value = Any
 """`str | int | Real | tuple`. Joins are untyped, so a union would only add casts."""
-Row: TypeAlias = tuple[Value, ...]
+type Row = tuple[Value, ...]
 
 
 class Functor(Enum):
@@ -50,7 +50,7 @@ class Predicate(NamedTuple):
         return f"{show(self.name)}/{self.arity}"
 
 
-GroundAtom: TypeAlias = tuple[Predicate, Row]
+type GroundAtom = tuple[Predicate, Row]
 
 
 def atom_named_by(term: Value) -> GroundAtom:

@@ -78,8 +78,8 @@ def random_model(seed, most=7):
 class Reference:
     def __init__(self, model):
         self.worlds = _worlds(model)
-        self.graph = _graph(model)
-        self.nodes = list(self.graph)
+        self.model = _model(model)
+        self.nodes = list(self.model)
         self._margins = {}
 
     def margin(self, nodes):
@@ -101,7 +101,7 @@ class Reference:
     def is_faithful(self):
         return not any(
             self.are_independent(first, second, given)
-            and not networkx.is_d_separator(self.graph, {first}, {second}, set(given))
+            and not networkx.is_d_separator(self.model, {first}, {second}, set(given))
             for size in range(len(self.nodes))
             for given in combinations(self.nodes, size)
             for first, second in combinations([n for n in self.nodes if n not in given], 2)
@@ -109,28 +109,28 @@ class Reference:
 
     def has_local_fault(self):
         """A cause that makes no difference, or one that its own parents fix."""
-        parents = self.graph.pred
+        parents = self.model.pred
         return any(
             self.are_independent(cause, effect, set(parents[effect]) - {cause})
             or len(self.margin([cause, *parents[cause]])) == len(self.margin(parents[cause]))
-            for cause, effect in self.graph.edges
+            for cause, effect in self.model.edges
         )
 
     def is_positive(self, node):
-        parents = list(self.graph.pred[node])
+        parents = list(self.model.pred[node])
         return len(self.margin(parents)) == len(list(product(*(self.margin([p]) for p in parents))))
 
     def equivalent_graphs(self):
-        edges = list(self.graph.edges)
+        edges = list(self.model.edges)
         orders = permutations({node for edge in edges for node in edge})
         graphs = {
             frozenset((a, b) if order.index(a) < order.index(b) else (b, a) for a, b in edges)
             for order in orders
         }
-        return [graph for graph in graphs if self._colliders(graph) == self._colliders(edges)]
+        return [model for model in graphs if self._colliders(model) == self._colliders(edges)]
 
     def verdict(self):
-        if not self.graph.edges:
+        if not self.model.edges:
             return "no-causal-claims"
         if not self.is_faithful():
             return "blocked"
@@ -142,7 +142,7 @@ class Reference:
         return {
             (frozenset([a, b]), effect)
             for (a, effect), (b, other) in combinations(edges, 2)
-            if effect == other and not self.graph.has_edge(a, b) and not self.graph.has_edge(b, a)
+            if effect == other and not self.model.has_edge(a, b) and not self.model.has_edge(b, a)
         }
 
 
@@ -166,9 +166,9 @@ def _worlds(model):
     return worlds
 
 
-def _graph(model):
+def _model(model):
     """Prunes as the documentation says, and then bypasses definitions and noise."""
-    graph, constants, sources = networkx.DiGraph(), {}, {}
+    model, constants, sources = networkx.DiGraph(), {}, {}
     for kind, atoms, rules in model.groups:
         live = [
             Rule(rule.heads, [(a, s) for a, s in rule.body if a not in constants])
@@ -188,6 +188,6 @@ def _graph(model):
         causes = {source for rule in live for atom, _ in rule.body for source in sources[atom]}
         sources |= dict.fromkeys(node, {node} if kind == "node" else causes)
         if node and kind == "node":
-            graph.add_node(node)
-            graph.add_edges_from((cause, node) for cause in causes)
-    return graph
+            model.add_node(node)
+            model.add_edges_from((cause, node) for cause in causes)
+    return model

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from causelog.causal.assumptions import faithfulness, positivity
+from causelog.causal.assumptions.rationals import as_prolog, rational, shares
+from causelog.causal.verification import Verification
 from causelog.limits import Budget, Limits, Watcher
 from causelog.prose import plain
-from causelog.verification.assumptions import faithfulness, positivity
-from causelog.verification.assumptions.rationals import as_prolog, rational, shares
-from causelog.verification.findings import Findings
-from support import findings, snapshot
+from support import snapshot, verification
 
 ROOTS = "0.5::a. 0.4::b.\n"
 TAIL = "0.1::t0. 0.5::t0 :- c.\n" + "".join(
@@ -109,11 +109,11 @@ def test_each_clause_says_whether_faithfulness_was_checked():
 
 
 def test_running_out_of_time_leaves_the_directions_standing():
-    grounding = findings(ROOTS + "0.5::c :- a, b.").grounding
+    grounding = verification(ROOTS + "0.5::c :- a, b.").grounding
     spent = Budget(Limits(seconds=-1), Watcher())
-    found = Findings(grounding, (), Budget(Limits(), Watcher()), spent)
+    found = Verification(grounding, (), Budget(Limits(), Watcher()), spent)
     assert "takes more than" in found.faithfulness.doubt
-    assert all(map(found.is_forced, found.graph.edges()))
+    assert all(map(found.is_forced, found.model.edges()))
 
 
 def test_a_missing_combination_is_named(monkeypatch):

@@ -6,9 +6,9 @@ from itertools import product
 import networkx as nx
 import pytest
 
+from causelog.causal.cycles import LoopKind
 from causelog.prose import plain
-from causelog.verification.cycles import LoopKind
-from support import codes, findings, seeds, snapshot
+from support import codes, seeds, snapshot, verification
 
 BRANCHING = "branch-dependent-direction"
 BASE = "0.2::a. 0.2::c. "
@@ -46,7 +46,7 @@ def test_a_loop_branches_exactly_if_every_run_is_acyclic(seed):
         for world in worlds()
     )
     is_acyclic = all(map(nx.is_directed_acyclic_graph, graphs))
-    kinds = {loop.kind for loop in findings("\n".join(lines)).loops}
+    kinds = {loop.kind for loop in verification("\n".join(lines)).loops}
     assert (kinds <= {LoopKind.BRANCHING}) == is_acyclic
 
 
@@ -85,7 +85,7 @@ def test_many_independent_branches_do_not_multiply():
         0.5::x(J) :- next(I,J), s(I), x(I).
         0.5::x(I) :- next(I,J), \\+s(I), x(J).
     """
-    (loop,) = findings(rules + "".join(f"next({i},{i + 1})." for i in range(40))).loops
+    (loop,) = verification(rules + "".join(f"next({i},{i + 1})." for i in range(40))).loops
     assert loop.kind is LoopKind.BRANCHING
 
 

@@ -15,7 +15,7 @@ from causelog.limits import Cancelled, Watcher
 from causelog.prose import plain
 from support import causelog, seeds, snapshot
 
-equivalent_graphs = pytest.importorskip("causelog.comparison.learning").equivalent_graphs
+equivalent_graphs = pytest.importorskip("causelog.fitting.comparison.learning").equivalent_graphs
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COIN = (Path(__file__).parents[1] / "cases/branching/direction_depends_on_a_coin.pl").read_text()

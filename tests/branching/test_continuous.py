@@ -5,7 +5,7 @@ import pytest
 from causelog.analysis.rivalry import Refusal
 from causelog.prose import plain
 from causelog.values import Predicate
-from support import codes, findings, named_edges, snapshot, statuses
+from support import codes, named_edges, snapshot, statuses, verification
 
 ROOTS = "a(A):gaussian(A,0,1). b(B):gaussian(B,0,1). s:0.5. "
 COLLIDER = ROOTS + "c(C):gaussian(C,A+B,1) :- a(A), b(B)."
@@ -38,8 +38,8 @@ COLLIDER = ROOTS + "c(C):gaussian(C,A+B,1) :- a(A), b(B)."
     ],
 )
 def test_edges_come_from_the_values_that_are_used(rules, edges):
-    found = findings(ROOTS + rules)
-    assert named_edges(found.graph) == {tuple(edge.split("-")) for edge in edges.split()}
+    found = verification(ROOTS + rules)
+    assert named_edges(found.model) == {tuple(edge.split("-")) for edge in edges.split()}
     assert not found.blocks.nodes and not found.blocks.gaps
 
 

@@ -8,7 +8,7 @@ import pytest
 import causelog
 from causelog.analysis import manual
 from causelog.analysis.questions.queries import query_hints
-from causelog.analysis.report import Status, Verdict
+from causelog.explain.report import Status, Verdict
 from support import snapshot
 
 SOURCE = "".join(path.read_text("utf-8") for path in Path(causelog.__file__).parent.rglob("*.py"))

@@ -4,9 +4,9 @@ import random
 from collections import Counter
 from itertools import product
 
-from causelog.everywhere.search import Search
-from causelog.everywhere.theory import Theory
-from causelog.everywhere.witnesses import Fault
+from causelog.lifted.search import Search
+from causelog.lifted.theory import Theory
+from causelog.lifted.witnesses import Fault
 from causelog.limits import Budget, Limits, Watcher
 from every_database import (
     PROPERTIES,
@@ -23,7 +23,7 @@ from support import seeds, snapshot
 
 def legal_snapshot(rules, facts):
     taken = snapshot(rules + facts)
-    return None if taken.examination.examined[0].findings.grounding.violations else taken
+    return None if taken.examination.examined[0].verification.grounding.violations else taken
 
 
 def test_no_database_refutes_a_proof_and_every_witness_replays():
@@ -86,11 +86,11 @@ def test_a_clause_that_is_verified_everywhere_is_verified_on_any_tripled_databas
             for other in legal[1:] if raised else ():
                 taken = snapshot(rules + other)
                 (examined,) = taken.examination.examined
-                graph, orientation = examined.findings.graph, examined.findings.orientation
+                model, orientation = examined.verification.model, examined.verification.orientation
                 spans = {clauses[n].span for n in raised}
-                for cause, effect in graph.edges():
+                for cause, effect in model.edges():
                     if any(
-                        graph.program.clauses[i].span in spans for i in graph.parents[effect][cause]
+                        model.program.clauses[i].span in spans for i in model.parents[effect][cause]
                     ):
                         checked += 1
                         assert orientation.is_forced((cause, effect)), rules + other

@@ -115,7 +115,7 @@ def test_only_a_change_of_the_rules_recomputes(monkeypatch):
     after = "% a comment\nperson(cat).\n" + before.replace("0.4", "0.45")
     first, from_scratch = snapshot(before), completed(after)
     assert diagnostic(first.report, "cycle")
-    monkeypatch.delattr("causelog.everywhere.answers.Theory")
+    monkeypatch.delattr("causelog.lifted.answers.Theory")
     assert completed(after, previous=first) == from_scratch
     monkeypatch.undo()
     without_chance = completed(after.replace("0.45", "0"), previous=first)

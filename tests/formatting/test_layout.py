@@ -1,8 +1,8 @@
 import pytest
 
-from causelog.formatting import formatted
 from causelog.source import Source
 from causelog.syntax import parse
+from causelog.syntax.layout import formatted
 from support import causelog, codes
 
 

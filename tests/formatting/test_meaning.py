@@ -9,9 +9,9 @@ import pytest
 from problog.errors import ProbLogError
 from problog.program import PrologString
 
-from causelog.formatting import formatted
 from causelog.source import Source
 from causelog.syntax import Compound, Constant, Variable, parse, subterms
+from causelog.syntax.layout import formatted
 from causelog.syntax.tokens import scan
 from corpus import corpus_files, needs_corpus
 from support import seeds
@@ -101,7 +101,7 @@ def test_any_layout_keeps_its_clauses_and_comments(seed):
 def as_problog_reads(text):
     try:
         return [repr(clause) for clause in PrologString(text)]
-    except (ProbLogError, AttributeError, IndexError):
+    except ProbLogError, AttributeError, IndexError:
         return None
 
 

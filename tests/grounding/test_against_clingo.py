@@ -5,7 +5,7 @@ import random
 import clingo
 import pytest
 
-from support import findings, named_edges, seeds
+from support import named_edges, seeds, verification
 
 DOMAIN = range(4)
 EXTERNAL = {"e": 2, "f": 1}
@@ -144,11 +144,11 @@ def test_the_ground_graph_is_the_one_that_clingo_gives(batch):
     edge_count = 0
     for seed in range(batch * 40, batch * 40 + 40):
         prolog, asp = random_program(random.Random(seed))
-        found = findings(prolog)
-        graph = found.graph
+        found = verification(prolog)
+        model = found.model
         assert not found.blocks.gaps, prolog
         nodes, edges = reference_graph(instances_by_clingo(asp))
-        assert set(map(graph.show, graph.nodes)) == nodes, prolog
-        assert named_edges(graph) == edges, prolog
+        assert set(map(model.show, model.nodes)) == nodes, prolog
+        assert named_edges(model) == edges, prolog
         edge_count += len(edges)
     assert edge_count > 50

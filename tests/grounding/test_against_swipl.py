@@ -9,7 +9,7 @@ from causelog.program.patterns import pattern_of
 from causelog.syntax import parse_term
 from causelog.values import Predicate
 from grounding.random_rules import RandomRules
-from support import findings, seeds
+from support import seeds, verification
 
 pytestmark = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
 
@@ -72,7 +72,7 @@ def assert_same_solutions(folder, background, goals):
     expected = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
 
     text = ":- use_module(library(pita)).\n" + text
-    conditions = findings(text, files={"more.pl": INCLUDED}).grounding.conditions
+    conditions = verification(text, files={"more.pl": INCLUDED}).grounding.conditions
     assert not conditions.failures.gaps and not conditions.program.gaps
     found = dict(list(conditions.answers(Predicate("got", 2), ())()))
     for number, (goal, answer) in enumerate(zip(goals, expected, strict=True)):

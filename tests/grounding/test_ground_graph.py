@@ -1,15 +1,15 @@
 import pytest
 
-from support import codes, findings, named_edges, snapshot, statuses
+from support import codes, named_edges, snapshot, statuses, verification
 
 
 def nodes(text):
-    graph = findings(text).graph
-    return sorted(map(graph.show, graph.nodes))
+    model = verification(text).model
+    return sorted(map(model.show, model.nodes))
 
 
 def edges(text):
-    return sorted(f"{cause}>{effect}" for cause, effect in named_edges(findings(text).graph))
+    return sorted(f"{cause}>{effect}" for cause, effect in named_edges(verification(text).model))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_which_edges_a_clause_gives(text, expected):
 
 def test_each_value_of_each_variable_is_an_instance():
     text = "e(a,1). e(a,2). 0.5::c. 0.5::g(X) :- c, e(X,_), e(X,_)."
-    assert len(findings(text).graph.instances) == 1 + 4
+    assert len(verification(text).model.instances) == 1 + 4
 
 
 def test_lists_are_grounded_on_demand_and_the_verdict_says_so():

@@ -1,7 +1,7 @@
 import pytest
 
-from causelog.analysis.report import ClauseReport, Explanation, Report, Status, Verdict
 from causelog.diagnostics import Check, Edit, Fix, Severity
+from causelog.explain.report import ClauseReport, Explanation, Report, Status, Verdict
 from causelog.ide.annotations import clause_lenses, hints, program_lens, summary
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.document import Document

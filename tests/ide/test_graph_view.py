@@ -50,7 +50,7 @@ def test_marks_agree_with_networkx(seed):
 @pytest.mark.parametrize(("size", "density"), [(90, 0.02), (70, 0.2), (25, 0.9)])
 def test_a_part_hides_no_edge_among_its_nodes_and_counts_the_rest(size, density):
     program = random_network(0, size, density)
-    everything = named_edges(program.examination.examined[0].findings.graph)
+    everything = named_edges(program.examination.examined[0].verification.model)
     view = graph_view(program, Viewpoint(focus="n5"))
     names, drawn = {n.name for n in view.nodes}, {(e.cause, e.effect) for e in view.edges}
     assert "n5" in names

@@ -68,7 +68,7 @@ def test_agrees_with_problog():
         try:
             found = {answer.atom: answer.probability for answer in causelog.loads(text).query()}
             theirs = get_evaluatable("ddnnf").create_from(PrologString(text)).evaluate()
-        except (causelog.QueryError, InconsistentEvidenceError):
+        except causelog.QueryError, InconsistentEvidenceError:
             continue
         assert found == pytest.approx({str(a): p for a, p in theirs.items()}, abs=1e-9), seed
         compared += 1

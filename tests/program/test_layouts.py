@@ -93,7 +93,7 @@ def outcome(main, more):
         and (weight := re.search(r"0\.\d", text[clause.span.start : clause.span.end]))
     }
     (examined,) = program.examination.examined
-    return program.report.verdict, clauses, named_edges(examined.findings.grounding.graph)
+    return program.report.verdict, clauses, named_edges(examined.verification.grounding.model)
 
 
 @pytest.mark.parametrize("seed", seeds(25))

@@ -4,7 +4,7 @@ import pytest
 
 from causelog.analysis.rivalry import Refusal
 from causelog.prose import plain
-from support import causelog, findings, named_edges, snapshot
+from support import causelog, named_edges, snapshot, verification
 
 RULES = """\
 0.3::need(C,P) :- country(C), product(P).
@@ -54,8 +54,8 @@ def test_a_rival_rewrites_only_what_must_turn():
     clauses = undetermined(opened)
     for turned in 1, 30:
         rival = opened.rival(clauses[turned - 1].span)
-        edges = named_edges(findings(rival.text).graph)
-        assert len(edges - named_edges(findings(CHAIN).graph)) == turned
+        edges = named_edges(verification(rival.text).model)
+        assert len(edges - named_edges(verification(CHAIN).model)) == turned
     assert "more than 200 edges" in opened.rival(clauses[-1].span).reason
 
 
@@ -70,7 +70,7 @@ def test_clauses_that_cannot_be_edited_give_a_whole_ground_program(text, files):
     opened = snapshot(text, files)
     rival = opened.rival(undetermined(opened)[0].span)
     assert rival.is_whole
-    assert named_edges(findings(rival.text).graph) == {("b", "a")}
+    assert named_edges(verification(rival.text).model) == {("b", "a")}
 
 
 def test_each_mega_example_has_its_own_rival(tmp_path):
@@ -79,7 +79,7 @@ def test_each_mega_example_has_its_own_rival(tmp_path):
     path.write_text("0.3::a(X) :- p(X).\n0.5::b(X) :- a(X).\n" + examples)
     for options, name in ([], "u1"), (["--example", "v"], "v1"):
         out = causelog("rival", path, "--line", 2, *options).out
-        assert named_edges(findings(out).graph) == {(f"b({name})", f"a({name})")}
+        assert named_edges(verification(out).model) == {(f"b({name})", f"a({name})")}
 
 
 def test_unknown_probabilities_have_no_rival():
@@ -95,7 +95,7 @@ def test_the_command_prints_a_program_that_holds_its_data(tmp_path):
     data.write_text(FACTS)
     status, out, err = causelog("rival", rules, "--line", 2, "--data", data)
     assert status == 0 and "would settle" in err
-    assert named_edges(findings(out).graph) == {
+    assert named_edges(verification(out).model) == {
         (f"imp({c},c2)", f"need({c},p)") for c in ("c1", "c3")
     }
 

@@ -12,7 +12,7 @@ from problog.program import PrologString
 
 from assumptions.reference import random_model
 from causelog.analysis.rivalry import Refusal
-from support import findings, named_edges, seeds, snapshot
+from support import named_edges, seeds, snapshot, verification
 
 TRADE = (Path(__file__).parents[2] / "examples" / "trade.pl").read_text(encoding="utf-8")
 TRADE = TRADE.replace(" country(c4).", "")
@@ -45,8 +45,8 @@ def intervened(text, prediction):
 
 
 def confirm(text, rival, most=9):
-    graph = findings(text).graph
-    atoms = [graph.atoms.show(atom) for node in graph.nodes for atom in graph.atoms_of(node)]
+    model = verification(text).model
+    atoms = [model.atoms.show(atom) for node in model.nodes for atom in model.atoms_of(node)]
     own, theirs = moments(text, atoms, most), moments(rival.text, atoms, most)
     for key in own.keys() | theirs.keys():
         assert theirs.get(key, 0) == pytest.approx(own.get(key, 0), abs=1e-9), rival.text
@@ -94,11 +94,11 @@ def test_rivals_of_programs_with_variables(text, has_variables):
     assert found
     for rival in found:
         assert not rival.is_whole, text
-        edges = named_edges(findings(rival.text).graph)
+        edges = named_edges(verification(rival.text).model)
         assert any(rival.cause == effect and cause in rival.effect for cause, effect in edges)
         if has_variables is None:
-            graph = findings(text).graph
-            atoms = [graph.atoms.show(a) for n in graph.nodes for a in graph.atoms_of(n)]
+            model = verification(text).model
+            atoms = [model.atoms.show(a) for n in model.nodes for a in model.atoms_of(n)]
             assert moments(rival.text, atoms, 3) == pytest.approx(moments(text, atoms, 3))
         else:
             assert ("reversed(" in rival.text) == has_variables, rival.text

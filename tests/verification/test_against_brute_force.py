@@ -7,9 +7,9 @@ import re
 import networkx as nx
 import pytest
 
-from causelog.verification.orientation import Propagation
-from causelog.verification.symmetry import Symmetry
-from support import findings, named_edges, seeds
+from causelog.causal.orientation import Propagation
+from causelog.causal.symmetry import Symmetry
+from support import named_edges, seeds, verification
 
 PEOPLE = ["k0", "k1", "k2", "k3"]
 RULES = [
@@ -99,14 +99,14 @@ def test_forced_edges_are_those_of_every_rival(generate, exercised, batch):
     reasons = set()
     for seed in range(batch * 60, batch * 60 + 60):
         text, facts, named = generate(random.Random(seed))
-        found = findings(text)
-        graph, orientation = found.graph, found.orientation
-        edges = named_edges(graph)
+        found = verification(text)
+        model, orientation = found.model, found.orientation
+        edges = named_edges(model)
         if found.loops or len(edges) > 12:
             continue
-        forced = [edge for edge in graph.edges() if orientation.is_forced(edge)]
+        forced = [edge for edge in model.edges() if orientation.is_forced(edge)]
         expected = forced_by_enumeration(edges, list(automorphisms(facts, named)))
-        assert named_edges(graph, forced) == expected, text
+        assert named_edges(model, forced) == expected, text
         assert bool(found.triangles) == any(nx.triangles(nx.Graph(list(edges))).values()), text
         reasons |= {type(orientation.reason(edge)) for edge in forced}
     assert exercised in reasons

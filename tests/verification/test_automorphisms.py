@@ -3,9 +3,9 @@ import random
 
 import pytest
 
+from causelog.causal import automorphisms
+from causelog.causal.automorphisms import Structure
 from causelog.limits import Budget, Limits, Watcher
-from causelog.verification import automorphisms
-from causelog.verification.automorphisms import Structure
 from support import seeds, snapshot, statuses
 
 FORK = "0.5::storm.\n0.7::late(T) :- storm, train(T).\n"

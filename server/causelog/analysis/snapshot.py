@@ -4,33 +4,33 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from causelog.analysis.disk import overlaid
-from causelog.analysis.examination import Examination, examine
-from causelog.analysis.explaining.continuous import with_values
-from causelog.analysis.explaining.everywhere import on_every_database
-from causelog.analysis.explaining.predicates import predicate_reports
-from causelog.analysis.explaining.properties import properties_of
-from causelog.analysis.explaining.tallies import WHOLE_PROGRAM
-from causelog.analysis.explaining.verdicts import Verdicts
 from causelog.analysis.levels import Levels
-from causelog.analysis.report import Report
 from causelog.analysis.rivalry import Refusal, Rivalry
 from causelog.analysis.settings import Settings, find_settings
-from causelog.checks.ground import ground_diagnostics
-from causelog.checks.static import static_diagnostics
+from causelog.causal.examination import Examination, examine
+from causelog.causal.rivals.drafts import Draft
+from causelog.causal.rivals.rival import Rival
+from causelog.causal.verification import Verification
 from causelog.diagnostics import Diagnostic
-from causelog.everywhere.answers import RuleAnswers
+from causelog.explain.checks.ground import ground_diagnostics
+from causelog.explain.checks.static import static_diagnostics
+from causelog.explain.continuous import with_values
+from causelog.explain.everywhere import on_every_database
+from causelog.explain.predicates import predicate_reports
+from causelog.explain.properties import properties_of
+from causelog.explain.report import Report
+from causelog.explain.tallies import WHOLE_PROGRAM
+from causelog.explain.verdicts import Verdicts
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding
+from causelog.lifted.answers import RuleAnswers
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
 from causelog.program.loading import Files
-from causelog.program.model import Program
+from causelog.program.program import Program
 from causelog.program.reader import read_program
 from causelog.prose import Prose, code
-from causelog.rivals.drafts import Draft
-from causelog.rivals.rival import Rival
 from causelog.source import Source, Span
-from causelog.verification.findings import Findings
 
 _DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
 
@@ -44,7 +44,7 @@ class Snapshot:
         data: Sequence[str] = (),
         limits: Limits = _DEFAULT_LIMITS,
         watcher: Watcher = _UNWATCHED,
-        previous: "Snapshot | None" = None,
+        previous: Snapshot | None = None,
     ) -> None:
         """`read` gives a file's text or raises `OSError`. Project settings override `limits`."""
         self.path, self.watcher = path, watcher
@@ -122,7 +122,7 @@ class Snapshot:
 
     @cached_property
     def _on_this_database(self) -> Report:
-        findings = [examined.findings for examined in self.examination.examined]
+        verification = [examined.verification for examined in self.examination.examined]
         with collector_paused():
             verdicts = self._verdicts
             total = verdicts.tallies[WHOLE_PROGRAM]
@@ -131,22 +131,22 @@ class Snapshot:
                 verdicts.explanation(with_experiments=False),
                 total.edges,
                 total.forced,
-                properties_of(self.program, findings),
+                properties_of(self.program, verification),
                 tuple(verdicts.clauses.values()),
-                with_values(self.program, predicate_reports(self.program, findings[0])),
+                with_values(self.program, predicate_reports(self.program, verification[0])),
                 self.static_diagnostics + self._presented(self._ground_diagnostics()),
             )
 
-    def rival(self, span: Span, findings: Findings | None = None) -> Rival | Refusal:
+    def rival(self, span: Span, verification: Verification | None = None) -> Rival | Refusal:
         """For the undetermined clause that the span touches. `findings` choose a mega-example."""
         with collector_paused():
-            rivalry = Rivalry(self._verdicts, span, findings)
+            rivalry = Rivalry(self._verdicts, span, verification)
             return rivalry.rival(self.sources[self.path], self._program_of, self._budget())
 
-    def advice(self, span: Span, findings: Findings | None = None) -> tuple[Prose, ...]:
+    def advice(self, span: Span, verification: Verification | None = None) -> tuple[Prose, ...]:
         """What would settle that clause, from a longer search than a report can afford."""
         with collector_paused():
-            return Rivalry(self._verdicts, span, findings).advice(self._budget())
+            return Rivalry(self._verdicts, span, verification).advice(self._budget())
 
     @cached_property
     def _verdicts(self) -> Verdicts:
@@ -166,8 +166,8 @@ class Snapshot:
     def _ground_diagnostics(self) -> Iterator[Diagnostic]:
         """A fault that several mega-examples share is shown for the first."""
         shown: set[object] = set()
-        for findings, (database, *_) in self.examination.examined:
-            faults = ground_diagnostics(findings)
+        for verification, (database, *_) in self.examination.examined:
+            faults = ground_diagnostics(verification)
             found = [d for d in faults if (d.code, d.severity, d.span) not in shown]
             shown.update((d.code, d.severity, d.span) for d in found)
             where = () if database.name is None else (f"In mega-example {code(database.name)}.",)

@@ -1,15 +1,26 @@
 """`causelog adjust`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.structure import adjustment
+from causelog.cli.arguments import (
+    add_format,
+    add_program,
+)
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, doubts_as_json
 from causelog.cli.terminal import Terminal
 from causelog.prose import code, listed, placed_sentence
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_program(command)
+    command.add_argument("cause", metavar="CAUSE")
+    command.add_argument("effect", metavar="EFFECT")
+    add_format(command, "json")
 
 
 def run(options: Namespace) -> int:

@@ -1,15 +1,19 @@
 """`causelog check`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from causelog.analysis import Snapshot
-from causelog.analysis.report import Report, Status, Verdict
-from causelog.cli.arguments import UsageError
+from causelog.cli.arguments import (
+    UsageError,
+    add_data,
+    add_format,
+)
 from causelog.cli.inputs import open_program, program_paths
 from causelog.cli.machine_output import print_json, report_as_json, sarif_log, sarif_results
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Severity
+from causelog.explain.report import Report, Status, Verdict
 from causelog.prose import code, plain
 
 _MEETS = {
@@ -17,6 +21,17 @@ _MEETS = {
     "directions-verified": (Verdict.VERIFIED, Verdict.DIRECTIONS_VERIFIED),
 }
 _MOST_CLAUSES = 40
+
+
+def add_options(command: ArgumentParser) -> None:
+    command.add_argument("paths", nargs="+", metavar="PATH", help="a program, or a folder of them")
+    add_data(command)
+    add_format(command, "json", "sarif")
+    command.add_argument(
+        "--require",
+        choices=["verified", "directions-verified"],
+        help="exit with 1 unless every program has at least this verdict",
+    )
 
 
 def run(options: Namespace) -> int:

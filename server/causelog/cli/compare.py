@@ -1,19 +1,42 @@
 """`causelog compare`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.comparing import compare
-from causelog.cli.arguments import UsageError
+from causelog.cli.arguments import (
+    UsageError,
+    add_format,
+    add_program,
+    at_least,
+)
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, progress_line
 from causelog.cli.terminal import Terminal
-from causelog.comparison.results import Comparison, Stage
+from causelog.fitting.comparison.results import Comparison, Stage
 from causelog.prose import Prose, code, plain
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_program(command)
+    command.add_argument(
+        "atoms", nargs="*", metavar="ATOM", help="a variable to show the learner (default: all)"
+    )
+    command.add_argument(
+        "--do", action="append", required=True, metavar="LIT", help="such as a, \\+a or a(5)"
+    )
+    command.add_argument(
+        "-n", type=at_least(200), default=2000, metavar="N", help="samples (default: 2000)"
+    )
+    command.add_argument("--seed", type=at_least(0), default=0, metavar="S")
+    command.add_argument(
+        "--plots", default=".", metavar="FOLDER", help="where to save the plots (default: here)"
+    )
+    add_format(command, "json")
 
 
 def run(options: Namespace) -> int:
@@ -51,7 +74,7 @@ def _as_json(stage: Stage, plot: str) -> dict[str, object]:
 
 
 def _lines(found: Comparison) -> Iterator[Prose]:
-    opening, *findings = found.summary()
+    opening, *verification = found.summary()
     yield opening
     for number, edges in enumerate(found.graphs, 1):
         arrows = ", ".join(code(f"{cause} → {effect}") for cause, effect in edges)
@@ -59,7 +82,7 @@ def _lines(found: Comparison) -> Iterator[Prose]:
     yield from _table("Before", found.before)
     yield from _table(f"After {code(f'do({found.intervention})')}", found.after)
     yield ""
-    yield from (*findings, *found.notes)
+    yield from (*verification, *found.notes)
 
 
 def _table(title: Prose, stage: Stage) -> Iterator[Prose]:

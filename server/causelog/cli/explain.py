@@ -1,10 +1,16 @@
 """`causelog explain`"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from causelog.analysis import manual
-from causelog.cli.arguments import UsageError
+from causelog.cli.arguments import (
+    UsageError,
+)
 from causelog.prose import code, did_you_mean
+
+
+def add_options(command: ArgumentParser) -> None:
+    command.add_argument("code", nargs="?", metavar="CODE", help="without it, list the pages")
 
 
 def run(options: Namespace) -> int:

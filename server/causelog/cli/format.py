@@ -1,22 +1,27 @@
 """`causelog format`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from causelog.analysis import read_file
 from causelog.analysis.settings import find_settings
 from causelog.cli.inputs import program_paths
-from causelog.formatting import formatted
 from causelog.limits import Limits, OverBudget
 from causelog.program.loading import Form, program_text
 from causelog.prose import code, plain
 from causelog.source import Source
 from causelog.syntax import parse
+from causelog.syntax.layout import formatted
 
 _STANDARD_INPUT = "-"
 # Bytes that are not UTF-8, as in an old comment, have to come out as they went in.
 _CODEC = ("utf-8", "surrogateescape")
+
+
+def add_options(command: ArgumentParser) -> None:
+    command.add_argument("paths", nargs="+", metavar="PATH", help="a program, a folder, or -")
+    command.add_argument("--check", action="store_true", help="only list what would change")
 
 
 def run(options: Namespace) -> int:

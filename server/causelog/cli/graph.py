@@ -1,18 +1,22 @@
 """`causelog graph`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from causelog.analysis import Snapshot
+from causelog.causal.verification import Verification
+from causelog.cli.arguments import (
+    add_format,
+    add_program,
+)
 from causelog.cli.inputs import chosen_example, open_program
 from causelog.cli.machine_output import print_json
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Severity
 from causelog.prose import counted
-from causelog.verification.findings import Findings
 
 
 class _Edge(NamedTuple):
@@ -23,14 +27,19 @@ class _Edge(NamedTuple):
     lines: list[int]
 
 
+def add_options(command: ArgumentParser) -> None:
+    add_program(command)
+    add_format(command, "json", "dot")
+
+
 def run(options: Namespace) -> int:
     snapshot = open_program(options.path, options)
-    findings = chosen_example(snapshot, options.example)
+    verification = chosen_example(snapshot, options.example)
     errors = [d for d in snapshot.report.diagnostics if d.severity is Severity.ERROR]
     for error in errors:
         Terminal(sys.stderr, snapshot.sources).diagnostic(error)
-    names = {node: findings.graph.show(node) for node in findings.graph.nodes}
-    nodes, edges = list(names.values()), list(_edges(snapshot, findings, names))
+    names = {node: verification.model.show(node) for node in verification.model.nodes}
+    nodes, edges = list(names.values()), list(_edges(snapshot, verification, names))
     if options.format == "json":
         print_json({"nodes": nodes, "edges": [edge._asdict() for edge in edges]})
     else:
@@ -39,16 +48,18 @@ def run(options: Namespace) -> int:
     return 1 if errors else 0
 
 
-def _edges(snapshot: Snapshot, findings: Findings, names: dict[int, str]) -> Iterator[_Edge]:
+def _edges(
+    snapshot: Snapshot, verification: Verification, names: dict[int, str]
+) -> Iterator[_Edge]:
     @cache
     def lines(clauses: tuple[int, ...]) -> list[int]:
         spans = (snapshot.program.clauses[index].span for index in clauses)
         return sorted({snapshot.sources[s.path].position(s.start).line + 1 for s in spans})
 
-    for effect, causes in findings.graph.parents.items():
-        is_blocked = findings.blocks.of(effect) is not None
+    for effect, causes in verification.model.parents.items():
+        is_blocked = verification.blocks.of(effect) is not None
         for cause, clauses in causes.items():
-            is_forced = findings.is_forced((cause, effect))
+            is_forced = verification.is_forced((cause, effect))
             yield _Edge(names[cause], names[effect], is_forced, is_blocked, lines(clauses))
 
 

@@ -1,15 +1,27 @@
 """`causelog independent`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.structure import independence
+from causelog.cli.arguments import (
+    add_format,
+    add_literals,
+    add_program,
+)
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask
 from causelog.cli.terminal import Terminal
 from causelog.prose import code, listed
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_program(command)
+    command.add_argument("atoms", nargs=2, metavar="ATOM")
+    add_literals(command, "--given", "an atom whose value is known")
+    add_format(command, "json")
 
 
 def run(options: Namespace) -> int:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from causelog.analysis import Snapshot, read_file
 from causelog.analysis.disk import EXTENSIONS, overlaid, programs_under
+from causelog.causal.verification import Verification
 from causelog.cli.arguments import UsageError
 from causelog.prose import code, listed
-from causelog.verification.findings import Findings
 
 
 def open_program(path: str, options: Namespace) -> Snapshot:
@@ -34,9 +34,9 @@ def program_paths(paths: Iterable[str]) -> Iterator[str]:
             raise UsageError(f"{code(path)} holds no {listed(EXTENSIONS, 'or')} file")
 
 
-def chosen_example(snapshot: Snapshot, name: str | None) -> Findings:
-    if findings := snapshot.examination.of_example(name):
-        return findings
+def chosen_example(snapshot: Snapshot, name: str | None) -> Verification:
+    if verification := snapshot.examination.of_example(name):
+        return verification
     names = [code(d.name) for d in snapshot.program.databases if d.name is not None]
     known = f"there are {listed(names)}" if names else "the program has none"
     raise UsageError(f"no mega-example is called {code(name)}; {known}")

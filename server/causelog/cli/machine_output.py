@@ -8,8 +8,8 @@ from typing import Any
 
 from causelog import __version__
 from causelog.analysis import Snapshot, manual
-from causelog.analysis.report import Explanation, Status
 from causelog.diagnostics import Diagnostic, Severity
+from causelog.explain.report import Explanation, Status
 from causelog.prose import plain
 from causelog.source import Span
 

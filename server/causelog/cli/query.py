@@ -1,7 +1,7 @@
 """`causelog query`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 from math import inf
 
@@ -9,15 +9,36 @@ from causelog.analysis import Snapshot
 from causelog.analysis.questions.answering import outcomes
 from causelog.analysis.questions.answers import Answer, figure
 from causelog.analysis.questions.asking import Groundings
-from causelog.cli.arguments import UsageError
+from causelog.causal.trust import Trust
+from causelog.cli.arguments import (
+    UsageError,
+    add_format,
+    add_scenario,
+    at_least,
+)
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, doubts_as_json, draw_errors, errors_as_json, progress_line
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Severity
 from causelog.inference.experiments import Method, Strategy
 from causelog.inference.scenarios import typed
-from causelog.inference.trust import Trust
 from causelog.prose import code, plain
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_scenario(command, "an atom, perhaps with variables (default: the file's queries)")
+    add_format(command, "json")
+    command.add_argument(
+        "--method",
+        choices=["exact", "sampled"],
+        help="use only this method (default: sample what is too large for exact inference)",
+    )
+    command.add_argument(
+        "--samples", type=at_least(1), default=100_000, metavar="N", help="samples to aim for"
+    )
+    command.add_argument(
+        "--seed", type=at_least(0), default=0, metavar="S", help="for sampled answers"
+    )
 
 
 def run(options: Namespace) -> int:

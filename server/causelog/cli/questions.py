@@ -8,13 +8,13 @@ from time import monotonic
 
 from causelog.analysis import Snapshot
 from causelog.analysis.questions.asking import Groundings
+from causelog.causal.trust import Doubt
 from causelog.cli.arguments import UsageError
 from causelog.cli.inputs import open_program
 from causelog.cli.machine_output import place, print_json
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Diagnostic
 from causelog.inference.errors import INVALID_QUERY, TYPED, QueryError
-from causelog.inference.trust import Doubt
 from causelog.limits import Watcher
 from causelog.prose import plain
 from causelog.source import Span

@@ -1,14 +1,22 @@
 """`causelog rival`"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from causelog.analysis.rivalry import Refusal
-from causelog.cli.arguments import UsageError
+from causelog.cli.arguments import (
+    UsageError,
+    add_program,
+)
 from causelog.cli.inputs import chosen_example, open_program
 from causelog.cli.terminal import Terminal
 from causelog.prose import code
 from causelog.source import Span
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_program(command)
+    command.add_argument("--line", type=int, required=True, metavar="N", help="the clause's line")
 
 
 def run(options: Namespace) -> int:
@@ -19,10 +27,10 @@ def run(options: Namespace) -> int:
         raise UsageError(f"{code(source.path)} has no line {options.line}")
     start = source.line_starts[options.line - 1]
     line = Span(source.path, start, start + len(source.line(options.line - 1)))
-    findings = chosen_example(snapshot, options.example) if options.example else None
+    verification = chosen_example(snapshot, options.example) if options.example else None
     terminal = Terminal(sys.stderr, snapshot.sources)
 
-    rival = snapshot.rival(line, findings)
+    rival = snapshot.rival(line, verification)
     if isinstance(rival, Refusal):
         terminal.write(f"causelog: line {options.line}: {terminal.prose(rival.reason)}")
     else:
@@ -30,6 +38,6 @@ def run(options: Namespace) -> int:
         for text in rival.text, *(own.text for own in data if own and own is not source):
             print(text.rstrip("\n"), flush=True)
         terminal.write(terminal.prose(rival.prediction.describe()))
-    for sentence in snapshot.advice(line, findings):
+    for sentence in snapshot.advice(line, verification):
         terminal.write(terminal.prose(sentence))
     return int(isinstance(rival, Refusal))

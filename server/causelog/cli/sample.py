@@ -2,7 +2,7 @@
 
 import csv
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
@@ -12,9 +12,22 @@ import numpy as np
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.columns import Block, Column
 from causelog.analysis.questions.samples import samples
+from causelog.cli.arguments import (
+    add_scenario,
+    at_least,
+)
 from causelog.cli.questions import ask, progress_line
 from causelog.inference.scenarios import typed
 from causelog.values import show
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_scenario(command, "a column (default: the file's queries, or else every random atom)")
+    command.add_argument(
+        "-n", type=at_least(0), required=True, metavar="N", help="the number of rows"
+    )
+    command.add_argument("--seed", type=at_least(0), metavar="S", help="makes the rows repeatable")
+    command.add_argument("--all", action="store_true", help="a column for every random atom")
 
 
 def run(options: Namespace) -> int:

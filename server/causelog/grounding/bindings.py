@@ -7,15 +7,15 @@ for the values that it is called with, and a variable that nothing binds ranges 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.grounding.endless import endless_predicates
 from causelog.grounding.planning import known_positions
 from causelog.grounding.relations import Positions
 from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Literal, Role
-from causelog.program.model import Program
 from causelog.program.patterns import Var, leaves, variables_in
+from causelog.program.program import Program
 from causelog.program.sorts import Sort
 from causelog.values import Predicate
 
@@ -39,8 +39,8 @@ class Unbound(NamedTuple):
     sort: Sort | None
 
 
-Step: TypeAlias = Call | Unbound
-Entry: TypeAlias = tuple[Predicate, Positions]
+type Step = Call | Unbound
+type Entry = tuple[Predicate, Positions]
 
 
 class Bindings:

@@ -17,9 +17,9 @@ from causelog.program.bodies import NO_VALUE
 from causelog.program.builtins import NotEvaluated
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.databases import Database
-from causelog.program.model import Program
 from causelog.program.modes import Builtin
 from causelog.program.patterns import leaves
+from causelog.program.program import Program
 from causelog.program.sorts import Sort
 from causelog.prose import code
 from causelog.values import Predicate, Row, Value, constants_in
@@ -32,7 +32,7 @@ class Conditions:
         bindings: Bindings,
         database: Database,
         budget: Budget,
-        earlier: "Conditions | None" = None,
+        earlier: Conditions | None = None,
     ) -> None:
         """`earlier` is for the same rules and facts, and spares all that it has computed."""
         self.program, self.bindings, self.database = program, bindings, database

@@ -4,18 +4,17 @@ This is the supplementary magic-sets transformation. It leaves closed predicates
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from typing import TypeAlias
 
 from causelog.grounding.bindings import Bindings, Call, Entry, Step, Unbound
 from causelog.grounding.fixpoint import Rule
 from causelog.grounding.planning import patterns_of
 from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
 from causelog.program.clauses import Clause, Literal
-from causelog.program.model import Program
 from causelog.program.patterns import Pattern, Var, are_ground, variables_in
+from causelog.program.program import Program
 from causelog.values import Predicate
 
-OuterGoals: TypeAlias = Callable[[Clause, Sequence[Step]], list[Goal | None]]
+type OuterGoals = Callable[[Clause, Sequence[Step]], list[Goal | None]]
 """For each step its goal, or `None` if it calls a predicate of the group."""
 
 

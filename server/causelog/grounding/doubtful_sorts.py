@@ -2,7 +2,7 @@
 
 from causelog.grounding.bindings import Safety
 from causelog.grounding.conditions import Conditions
-from causelog.program.model import Gap
+from causelog.program.program import Gap
 from causelog.prose import code
 
 

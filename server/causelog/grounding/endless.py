@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 from causelog.program.builtins import IS, UNIFY, bound_by
 from causelog.program.clauses import Clause, Literal
-from causelog.program.model import Program
 from causelog.program.patterns import Var, are_ground, leaves, variables_in
+from causelog.program.program import Program
 from causelog.values import Predicate
 
 _TERM_BUILDERS = {Predicate("append", 3), Predicate("=..", 2), Predicate("select", 3)}

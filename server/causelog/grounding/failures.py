@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.limits import OverBudget, over_budget
 from causelog.program.clauses import Clause
-from causelog.program.model import Gap
+from causelog.program.program import Gap
 from causelog.values import Predicate
 
 EVALUATION_ERROR = Check("evaluation-error", Severity.ERROR)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.grounding.joins import Join, compile_join
 from causelog.grounding.planning import plan
@@ -13,7 +13,7 @@ from causelog.program.clauses import Clause
 from causelog.program.patterns import Pattern, Var, are_ground, is_ground, parts
 from causelog.values import Row, Value
 
-Projection: TypeAlias = Callable[[Sequence[Row]], Iterable[Row]]
+type Projection = Callable[[Sequence[Row]], Iterable[Row]]
 
 MAX_GROUND_NESTING = 200
 _ROWS_BETWEEN_CHECKS = 50_000

@@ -5,14 +5,14 @@ from itertools import count, repeat
 from operator import invert
 
 from causelog.graphs import strongly_connected
-from causelog.grounding.atoms import Atoms, GroundLiteral
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.doubtful_sorts import spread_gaps_over_sorts
 from causelog.grounding.failures import FAILURES, NEEDS_QUERY, GoalFailed
 from causelog.grounding.fixpoint import Fixpoint, Rule, projection
-from causelog.grounding.instances import Instance, Instances
 from causelog.grounding.relations import Relation
 from causelog.grounding.unbound_calls import refuse_tests_of_unbound
+from causelog.model.atoms import Atoms, GroundLiteral
+from causelog.model.instances import Instance, Instances
 from causelog.program.arithmetic import EvaluationError, evaluate
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.heads import SUM_TOLERANCE, why_invalid

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from causelog.grounding.atoms import Atoms
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
-from causelog.grounding.graph import GroundGraph
 from causelog.grounding.ground_program import GroundProgram
-from causelog.grounding.instances import Instances
-from causelog.grounding.pruning import Pruned, prune
 from causelog.limits import Budget, OverBudget
+from causelog.model.atoms import Atoms
+from causelog.model.causal_model import CausalModel
+from causelog.model.instances import Instances
+from causelog.model.pruning import Pruned, prune
 from causelog.program.clauses import Clause
 from causelog.program.databases import Database
-from causelog.program.model import Program
+from causelog.program.program import Program
 from causelog.values import Row
 
 
@@ -27,7 +27,7 @@ class Grounding(NamedTuple):
     """Its `failures` say what could not be grounded."""
     violations: list[Violation]
     unpruned: GroundProgram
-    graph: GroundGraph
+    model: CausalModel
 
 
 def ground(program: Program, bindings: Bindings, database: Database, budget: Budget) -> Grounding:
@@ -43,8 +43,8 @@ def ground(program: Program, bindings: Bindings, database: Database, budget: Bud
     budget.size = 0  # The edges have a limit of their own.
     try:
         pruned = prune(unpruned.instances, len(unpruned.atoms), program.may_contradict, budget)
-        graph = GroundGraph(program, unpruned.atoms, pruned, budget)
+        model = CausalModel(program, unpruned.atoms, pruned, budget)
     except OverBudget as error:
         conditions.failures.record(error, program.clauses[-1], None)
-        graph = GroundGraph(program, Atoms({}), Pruned(Instances(), {}), budget)
-    return Grounding(conditions, violations, unpruned, graph)
+        model = CausalModel(program, Atoms({}), Pruned(Instances(), {}), budget)
+    return Grounding(conditions, violations, unpruned, model)

@@ -7,7 +7,7 @@ arguments, so no user text is ever compiled, and joins of the same shape share t
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from causelog.grounding.planning import known_positions, patterns_of
 from causelog.grounding.relations import Compute, Goal, Match
@@ -24,7 +24,7 @@ from causelog.program.patterns import (
 )
 from causelog.values import Row, cons, uncons
 
-Join: TypeAlias = Callable[[Iterable[Row]], Iterator[Row]]
+type Join = Callable[[Iterable[Row]], Iterator[Row]]
 """From rows that match the seed to output rows, with repeats."""
 
 _GOALS_PER_FUNCTION = 16  # Python allows 20 nested loops.

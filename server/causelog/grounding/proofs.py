@@ -12,8 +12,8 @@ from causelog.limits import Budget
 from causelog.program.bodies import NO_VALUE
 from causelog.program.clauses import GROUPS, Clause, Role
 from causelog.program.databases import Database
-from causelog.program.model import Program
 from causelog.program.patterns import Pattern, variables_in
+from causelog.program.program import Program
 from causelog.values import LIST, Predicate, Row, Value, constants_in, standard_order
 
 

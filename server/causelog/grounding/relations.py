@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from itertools import filterfalse
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from causelog.program.patterns import Pattern
 from causelog.values import Row
 
-Positions: TypeAlias = tuple[int, ...]
-Index: TypeAlias = dict[Any, list[Row]]
+type Positions = tuple[int, ...]
+type Index = dict[Any, list[Row]]
 """Keyed by one value, or by a tuple of several."""
 
 
@@ -81,4 +81,4 @@ class Compute(NamedTuple):
     """It may raise or run on without the goals before it, so none of them may be put after it."""
 
 
-Goal: TypeAlias = Match | Compute
+type Goal = Match | Compute

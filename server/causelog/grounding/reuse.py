@@ -5,11 +5,11 @@ from copy import copy
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.grounder import Grounding, Violation
-from causelog.grounding.instances import Instances
 from causelog.limits import Budget
+from causelog.model.instances import Instances
 from causelog.program.clauses import Clause
 from causelog.program.databases import Database
-from causelog.program.model import Program
+from causelog.program.program import Program
 
 
 def grounds_alike(old: Program, new: Program) -> bool:
@@ -25,27 +25,27 @@ def carried_over(
     old: Grounding, program: Program, bindings: Bindings, database: Database, budget: Budget
 ) -> Grounding:
     """For a program that `grounds_alike`. It shares the old one's tables, which never change."""
-    earlier = old.graph.program
+    earlier = old.model.program
     changed = {
         index: after.probabilities[0]
         for index, (before, after) in enumerate(zip(earlier.clauses, program.clauses, strict=True))
         if before.probabilities != after.probabilities
     }
-    unpruned, graph = copy(old.unpruned), copy(old.graph)
-    graph.program = program
+    unpruned, model = copy(old.unpruned), copy(old.model)
+    model.program = program
     if changed:
         unpruned.instances = _reweighted(unpruned.instances, changed)
-        was_pruned = graph.instances is not old.unpruned.instances
-        graph.instances = (
-            _reweighted(graph.instances, changed) if was_pruned else unpruned.instances
+        was_pruned = model.instances is not old.unpruned.instances
+        model.instances = (
+            _reweighted(model.instances, changed) if was_pruned else unpruned.instances
         )
-        vars(graph).pop("instances_of", None)
+        vars(model).pop("instances_of", None)
     violations = [
         Violation(program.constraints[earlier.constraints.index(constraint)], witnesses)
         for constraint, witnesses in old.violations
     ]
     conditions = Conditions(program, bindings, database, budget, old.conditions)
-    return Grounding(conditions, violations, unpruned, graph)
+    return Grounding(conditions, violations, unpruned, model)
 
 
 def _declared(program: Program) -> object:

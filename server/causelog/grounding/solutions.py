@@ -1,11 +1,11 @@
 """Solves the body of a query on a finished grounding."""
 
-from causelog.grounding.atoms import Atoms
 from causelog.grounding.bindings import Call
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.fixpoint import Fixpoint, Rule
 from causelog.grounding.relations import Goal, Match, Relation
 from causelog.limits import Budget
+from causelog.model.atoms import Atoms
 from causelog.program.clauses import Clause
 from causelog.program.patterns import Var
 from causelog.values import Value

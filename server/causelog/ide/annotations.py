@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from causelog.analysis.report import ClauseReport, Report, Status, Verdict
+from causelog.explain.report import ClauseReport, Report, Status, Verdict
 from causelog.ide.document import Document
 from causelog.prose import Prose, counted
 from causelog.source import Span

@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from causelog.analysis.report import ClauseReport
+from causelog.explain.report import ClauseReport
 from causelog.source import Span
 
 

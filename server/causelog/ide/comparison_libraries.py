@@ -32,7 +32,7 @@ def why_missing() -> Prose | None:
 
 def why_broken() -> Prose | None:
     try:
-        import_module("causelog.comparison.experiment")
+        import_module("causelog.fitting.comparison.experiment")
     except (ImportError, ValueError) as error:  # A build for NumPy 1 raises the second.
         print(repr(error), file=sys.stderr)
         return "This Python has the comparison's libraries, but they do not load; see the log."

@@ -5,9 +5,9 @@ from itertools import count
 from typing import NamedTuple
 
 from causelog.analysis.questions.queries import QueryHint
-from causelog.analysis.report import ClauseReport, Report
-from causelog.checks.branches import BRANCH_DEPENDENT_DIRECTION
 from causelog.diagnostics import Diagnostic, Label
+from causelog.explain.checks.branches import BRANCH_DEPENDENT_DIRECTION
+from causelog.explain.report import ClauseReport, Report
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.editing import Drift
 from causelog.ide.inputs import Buffer, Stamp

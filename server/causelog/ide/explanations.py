@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from causelog.analysis.report import ClauseReport, Explanation, PredicateReport, Report, Status
+from causelog.explain.report import ClauseReport, Explanation, PredicateReport, Report, Status
 from causelog.ide.annotations import edge_count, in_words, summary
 from causelog.ide.document import Document
 from causelog.ide.pages import Block, Page, Style

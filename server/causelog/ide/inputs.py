@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.analysis import read_file
 
-Stamp: TypeAlias = tuple[int, ...]
+type Stamp = tuple[int, ...]
 
 
 class Buffer(NamedTuple):
@@ -34,7 +34,7 @@ class Inputs:
             return (buffer.edition,)
         try:
             status = os.stat(path)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return ()
         return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from threading import Event, Thread
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.analysis import Snapshot
-from causelog.analysis.report import Report
 from causelog.diagnostics import Diagnostic, Severity
+from causelog.explain.report import Report
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.inputs import Inputs, Stamp
 from causelog.limits import Cancelled, OverBudget, Watcher
@@ -54,7 +54,7 @@ class Ended(NamedTuple):
     answer: object = None
 
 
-News: TypeAlias = Progress | Stage | Ended
+type News = Progress | Stage | Ended
 
 CANCELLED = Ended("the analysis was cancelled")
 

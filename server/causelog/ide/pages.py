@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.prose import Prose, pieces, plain
 
@@ -20,7 +20,7 @@ class Block(NamedTuple):
     text: Prose = ""
 
 
-Page: TypeAlias = list[Block]
+type Page = list[Block]
 
 # Markup, and what makes a renderer turn bare text into a link or a formula.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#&|~$@]|:(?=\S)|(?<=www)\.")

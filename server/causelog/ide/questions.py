@@ -9,8 +9,8 @@ from causelog.analysis.questions.answers import figure
 from causelog.analysis.questions.comparing import comparison, default_intervention
 from causelog.analysis.questions.queries import QueryHint, marginals, query_faults, query_hints
 from causelog.analysis.rivalry import Refusal
-from causelog.comparison.results import Comparison
 from causelog.diagnostics import Diagnostic
+from causelog.fitting.comparison.results import Comparison
 from causelog.ide.comparison_libraries import install_command, why_broken, why_missing
 from causelog.ide.jobs import MOST_DIAGNOSTICS, other_sources
 from causelog.prose import Prose, code

@@ -1,9 +1,8 @@
 """Probabilities as logarithms, so that none underflows."""
 
 from math import exp, inf, log, log1p
-from typing import TypeAlias
 
-Chance: TypeAlias = tuple[float, float]
+type Chance = tuple[float, float]
 """The logarithms of p and 1 - p. Both are kept, since either can be too small to subtract."""
 
 NEVER = -inf

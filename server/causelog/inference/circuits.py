@@ -1,13 +1,13 @@
 """Boolean circuits over independent coins: the one form that every engine reads."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.inference.chances import Chance, chance_of
 from causelog.source import Span
 from causelog.values import Value
 
-Wire: TypeAlias = int
+type Wire = int
 """The number of a gate, or `~number` for its negation."""
 
 TRUE: Wire = 0
@@ -80,7 +80,7 @@ class UnknownCoin(NamedTuple):
     clause: int
 
 
-Gate: TypeAlias = Conjunction | Loop | Mixture | Output | UnknownCoin
+type Gate = Conjunction | Loop | Mixture | Output | UnknownCoin
 
 
 class Problem(NamedTuple):
@@ -116,7 +116,7 @@ class Problem(NamedTuple):
                 found[number] = origin
         return found
 
-    def with_any_chances(self) -> "Problem":
+    def with_any_chances(self) -> Problem:
         """For asking only what is possible, which no unknown probability changes."""
         if UnknownCoin not in map(type, self.gates):
             return self

@@ -4,7 +4,6 @@ Unlike elimination, this copes with loops and with wide logic that has few disti
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from causelog.inference.chances import NEVER, Chance, log_sum
 from causelog.inference.circuits import Conjunction, Problem, gate_of
@@ -17,7 +16,7 @@ _MOST_TABULATED_BITS = 1 << 27
 _MOST_NODES = 1 << 22
 _MOST_LEVELS = 8000  # The library recurses once for each, on the native stack.
 
-_Split: TypeAlias = Callable[[Worlds], tuple[Chance, Worlds, Worlds]]
+type _Split = Callable[[Worlds], tuple[Chance, Worlds, Worlds]]
 """The first coin that a set tests, and the set after heads and after tails."""
 
 

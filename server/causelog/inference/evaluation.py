@@ -1,13 +1,13 @@
 """Runs a circuit on sets of worlds: bit vectors of samples, truth tables or decision diagrams."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from causelog.graphs import reverse
 from causelog.inference.circuits import TRUE, Conjunction, Gate, Loop, Mixture, Output, Wire
 from causelog.limits import Budget
 
-Worlds: TypeAlias = Any
+type Worlds = Any
 """Anything with `&`, `|`, `~` and `==`."""
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TypeAlias
 
 from causelog.inference.chances import NEVER
 from causelog.inference.circuits import (
@@ -24,7 +23,7 @@ _PARTS = 8
 _PASSES_FOR_TREES = 3
 """Taking the targets one by one may cost so many passes over the whole circuit."""
 
-_Engine: TypeAlias = Callable[[Problem, Budget], list[float] | None]
+type _Engine = Callable[[Problem, Budget], list[float] | None]
 
 
 def exact_answers(problem: Problem, budget: Budget) -> dict[Wire, float]:

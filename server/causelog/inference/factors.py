@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from causelog.inference.chances import CERTAIN, NEVER
 from causelog.inference.circuits import Conjunction, Problem, Wire, gate_of
 from causelog.limits import Budget
 
-Table: TypeAlias = Any
+type Table = Any
 """An array with one axis of length 2 for each variable of its scope: false, then true."""
 
 _MOST_PARENTS = 4
@@ -37,7 +37,7 @@ class _Chances(NamedTuple):
     true: Table
     false: Table
 
-    def conjoin(self, other: "_Chances") -> "_Chances":
+    def conjoin(self, other: _Chances) -> _Chances:
         scope = tuple(sorted({*self.scope, *other.scope}))
         true = aligned(self.true, self.scope, scope)
         false = aligned(self.false, self.scope, scope)

@@ -60,13 +60,13 @@ class _Formula(NamedTuple):
     circuit: Circuit
     wire: Wire
 
-    def __and__(self, other: "_Formula") -> "_Formula":
+    def __and__(self, other: _Formula) -> _Formula:
         return _Formula(self.circuit, self.circuit.all_of([self.wire, other.wire]))
 
-    def __or__(self, other: "_Formula") -> "_Formula":
+    def __or__(self, other: _Formula) -> _Formula:
         return ~(~self & ~other)
 
-    def __invert__(self) -> "_Formula":
+    def __invert__(self) -> _Formula:
         return _Formula(self.circuit, ~self.wire)
 
 

@@ -1,7 +1,7 @@
 """Runs the gates that hold continuous variables, on a batch of worlds at once."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from causelog.inference.variables import two_values
 from causelog.program.arithmetic import EvaluationError
 from causelog.values import Value
 
-Numbers: TypeAlias = NDArray[np.float64]
+type Numbers = NDArray[np.float64]
 """One for each world: NaN where the variable has no value."""
 
 

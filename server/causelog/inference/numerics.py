@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -15,7 +15,7 @@ from causelog.program.continuous.formulas import CHANCE, show_formula, token_par
 from causelog.prose import code
 from causelog.values import Value, is_number
 
-Known: TypeAlias = Mapping[Value, Any]
+type Known = Mapping[Value, Any]
 """The array of each token."""
 
 _SAMPLERS: dict[str, Callable[..., Any]] = {

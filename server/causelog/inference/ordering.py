@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from heapq import heapify, heappop, heappush
-from typing import TypeAlias
 
 from causelog.limits import Budget
 
@@ -11,8 +10,8 @@ MOST_NEIGHBOURS = 22
 _CELLS_WORTH_A_SEARCH = 2000
 """Per variable: below this, another order costs more to find than it saves."""
 
-_Graph: TypeAlias = dict[int, set[int]]
-_Score: TypeAlias = Callable[[_Graph, int], int]
+type _Graph = dict[int, set[int]]
+type _Score = Callable[[_Graph, int], int]
 
 
 def elimination_order(

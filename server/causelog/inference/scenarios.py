@@ -6,7 +6,7 @@ from typing import NamedTuple
 from causelog.inference.errors import TYPED, misuse
 from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.clauses import Clause, Literal, RequestKind
-from causelog.program.model import Program
+from causelog.program.program import Program
 from causelog.program.sections import Written
 from causelog.prose import code
 from causelog.source import Span
@@ -37,7 +37,7 @@ class Scenario(NamedTuple):
     def goals(self) -> Iterator[Goal]:
         return (goal for group in self for goal in group)
 
-    def under(self, other: "Scenario") -> "Scenario":
+    def under(self, other: Scenario) -> Scenario:
         """With the other's evidence and interventions as well."""
         return Scenario(
             self.queries,

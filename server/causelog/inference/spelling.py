@@ -5,8 +5,8 @@ from functools import cached_property
 
 from causelog.inference.errors import UNKNOWN_ATOM, QueryError
 from causelog.program.clauses import Literal, is_auxiliary
-from causelog.program.model import Program
 from causelog.program.patterns import ListPattern, Pattern, named_constants, show_pattern, structure
+from causelog.program.program import Program
 from causelog.prose import closest, code, did_you_mean, listed
 from causelog.values import Predicate, constants_in, is_list, show
 

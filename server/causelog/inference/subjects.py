@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeAlias
 
 from causelog.diagnostics import Label
-from causelog.grounding.atoms import Atom
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, Failures
 from causelog.grounding.ground_program import GroundProgram
@@ -23,14 +21,15 @@ from causelog.inference.variables import (
 )
 from causelog.inference.worlds import Coins, World
 from causelog.limits import Budget
+from causelog.model.atoms import Atom
 from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.continuous.formulas import Quantity
-from causelog.program.model import Gap
 from causelog.program.patterns import Var, are_ground, substitute
+from causelog.program.program import Gap
 from causelog.prose import code
 from causelog.values import GroundAtom, Predicate, Value, is_number, without
 
-Conjunction: TypeAlias = tuple[Literal, ...]
+type Conjunction = tuple[Literal, ...]
 """Of ground literals."""
 
 

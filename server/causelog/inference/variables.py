@@ -3,22 +3,22 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from causelog.grounding.atoms import Atom, Atoms, GroundLiteral, atom_of
-from causelog.grounding.instances import Instance, Instances
 from causelog.inference.circuits import Circuit, Draw, Mixture, MixtureRule, Output, Wire
 from causelog.inference.errors import UNANSWERABLE, QueryError
 from causelog.inference.loops import Body
 from causelog.inference.scenarios import shown
+from causelog.model.atoms import Atom, Atoms, GroundLiteral, atom_of
+from causelog.model.continuous import atom_named, law_in
+from causelog.model.instances import Instance, Instances
 from causelog.program.clauses import Literal
 from causelog.program.continuous.distributions import CONSTANT
 from causelog.program.continuous.formulas import Quantity, is_symbolic, tokens_in
 from causelog.program.continuous.measures import LAW, READS, TEST
-from causelog.program.model import Program
 from causelog.program.patterns import Var
+from causelog.program.program import Program
 from causelog.prose import code
 from causelog.source import Span
 from causelog.values import Predicate, Value, is_number, show
-from causelog.verification.quantities import atom_named, law_in
 
 
 class Step(NamedTuple):

@@ -5,13 +5,13 @@ from functools import cached_property
 from math import fsum
 
 from causelog.graphs import is_cyclic, strongly_connected
-from causelog.grounding.atoms import Atom, GroundLiteral, atom_of
-from causelog.grounding.instances import Instances
 from causelog.inference.chances import chance_of
 from causelog.inference.circuits import FALSE, TRUE, Circuit, Conjunction, UnknownCoin, Wire
 from causelog.inference.loops import Body, wire_loop
 from causelog.inference.variables import Step, wire_mixture
 from causelog.limits import Budget
+from causelog.model.atoms import Atom, GroundLiteral, atom_of
+from causelog.model.instances import Instances
 
 _ROUNDING = 1e-12
 """What the heads of a disjunction may leave over and still count as adding up to 1."""

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from functools import partial
 
-from causelog.comparison.results import Comparison, Stage
+from causelog.fitting.comparison.results import Comparison, Stage
 from causelog.ide import questions
 from causelog.ide.document import Document
 from causelog.ide.inquiries import Priority

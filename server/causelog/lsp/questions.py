@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -19,7 +19,7 @@ from causelog.prose import Prose, pieces, plain
 from causelog.source import Source
 
 Answer = TypeVar("Answer")
-Json: TypeAlias = dict[str, Any]
+type Json = dict[str, Any]
 
 RIVAL_COMMAND = "causelog.showRival"
 
@@ -75,7 +75,7 @@ async def show_rival(server: Server, uri: str, clause: int) -> None:
     server.tell(found["answer"]["text"] if "answer" in found else found["failure"])
 
 
-async def reply(
+async def reply[Answer](
     server: Server,
     uri: str,
     question: Callable[[Snapshot], Answer | Refusal | questions.Unequipped],
@@ -97,13 +97,13 @@ async def reply(
     return {"revision": document.revision, "answer": translate(document, answer)}
 
 
-def field(params: object, name: str, kind: type[Answer]) -> Answer:
+def field[Answer](params: object, name: str, kind: type[Answer]) -> Answer:
     if not isinstance(value := getattr(params, name, None), kind):
         raise JsonRpcInvalidParams(f"{name} must be of type {kind.__name__}")
     return value
 
 
-def optional(params: object, name: str, kind: type[Answer]) -> Answer | None:
+def optional[Answer](params: object, name: str, kind: type[Answer]) -> Answer | None:
     return None if getattr(params, name, None) is None else field(params, name, kind)
 
 

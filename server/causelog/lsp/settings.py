@@ -10,7 +10,7 @@ class Settings(NamedTuple):
     program_lens: bool = True
 
     @staticmethod
-    def read(section: object) -> "Settings":
+    def read(section: object) -> Settings:
         """Anything but an explicit false leaves a feature on."""
         chosen = section if isinstance(section, dict) else {}
         return Settings(

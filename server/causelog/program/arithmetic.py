@@ -45,7 +45,7 @@ def evaluate(expression: Value, as_problog: bool = False) -> Any:
         )
     except ZeroDivisionError:
         raise EvaluationError(f"{code(show(expression))} divides by zero") from None
-    except (ArithmeticError, TypeError, ValueError):
+    except ArithmeticError, TypeError, ValueError:
         raise EvaluationError(f"{code(show(expression))} has no numeric value") from None
     if type(result) is int:
         _check_bits(result.bit_length())

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from causelog.limits import OverBudget
 from causelog.program.patterns import is_ground, pattern_of
@@ -12,7 +11,7 @@ from causelog.syntax import ParsedFile
 from causelog.syntax.statements import Statement
 from causelog.values import GroundAtom, Value, atom_named_by
 
-Interpretation: TypeAlias = dict[GroundAtom, bool]
+type Interpretation = dict[GroundAtom, bool]
 """One observed run of the program. An atom that it leaves out may have either value."""
 
 _SEPARATOR = re.compile(r"(?<![^\r\n\ufeff])[ \t]*+---[^\r\n]*+")
@@ -44,7 +43,7 @@ class ExampleReader:
         for start, statement in zip(parsed.starts, parsed.statements, strict=True):
             try:
                 examples[bisect(separators, start)].update(_observation(_value_of(statement)))
-            except (ValueError, OverBudget):
+            except ValueError, OverBudget:
                 self.unread.append(Span(source.path, start, start + len(statement.text)))
         self.interpretations += filter(None, examples)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.limits import Limits, OverBudget, over_budget
@@ -20,7 +20,7 @@ from causelog.values import STRING
 
 MISSING_FILE = Check("missing-file", Severity.ERROR)
 
-Order: TypeAlias = tuple[float, ...]
+type Order = tuple[float, ...]
 
 _LOADERS = {"consult", "ensure_loaded", "include", "use_module"}
 _DIRECTIVE = re.compile(r"[:?]-")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from causelog.limits import MAX_NESTING, OverBudget
 from causelog.syntax.terms import Compound, Constant, Term, Variable
@@ -28,15 +28,15 @@ class Var(NamedTuple):
 
 class Structure(NamedTuple):
     functor: str
-    arguments: tuple["Pattern", ...]
+    arguments: tuple[Pattern, ...]
 
 
 class ListPattern(NamedTuple):
-    items: tuple["Pattern", ...]
-    tail: "Pattern"
+    items: tuple[Pattern, ...]
+    tail: Pattern
 
 
-Pattern: TypeAlias = Any
+type Pattern = Any
 """A `Value`, `Var`, `Structure` or `ListPattern`. The last two always hold a variable."""
 
 _OPEN_KINDS = frozenset([Var, Structure, ListPattern])

@@ -42,7 +42,7 @@ def questions_in(source: Source) -> Iterator[Question]:
             call, *_drawing = operands(parse_term(match[1]), ",")
             span = Span(source.path, match.start(1), match.start(1) + call.end)
             yield _question(Written(call, span, span.start))
-        except (TermError, NotUnderstood, OverBudget):
+        except TermError, NotUnderstood, OverBudget:
             continue
 
 

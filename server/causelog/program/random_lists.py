@@ -7,8 +7,8 @@ then keeps each candidate exactly when its goal holds.
 from causelog.graphs import reachable
 from causelog.program.builtins import HAS_NO_REPEATS
 from causelog.program.clauses import AUXILIARY, Clause, Literal
-from causelog.program.model import Program, dependencies_of
 from causelog.program.patterns import ListPattern, Pattern, Var, variables_in
+from causelog.program.program import Program, dependencies_of
 from causelog.source import Span
 from causelog.values import EMPTY_LIST, Predicate
 

@@ -15,10 +15,10 @@ from causelog.program.heads import is_annotated
 from causelog.program.host import HostRules, is_fact
 from causelog.program.lfi import ExampleReader, Interpretation
 from causelog.program.loading import Files, Form
-from causelog.program.model import Gap, Program
 from causelog.program.modules import declares_module, namesakes
 from causelog.program.patterns import Var
 from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas
+from causelog.program.program import Gap, Program
 from causelog.program.questions import questions_in
 from causelog.program.random_lists import without_random_lists
 from causelog.program.roles import roles_of, why_not_noise

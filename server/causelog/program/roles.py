@@ -6,7 +6,7 @@ from causelog.graphs import reachable, reverse
 from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Role, is_auxiliary
 from causelog.program.continuous.measures import is_measure
-from causelog.program.model import Program, dependencies_of
+from causelog.program.program import Program, dependencies_of
 from causelog.prose import Prose, code
 from causelog.values import Predicate
 

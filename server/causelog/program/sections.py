@@ -1,7 +1,7 @@
 """Sorts statements by the part of the file they stand in: program, host Prolog or mega-example."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.program.clauses import Clause, Literal
 from causelog.program.loading import LoadedFile, Order
@@ -34,7 +34,7 @@ class Written(NamedTuple):
         return Span(self.span.path, self.origin + term.start, self.origin + term.end)
 
 
-Place: TypeAlias = Span | tuple[ParsedFile, int]
+type Place = Span | tuple[ParsedFile, int]
 """A span is only made for the few facts that need one. The others keep their statement's number."""
 
 
@@ -54,7 +54,7 @@ class FactTable:
         self.rows.append(row)
         self.places.append(place)
 
-    def extend(self, other: "FactTable") -> None:
+    def extend(self, other: FactTable) -> None:
         self.rows += other.rows
         self.places += other.places
 
@@ -81,7 +81,7 @@ class Section:
             table = self.facts[predicate] = FactTable()
         return table
 
-    def absorb(self, other: "Section") -> None:
+    def absorb(self, other: Section) -> None:
         for predicate, theirs in other.facts.items():
             self.table(predicate).extend(theirs)
         self.weighted_facts += other.weighted_facts

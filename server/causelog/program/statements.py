@@ -22,7 +22,7 @@ from causelog.program.heads import (
     weighted_heads,
     why_invalid,
 )
-from causelog.program.model import Gap, Program
+from causelog.program.program import Gap, Program
 from causelog.program.sections import Section, Sections, Written
 from causelog.prose import code
 from causelog.source import Span

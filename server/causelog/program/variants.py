@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.databases import Database
-from causelog.program.model import Gap, Program
+from causelog.program.program import Gap, Program
 from causelog.program.questions import Question
 from causelog.values import Predicate
 

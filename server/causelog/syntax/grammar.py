@@ -39,7 +39,7 @@ def read_clause(tokens: Iterator[Token], operators: Operators) -> tuple[Term, in
 
 
 @cache
-def _parser() -> "Lark":
+def _parser() -> Lark:
     # Imported late, because a file of plain facts never needs it.
     from lark import Lark
 

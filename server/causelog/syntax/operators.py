@@ -48,7 +48,7 @@ class Operators:
     def __hash__(self) -> int:
         return self._hash
 
-    def after(self, statement: Term) -> "Operators":
+    def after(self, statement: Term) -> Operators:
         """The table for what follows a statement; this very one if it declares nothing."""
         match statement:
             case Compound(":-" | "?-", (goal,)) if declared := tuple(_declared_by(goal)):

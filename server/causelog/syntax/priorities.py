@@ -1,7 +1,7 @@
 """Nests a flat run of operands and operators by priority, without recursion."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.prose import code
 from causelog.syntax.mistakes import Mistake
@@ -18,7 +18,7 @@ class Operand(NamedTuple):
     end: int
 
 
-Run: TypeAlias = Sequence[Operand | Terminal]
+type Run = Sequence[Operand | Terminal]
 
 
 def nest(run: Run) -> Term:

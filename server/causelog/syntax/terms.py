@@ -5,7 +5,7 @@ span leaves out the parentheses around it.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.values import Value
 
@@ -26,19 +26,19 @@ class Constant(NamedTuple):
 
 class Compound(NamedTuple):
     name: str
-    arguments: tuple["Term", ...]
+    arguments: tuple[Term, ...]
     start: int
     end: int
 
 
 class ListTerm(NamedTuple):
-    items: tuple["Term", ...]
-    tail: "Term | None"
+    items: tuple[Term, ...]
+    tail: Term | None
     start: int
     end: int
 
 
-Term: TypeAlias = Variable | Constant | Compound | ListTerm
+type Term = Variable | Constant | Compound | ListTerm
 
 
 def operands(term: Term, operator: str) -> list[Term]:

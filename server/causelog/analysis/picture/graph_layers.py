@@ -6,11 +6,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from causelog.causal.cycles import LoopKind
+from causelog.causal.verification import Verification
 from causelog.graphs import reverse
-from causelog.grounding.graph import Edge, Incoming, Node
 from causelog.limits import Budget
-from causelog.verification.cycles import LoopKind
-from causelog.verification.findings import Findings
+from causelog.model.causal_model import Edge, Incoming, Node
 
 
 class EdgeStatus(StrEnum):
@@ -35,11 +35,11 @@ class Bundle(NamedTuple):
 
 
 class AtomLayer:
-    def __init__(self, findings: Findings) -> None:
-        self.findings, graph = findings, findings.graph
-        self.nodes, self.parents, self.children = graph.nodes, graph.parents, graph.children
-        self.name = graph.show
-        self._loops = {vertex: loop for loop in findings.loops for vertex in loop.vertices}
+    def __init__(self, verification: Verification) -> None:
+        self.verification, model = verification, verification.model
+        self.nodes, self.parents, self.children = model.nodes, model.parents, model.children
+        self.name = model.show
+        self._loops = {vertex: loop for loop in verification.loops for vertex in loop.vertices}
         self._neighbours: dict[Node, set[Node]] = {}
 
     @cached_property
@@ -60,28 +60,28 @@ class AtomLayer:
             examples.setdefault(status, edge)
             if (loop := self._loops.get(edge[0])) and loop is self._loops.get(edge[1]):
                 loops.add(loop.kind)
-            if self.findings.triangles and not in_triangle and edge[0] != edge[1]:
+            if self.verification.triangles and not in_triangle and edge[0] != edge[1]:
                 in_triangle = not self._around(edge[0]).isdisjoint(self._around(edge[1]))
         return Bundle(counts, examples, loops, in_triangle)
 
     def telling_edges(self) -> Iterator[Edge]:
         """Where a look at a large graph starts: its faults, and an edge of each clause."""
-        for loop in self.findings.loops[:1]:
+        for loop in self.verification.loops[:1]:
             inside = set(loop.vertices)
             edges = ((u, v) for v in loop.vertices for u in self.parents.get(v, ()) if u in inside)
             yield from filter(None, [next(edges, None)])
-        for triangle in (self.findings.triangles or [])[:1]:
+        for triangle in (self.verification.triangles or [])[:1]:
             yield from triangle
-        if orientation := self.findings.orientation:
+        if orientation := self.verification.orientation:
             yield from filter(None, [next(iter(orientation.open_edges()), None)])
         yield from _first_of_each_clause(self.parents)
 
     def _status(self, edge: Edge) -> EdgeStatus:
-        findings = self.findings
-        if findings.is_forced(edge):
+        verification = self.verification
+        if verification.is_forced(edge):
             return EdgeStatus.FORCED
-        is_assumed = findings.if_independent and findings.if_independent.is_forced(edge)
-        is_blocked = is_assumed or findings.blocks.of(edge[1])
+        is_assumed = verification.if_independent and verification.if_independent.is_forced(edge)
+        is_blocked = is_assumed or verification.blocks.of(edge[1])
         return EdgeStatus.BLOCKED if is_blocked else EdgeStatus.REVERSIBLE
 
     def _around(self, node: Node) -> set[Node]:
@@ -95,11 +95,11 @@ class PredicateLayer:
     """A node stands for the atoms of one predicate, or for those of one disjunction's heads."""
 
     def __init__(self, atoms: AtomLayer) -> None:
-        self._atoms, graph = atoms, atoms.findings.graph
-        predicates = graph.atoms.predicates
+        self._atoms, model = atoms, atoms.verification.model
+        predicates = model.atoms.predicates
         kinds: dict[tuple[object, ...], list[Node]] = {}
         for node in atoms.nodes:
-            heads = {predicates[atom] for atom in graph.atoms_of(node)}
+            heads = {predicates[atom] for atom in model.atoms_of(node)}
             kinds.setdefault(tuple(sorted(heads)), []).append(node)
         self.members = list(kinds.values())
         self.nodes = list(range(len(kinds)))
@@ -107,11 +107,11 @@ class PredicateLayer:
         self.named = dict(zip(self._names, self.nodes, strict=True))
         group = {node: number for number, nodes in enumerate(self.members) for node in nodes}
         self._edges: dict[Edge, list[Edge]] = {}
-        for edge in graph.edges():
+        for edge in model.edges():
             self._edges.setdefault((group[edge[0]], group[edge[1]]), []).append(edge)
         self.parents: Incoming = {}
         for (cause, effect), edges in self._edges.items():
-            given_by = {graph.parents[v][u] for u, v in edges}
+            given_by = {model.parents[v][u] for u, v in edges}
             self.parents.setdefault(effect, {})[cause] = tuple(sorted(set().union(*given_by)))
         self.children = reverse(self.parents)
 

@@ -3,31 +3,31 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from causelog.analysis.explaining.edge_reasons import (
+from causelog.analysis.picture.graph_layers import AtomLayer, Bundle, EdgeStatus, PredicateLayer
+from causelog.analysis.picture.neighbourhood import MOST_EDGES, MOST_NODES, neighbourhood
+from causelog.analysis.snapshot import Snapshot
+from causelog.causal.cycles import LoopKind
+from causelog.causal.verification import Verification
+from causelog.explain.edge_reasons import (
     arrow,
     through_definitions,
     why_forced,
     why_open,
 )
-from causelog.analysis.picture.graph_layers import AtomLayer, Bundle, EdgeStatus, PredicateLayer
-from causelog.analysis.picture.neighbourhood import MOST_EDGES, MOST_NODES, neighbourhood
-from causelog.analysis.snapshot import Snapshot
-from causelog.grounding.graph import Edge, Node
 from causelog.limits import Budget
+from causelog.model.causal_model import Edge, Node
 from causelog.prose import Prose, counted
 from causelog.source import Span
-from causelog.verification.cycles import LoopKind
-from causelog.verification.findings import Findings
 
 _MOST_DRAWN_WHOLE = 60
 _MOST_MATCHES = 12
 _MOST_EXAMPLES = 200
 _MOST_CLAUSES = 50
 
-Layer: TypeAlias = AtomLayer | PredicateLayer
+type Layer = AtomLayer | PredicateLayer
 
 
 class Viewpoint(NamedTuple):
@@ -89,7 +89,7 @@ def graph_view(snapshot: Snapshot, viewpoint: Viewpoint) -> GraphView:
     is_partial = len(layer.nodes) > _MOST_DRAWN_WHOLE or edge_count > MOST_EDGES
     shown = _part_to_show(layer, viewpoint.focus) if is_partial else layer.nodes
     edges = [(u, v) for v in shown for u in shown if u in layer.parents.get(v, ())]
-    notes = list(_gaps(atlas.atoms.findings))
+    notes = list(_gaps(atlas.atoms.verification))
     if is_partial:
         kind = "predicate" if viewpoint.by_predicate else "node"
         notes.append(
@@ -124,20 +124,20 @@ def search(snapshot: Snapshot, viewpoint: Viewpoint, text: str) -> Matches:
 def edge_reasons(snapshot: Snapshot, viewpoint: Viewpoint, cause: str, effect: str) -> list[Prose]:
     """Why an arrow of the picture has its status. There is nothing to say of any other pair."""
     atlas = _atlas(snapshot, viewpoint.example)
-    layer, findings = atlas.layer(viewpoint), atlas.atoms.findings
+    layer, verification = atlas.layer(viewpoint), atlas.atoms.verification
     edge = layer.named.get(cause, -1), layer.named.get(effect, -1)
     if edge[0] not in layer.parents.get(edge[1], ()):
         return []
     bundle = layer.bundle(edge, Budget(snapshot.settings.limits, snapshot.watcher))
     worst_first = [status for status in reversed(EdgeStatus) if status in bundle.examples]
-    reasons = [_reason(findings, status, bundle.examples[status]) for status in worst_first]
-    passage = through_definitions(findings.graph, bundle.examples[bundle.status])
+    reasons = [_reason(verification, status, bundle.examples[status]) for status in worst_first]
+    passage = through_definitions(verification.model, bundle.examples[bundle.status])
     return [*reasons, *filter(None, [passage])]
 
 
 class _Atlas:
-    def __init__(self, findings: Findings) -> None:
-        self.atoms = AtomLayer(findings)
+    def __init__(self, verification: Verification) -> None:
+        self.atoms = AtomLayer(verification)
 
     @cached_property
     def predicates(self) -> PredicateLayer:
@@ -152,9 +152,9 @@ _atlases: WeakKeyDictionary[Snapshot, _Atlas] = WeakKeyDictionary()
 
 def _atlas(snapshot: Snapshot, example: str | None) -> _Atlas:
     examination = snapshot.examination
-    findings = examination.of_example(example) or examination.examined[0].findings
-    if snapshot not in _atlases or _atlases[snapshot].atoms.findings is not findings:
-        _atlases[snapshot] = _Atlas(findings)
+    verification = examination.of_example(example) or examination.examined[0].verification
+    if snapshot not in _atlases or _atlases[snapshot].atoms.verification is not verification:
+        _atlases[snapshot] = _Atlas(verification)
     return _atlases[snapshot]
 
 
@@ -167,27 +167,27 @@ def _part_to_show(layer: Layer, focus: str | None) -> list[Node]:
     return sorted(neighbourhood(layer.parents, layer.children, seeds))
 
 
-def _gaps(findings: Findings) -> Iterator[Prose]:
-    if block := findings.blocks.everything:
+def _gaps(verification: Verification) -> Iterator[Prose]:
+    if block := verification.blocks.everything:
         yield f"No edge has a verdict: {block.reason}."
-    elif not findings.is_whole:
+    elif not verification.is_whole:
         yield "Part of the program was not read or not grounded, so edges may be missing."
-    if findings.grounding.unpruned.on_demand:
+    if verification.grounding.unpruned.on_demand:
         yield "Some predicates have only the atoms that the file's queries and evidence need."
 
 
 def _node(atlas: _Atlas, layer: Layer, node: Node, shown: list[Edge]) -> ViewNode:
     degree = len(layer.parents.get(node, ())) + len(layer.children.get(node, ()))
     hidden = degree - sum(edge.count(node) for edge in shown)
-    graph = atlas.atoms.findings.graph
+    model = atlas.atoms.verification.model
     if isinstance(layer, PredicateLayer):
         members = layer.members[node]
         linked = (
-            member for member in members if member in graph.parents or member in graph.children
+            member for member in members if member in model.parents or member in model.children
         )
-        first = graph.show(next(linked, members[0]))
+        first = model.show(next(linked, members[0]))
         return ViewNode(layer.name(node), [first], len(members), hidden)
-    return ViewNode(layer.name(node), list(map(graph.atoms.show, graph.atoms_of(node))), 1, hidden)
+    return ViewNode(layer.name(node), list(map(model.atoms.show, model.atoms_of(node))), 1, hidden)
 
 
 def _edge(snapshot: Snapshot, layer: Layer, edge: Edge, budget: Budget) -> ViewEdge:
@@ -213,12 +213,12 @@ def _marks(bundle: Bundle) -> Iterator[Mark]:
         yield Mark("triangle", "triangle", 0)
 
 
-def _reason(findings: Findings, status: EdgeStatus, edge: Edge) -> Prose:
+def _reason(verification: Verification, status: EdgeStatus, edge: Edge) -> Prose:
     if status is EdgeStatus.FORCED:
-        return why_forced(findings, edge)
+        return why_forced(verification, edge)
     if status is EdgeStatus.REVERSIBLE:
-        return why_open(findings, edge)
-    shown = arrow(findings.graph, edge)
-    if block := findings.blocks.of(edge[1]):
+        return why_open(verification, edge)
+    shown = arrow(verification.model, edge)
+    if block := verification.blocks.of(edge[1]):
         return f"{shown} has no verdict: {block.reason}."
     return f"{shown} is only forced if the observed causes are independent, which is not shown."

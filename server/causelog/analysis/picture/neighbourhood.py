@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 
-from causelog.grounding.graph import Incoming, Node
+from causelog.model.causal_model import Incoming, Node
 
 MOST_NODES = 20
 MOST_EDGES = 120

@@ -5,17 +5,17 @@ from contextlib import suppress
 
 from causelog.analysis.questions.answers import Answer, Outcome
 from causelog.analysis.questions.asking import Groundings
+from causelog.causal.rival_ranges import rival_ranges
+from causelog.causal.trust import Doubts, Trust, not_random
+from causelog.causal.verification import Verification
 from causelog.diagnostics import Diagnostic
 from causelog.inference.errors import UNANSWERABLE, QueryError
 from causelog.inference.experiments import Estimate, Experiment, Method, Strategy
-from causelog.inference.ranges import rival_ranges
 from causelog.inference.scenarios import Scenario, examples, requested, shown
 from causelog.inference.subjects import Conjunction
-from causelog.inference.trust import Doubts, Trust, not_random
 from causelog.limits import Budget, OverBudget, over_budget
 from causelog.memory import collector_paused
 from causelog.prose import code
-from causelog.verification.findings import Findings
 
 
 def outcomes(groundings: Groundings, typed: Scenario, strategy: Strategy) -> list[Outcome]:
@@ -61,7 +61,7 @@ def _of_scenario(groundings: Groundings, scenario: Scenario, strategy: Strategy)
 
 def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> Iterator[Outcome]:
     is_judged = bool(scenario.interventions) and not scenario.observed
-    experiment, findings = groundings.experiment(scenario, is_judged)
+    experiment, verification = groundings.experiment(scenario, is_judged)
     progress, budget = groundings.snapshot.watcher.progress, groundings.budget()
     progress("Answering queries")
     meanings: list[list[Conjunction] | Diagnostic] = []
@@ -78,7 +78,7 @@ def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) ->
     answers = _plain(experiment, pairs)
     if experiment.interventions and not experiment.observed:
         answers = _judged(
-            experiment, [query for query, _ in pairs], answers, findings, strategy, budget
+            experiment, [query for query, _ in pairs], answers, verification, strategy, budget
         )
     remaining, unread = iter(estimates), iter(answers)
     for goal, meaning in zip(scenario.queries, meanings, strict=True):
@@ -126,17 +126,17 @@ def _judged(
     experiment: Experiment,
     queries: Sequence[Conjunction],
     answers: list[Answer],
-    findings: Findings | None,
+    verification: Verification | None,
     strategy: Strategy,
     budget: Budget,
 ) -> list[Answer]:
     ranges = None
-    if findings:
-        doubts = Doubts(findings, experiment.interventions, experiment.given)
+    if verification:
+        doubts = Doubts(verification, experiment.interventions, experiment.given)
         reasons = list(map(doubts.about, queries))
         with suppress(QueryError, OverBudget):
             if all(answer.method is Method.EXACT for answer in answers):
-                ranges = rival_ranges(experiment, queries, findings, doubts, budget.renewed())
+                ranges = rival_ranges(experiment, queries, verification, doubts, budget.renewed())
     else:
         program = experiment.subject.vocabulary.program
         levers = [do for do in experiment.interventions if not program.can_vary(do.predicate)]

@@ -5,9 +5,9 @@ from decimal import Context, Decimal
 from math import inf
 from typing import NamedTuple
 
+from causelog.causal.trust import Doubt, Trust
 from causelog.diagnostics import Diagnostic
 from causelog.inference.experiments import Estimate, Method
-from causelog.inference.trust import Doubt, Trust
 from causelog.prose import Prose, counted, placed_sentence
 from causelog.source import Sources, Span
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from causelog.analysis.examination import examine
 from causelog.analysis.snapshot import Snapshot
+from causelog.causal.examination import examine
+from causelog.causal.verification import Verification
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.ground_program import GroundProgram
@@ -17,12 +18,11 @@ from causelog.inference.variables import as_variable
 from causelog.limits import Budget
 from causelog.program.clauses import Literal
 from causelog.program.databases import Database
-from causelog.program.model import Program
+from causelog.program.program import Program
 from causelog.program.questions import Question
 from causelog.program.variants import with_levers, with_questions
 from causelog.prose import code, did_you_mean
 from causelog.source import Span
-from causelog.verification.findings import Findings
 
 
 class Groundings:
@@ -36,13 +36,15 @@ class Groundings:
     def budget(self) -> Budget:
         return Budget(self.snapshot.settings.limits, self.snapshot.watcher)
 
-    def experiment(self, scenario: Scenario, judged: bool) -> tuple[Experiment, Findings | None]:
+    def experiment(
+        self, scenario: Scenario, judged: bool
+    ) -> tuple[Experiment, Verification | None]:
         """If `judged`, also what is known of the graph, unless a logical atom is intervened on."""
         for span in self._program.unread_requests:
             if not self.is_query(span):
                 message = "this evidence or intervention was not read, and could change any answer"
                 raise QueryError(UNANSWERABLE.at(span, message))
-        subject, findings = self.subject(scenario, judged)
+        subject, verification = self.subject(scenario, judged)
         budget = self.budget()
         interventions = subject.interventions(scenario.interventions, budget)
         for literal in interventions:
@@ -53,7 +55,7 @@ class Groundings:
         imposed = [subject.program.without_value(lit) for lit in interventions if not lit.negated]
         if levers:
             program = with_levers(self._variant(scenario), levers)
-            subject, findings = self._ground(program, imposed), None
+            subject, verification = self._ground(program, imposed), None
         elif any(subject.atom(literal) is None for literal in imposed):
             subject = self._ground(subject.program, imposed)
             # An intervention with variables also covers the atoms that have just become possible.
@@ -65,25 +67,25 @@ class Groundings:
         budget = self.budget()
         given = subject.expand_each(scenario.given, budget)
         observed = subject.expand_each(scenario.observed, budget)
-        return Experiment(subject, budget, given, interventions, observed), findings
+        return Experiment(subject, budget, given, interventions, observed), verification
 
-    def subject(self, scenario: Scenario, judged: bool) -> tuple[Subject, Findings | None]:
+    def subject(self, scenario: Scenario, judged: bool) -> tuple[Subject, Verification | None]:
         """Without interventions."""
         scenario = Scenario(*(tuple(map(self._about_atoms, goals)) for goals in scenario))
         typed = [lit for goal in scenario.goals() if goal.span == TYPED for lit in goal.literals]
         if not self._may_suffice(typed):
             return self._of_variant(scenario, judged)
-        findings = self.findings if judged else None
+        verification = self.verification if judged else None
         if self._open and not all(map(self._has_atom, typed)):
             return self._of_variant(scenario, judged)
-        return self._own, findings
+        return self._own, verification
 
     @cached_property
-    def findings(self) -> Findings:
+    def verification(self) -> Verification:
         """The check's own."""
-        findings = self.snapshot.examination.of_example(self._database.name)
-        assert findings
-        return findings
+        verification = self.snapshot.examination.of_example(self._database.name)
+        assert verification
+        return verification
 
     def is_query(self, request: Span) -> bool:
         return self.snapshot.sources[request.path].text.startswith("query", request.start)
@@ -122,11 +124,11 @@ class Groundings:
     @cached_property
     def _own(self) -> Subject:
         if "examination" in vars(self.snapshot):
-            return self._borrowed(self.findings)
+            return self._borrowed(self.verification)
         return self._ground(self._program)
 
-    def _borrowed(self, findings: Findings) -> Subject:
-        conditions = findings.grounding.conditions
+    def _borrowed(self, verification: Verification) -> Subject:
+        conditions = verification.grounding.conditions
         program, is_open = conditions.program, conditions.bindings.is_open
         # The check's budget is spent, and it may have stopped in work that no query needs.
         has_logic_to_run = any(
@@ -137,17 +139,17 @@ class Groundings:
         )
         if has_logic_to_run or any(gap.predicates is None for gap in conditions.failures.gaps):
             return self._ground(program)
-        return Subject(conditions, findings.grounding.unpruned, self._vocabulary)
+        return Subject(conditions, verification.grounding.unpruned, self._vocabulary)
 
-    def _of_variant(self, scenario: Scenario, judged: bool) -> tuple[Subject, Findings | None]:
+    def _of_variant(self, scenario: Scenario, judged: bool) -> tuple[Subject, Verification | None]:
         program, snapshot = self._variant(scenario), self.snapshot
         if not judged:
             return self._ground(program), None
         examination = examine(
             program, Bindings(program), snapshot.settings.limits, snapshot.watcher
         )
-        findings = examination.examined[0].findings
-        return self._borrowed(findings), findings
+        verification = examination.examined[0].verification
+        return self._borrowed(verification), verification
 
     def _variant(self, scenario: Scenario) -> Program:
         questions = (

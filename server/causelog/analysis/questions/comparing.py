@@ -10,8 +10,8 @@ from causelog.analysis.questions.design import Design
 from causelog.analysis.questions.samples import sampled
 from causelog.analysis.rivalry import Refusal
 from causelog.analysis.snapshot import Snapshot
-from causelog.checks.branches import loop_at
-from causelog.comparison.results import Comparison
+from causelog.explain.checks.branches import loop_at
+from causelog.fitting.comparison.results import Comparison
 from causelog.inference.errors import QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, shown, typed
 from causelog.program.clauses import Literal
@@ -31,8 +31,8 @@ def comparison(snapshot: Snapshot, do: str, seed: int = 0) -> Comparison | Refus
     """For an editor. `do` is written `a`, `\\+a` or `a(5)`. Raises `Cancelled`."""
     branching = (
         databases[0].name
-        for findings, databases in snapshot.examination.examined
-        if any(loop.branches for loop in findings.loops)
+        for verification, databases in snapshot.examination.examined
+        if any(loop.branches for loop in verification.loops)
     )
     try:
         return compare(Groundings(snapshot, next(branching, None)), [do], seed=seed)
@@ -42,16 +42,19 @@ def comparison(snapshot: Snapshot, do: str, seed: int = 0) -> Comparison | Refus
 
 def default_intervention(snapshot: Snapshot, diagnostic: Span) -> str | None:
     """One that shows the branching, given the span of a `branch-dependent-direction`."""
-    for findings, (database, *_) in snapshot.examination.examined:
-        graph, loop = findings.graph, loop_at(findings.graph, findings.loops, diagnostic)
-        nodes = [v for v in sorted(loop.vertices) if v not in graph.definitions] if loop else []
-        for node in sorted(nodes, key=graph.members.__contains__):
-            literal = graph.atoms.literal(node, graph.clauses_of(node)[0].span)
+    for verification, (database, *_) in snapshot.examination.examined:
+        model, loop = (
+            verification.model,
+            loop_at(verification.model, verification.loops, diagnostic),
+        )
+        nodes = [v for v in sorted(loop.vertices) if v not in model.definitions] if loop else []
+        for node in sorted(nodes, key=model.members.__contains__):
+            literal = model.atoms.literal(node, model.clauses_of(node)[0].span)
             if type(literal.predicate) is not Quantity:
                 return shown([literal])
             with suppress(QueryError):
                 if value := _telling_value(Groundings(snapshot, database.name), literal):
-                    return shown([graph.program.with_value(literal, *value)])
+                    return shown([model.program.with_value(literal, *value)])
     return None
 
 
@@ -71,7 +74,7 @@ def compare(
         raise misuse(f"a comparison takes {MOST_SAMPLES:,} samples at most")
     design = Design(groundings, typed(atoms, do=do))
     tables = design.tables(samples, seed)
-    from causelog.comparison.experiment import Experiment
+    from causelog.fitting.comparison.experiment import Experiment
 
     found = Experiment(tables, seed, groundings.snapshot.watcher, plots).run()
     return found._replace(notes=(*design.notes, *found.notes))

@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.samples import sampled
-from causelog.comparison.results import Variable
+from causelog.causal.verification import Verification
+from causelog.fitting.comparison.results import Variable
 from causelog.graphs import reachable
-from causelog.grounding.atoms import atom_of
-from causelog.grounding.graph import Node
 from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, requested, shown
 from causelog.inference.variables import as_variable
+from causelog.model.atoms import atom_of
+from causelog.model.causal_model import Node
 from causelog.program.clauses import Literal
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.continuous.measures import is_measure
 from causelog.prose import Prose, code, listed
 from causelog.values import show, show_atom, without
-from causelog.verification.findings import Findings
 
 if TYPE_CHECKING:
-    from causelog.comparison.experiment import Tables
+    from causelog.fitting.comparison.experiment import Tables
 
 MOST_VARIABLES = 12
 
@@ -29,12 +29,12 @@ class Design:
     def __init__(self, groundings: Groundings, scenario: Scenario) -> None:
         self._groundings, self._interventions = groundings, scenario.interventions
         experiment, _ = groundings.experiment(scenario._replace(queries=()), judged=False)
-        self._graph = graph = groundings.findings.graph
+        self._model = model = groundings.verification.model
         self._settings = list(experiment.interventions)
-        self._targets = [self._node(graph.program.without_value(do)) for do in self._settings]
+        self._targets = [self._node(model.program.without_value(do)) for do in self._settings]
         self.notes: list[Prose] = []
         if scenario.queries:
-            budget, program = groundings.budget(), graph.program
+            budget, program = groundings.budget(), model.program
             goals = (
                 goal._replace(literals=(as_variable(program, literal),))
                 for goal in scenario.queries
@@ -42,11 +42,11 @@ class Design:
             )
             nodes = list(map(self._node, experiment.subject.expand_each(goals, budget)))
         else:
-            connected = {node for part in graph.components.around(self._targets) for node in part}
-            hidden = (connected & _switches(groundings.findings)) - {*self._targets}
+            connected = {node for part in model.components.around(self._targets) for node in part}
+            hidden = (connected & _switches(groundings.verification)) - {*self._targets}
             nodes = list(connected - hidden)
             if hidden:
-                names = listed(code(graph.show(node)) for node in sorted(hidden))
+                names = listed(code(model.show(node)) for node in sorted(hidden))
                 self.notes.append(f"The learner did not see {names}, which picks the branch.")
         self._nodes = sorted({*nodes, *self._targets})
         if len(self._nodes) > MOST_VARIABLES:
@@ -54,15 +54,15 @@ class Design:
                 f"a comparison takes {MOST_VARIABLES} variables at most, and this one has "
                 f"{len(self._nodes):,}; name the ones to compare"
             )
-        if not groundings.findings.is_whole:
+        if not groundings.verification.is_whole:
             self.notes.append("Part of the program was not read, so its variables are missing.")
-        if any(requested(graph.program)[1:]):
+        if any(requested(model.program)[1:]):
             self.notes.append("The file's own evidence and interventions were left aside.")
 
-    def tables(self, samples: int, seed: int) -> "Tables":
+    def tables(self, samples: int, seed: int) -> Tables:
         import numpy as np
 
-        from causelog.comparison.experiment import Tables
+        from causelog.fitting.comparison.experiment import Tables
 
         before = self._draw((), 2 * samples, 2 * seed)
         after = self._draw(self._interventions, samples, 2 * seed + 1)
@@ -96,26 +96,26 @@ class Design:
         """For each node, a table with a column for each of its atoms."""
         import numpy as np
 
-        graph = self._graph
-        atoms = (atom for node in self._nodes for atom in graph.atoms_of(node))
-        literals = (graph.atoms.literal(atom, graph.clauses_of(atom)[0].span) for atom in atoms)
+        model = self._model
+        atoms = (atom for node in self._nodes for atom in model.atoms_of(node))
+        literals = (model.atoms.literal(atom, model.clauses_of(atom)[0].span) for atom in atoms)
         goals = tuple(Goal((literal,), (), literal.span) for literal in literals)
         scenario = Scenario(goals, interventions=interventions)
         arrays = iter(sampled(self._groundings, scenario, count, seed).arrays())
         for node in self._nodes:
-            yield np.column_stack([next(arrays) for _ in graph.atoms_of(node)])
+            yield np.column_stack([next(arrays) for _ in model.atoms_of(node)])
 
     def _coded(self, node: Node, table: Any) -> tuple[Variable, Any]:
         import numpy as np
 
-        graph, atoms = self._graph, self._graph.atoms_of(node)
-        predicate, rows = graph.atoms.predicates[node], [graph.atoms.arguments[a] for a in atoms]
+        model, atoms = self._model, self._model.atoms_of(node)
+        predicate, rows = model.atoms.predicates[node], [model.atoms.arguments[a] for a in atoms]
         if type(predicate) is Quantity:
-            return Variable(graph.show(node)), table[:, 0]
+            return Variable(model.show(node)), table[:, 0]
         if not atoms[1:]:
-            return Variable(graph.show(node), ("false", "true")), table[:, 0].astype(float)
-        name, labels = graph.show(node), list(map(graph.atoms.show, atoms))
-        if (position := graph.program.finite_positions.get(predicate)) is not None:
+            return Variable(model.show(node), ("false", "true")), table[:, 0].astype(float)
+        name, labels = model.show(node), list(map(model.atoms.show, atoms))
+        if (position := model.program.finite_positions.get(predicate)) is not None:
             name = show_atom(predicate.name, without(rows[0], position))
             labels = [show(row[position]) for row in rows]
         states, codes = np.unique(~table, axis=0, return_inverse=True)
@@ -123,22 +123,22 @@ class Design:
         return Variable(name, tuple(levels)), codes.ravel().astype(float)
 
     def _node(self, literal: Literal) -> Node:
-        graph = self._graph
-        atom = graph.atoms.find(literal)
-        if atom is None or graph.node_of(atom) not in graph.nodes:
+        model = self._model
+        atom = model.atoms.find(literal)
+        if atom is None or model.node_of(atom) not in model.nodes:
             name = code(shown([literal._replace(negated=False)]))
             raise misuse(f"{name} is no node of the causal graph, so no learned graph has it")
-        return graph.node_of(atom)
+        return model.node_of(atom)
 
 
-def _switches(findings: Findings) -> set[Node]:
+def _switches(verification: Verification) -> set[Node]:
     """The Boolean nodes that pick the branches."""
-    graph = findings.graph
-    conditions = (branch.condition for loop in findings.loops for branch in loop.branches)
+    model = verification.model
+    conditions = (branch.condition for loop in verification.loops for branch in loop.branches)
     atoms = [atom_of(literal) for condition in conditions for literal in condition]
     behind = {
         vertex: causes
-        for vertex, causes in graph.wiring.items()
-        if vertex in graph.definitions and not is_measure(graph.atoms.predicates[vertex])
+        for vertex, causes in model.wiring.items()
+        if vertex in model.definitions and not is_measure(model.atoms.predicates[vertex])
     }
-    return set(reachable(behind, map(graph.node_of, atoms)))
+    return set(reachable(behind, map(model.node_of, atoms)))

@@ -8,6 +8,7 @@ from causelog.analysis.questions.answering import outcomes
 from causelog.analysis.questions.answers import Answer, Outcome, figure
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.snapshot import Snapshot
+from causelog.causal.trust import Trust
 from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Severity
 from causelog.inference.errors import (
     IMPOSSIBLE_EVIDENCE,
@@ -18,7 +19,6 @@ from causelog.inference.errors import (
 )
 from causelog.inference.experiments import Strategy
 from causelog.inference.scenarios import Scenario, typed
-from causelog.inference.trust import Trust
 from causelog.prose import Prose, code, counted, sentence
 from causelog.source import Span
 

@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from causelog.analysis.questions.asking import Groundings
-from causelog.inference import separation
+from causelog.causal import separation
+from causelog.causal.trust import Doubt, Doubts, Trust
 from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import shown, typed
-from causelog.inference.trust import Doubt, Doubts, Trust
 from causelog.program.clauses import Literal, is_auxiliary
 from causelog.prose import code
 
@@ -41,13 +41,13 @@ def independence(
 
 def adjustment(groundings: Groundings, cause: str, effect: str) -> Adjustment:
     view = _Ancestry(groundings, cause, effect, ())
-    graph = view.findings.graph
-    hidden = graph.atoms.of(
-        p for p in graph.program.roles if p in graph.program.noise or is_auxiliary(p)
+    model = view.verification.model
+    hidden = model.atoms.of(
+        p for p in model.program.roles if p in model.program.noise or is_auxiliary(p)
     )
     start, end = view.vertices
     sets = separation.adjustment_sets(view.parents, start, end, hidden)
-    doubts = Doubts(view.findings, view.literals[:1], ()).about(view.literals[1:])
+    doubts = Doubts(view.verification, view.literals[:1], ()).about(view.literals[1:])
     names = tuple(tuple(map(view.name, one)) for one in sets)
     return Adjustment(names, Trust.UNVERIFIED if doubts else Trust.VERIFIED, doubts)
 
@@ -59,9 +59,9 @@ class _Ancestry:
         self, groundings: Groundings, first: str, second: str, given: Sequence[str]
     ) -> None:
         scenario = typed([first, second], given)
-        subject, findings = groundings.subject(scenario, judged=True)
-        assert findings
-        self.findings, budget = findings, groundings.budget()
+        subject, verification = groundings.subject(scenario, judged=True)
+        assert verification
+        self.verification, budget = verification, groundings.budget()
         self.literals: list[Literal] = []
         for goal in scenario.queries:
             if len(found := subject.expand_each([goal], budget)) != 1:
@@ -72,24 +72,24 @@ class _Ancestry:
         for literal, vertex in zip(self.literals[:2], self.vertices, strict=False):
             if self.vertices.count(vertex) > 1:
                 raise _invalid([literal], "is named twice")
-        self.parents = separation.ancestry(findings.graph, self.vertices)
+        self.parents = separation.ancestry(verification.model, self.vertices)
         if (atom := separation.on_a_cycle(self.parents)) is not None:
-            span = findings.graph.clauses_of(atom)[-1].span
+            span = verification.model.clauses_of(atom)[-1].span
             message = f"{code(self.name(atom))} is on a cycle, where d-separation does not apply"
             raise QueryError(UNANSWERABLE.at(span, message))
 
     def name(self, vertex: separation.Vertex) -> str:
-        atoms = self.findings.graph.atoms
+        atoms = self.verification.model.atoms
         if vertex < 0:
             return "(the choice of a head)"
         return "(a compound goal)" if is_auxiliary(atoms.predicates[vertex]) else atoms.show(vertex)
 
     def _vertex(self, literal: Literal) -> separation.Vertex:
-        graph = self.findings.graph
-        if not graph.atoms and (block := self.findings.blocks.everything):
+        model = self.verification.model
+        if not model.atoms and (block := self.verification.blocks.everything):
             raise QueryError(UNANSWERABLE.at(block.span or TYPED, block.reason))
-        atom = graph.atoms.find(literal)
-        if atom is None or atom in graph.constants:
+        atom = model.atoms.find(literal)
+        if atom is None or atom in model.constants:
             raise _invalid([literal], "cannot vary, so it is not in the graph")
         return atom
 

@@ -92,7 +92,7 @@ class Library:
         if index is None or stamp != known_stamp:
             try:
                 index = FileIndex(Document(Source(path, read_file(path)), 0))
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 return None
             index.refresh()
         self._closed[key] = stamp, index

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from causelog.analysis.report import PredicateReport, Report
+from causelog.explain.report import PredicateReport, Report
 from causelog.ide.language.index import FileIndex, Passage
 from causelog.ide.language.mentions import UNKNOWN_GOAL, Mention, Use
 from causelog.ide.language.vocabulary import is_provided

@@ -7,7 +7,6 @@ from itertools import accumulate
 
 from lsprotocol import types
 
-from causelog.formatting import layout_edits
 from causelog.ide.language import renaming
 from causelog.ide.language.completion import Kind, Suggestion, complete
 from causelog.ide.language.project import Project
@@ -15,6 +14,7 @@ from causelog.ide.language.signatures import Signature, signature_help
 from causelog.lsp.language.context import Context
 from causelog.lsp.server import Refused
 from causelog.source import Source, Span
+from causelog.syntax.layout import layout_edits
 
 _KINDS = {
     Kind.PREDICATE: types.CompletionItemKind.Function,

@@ -1,7 +1,7 @@
 """Follows continuous values through argument positions, to find the variables that may hold one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from causelog.program.builtins import BUILTINS, IS, UNIFY, bound_by
 from causelog.program.clauses import Clause, Literal, is_auxiliary
@@ -9,9 +9,9 @@ from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Pattern, Var, variables_in
 from causelog.values import Predicate
 
-Sources: TypeAlias = frozenset[Quantity]
+type Sources = frozenset[Quantity]
 """The continuous predicates that a value may be computed from."""
-Position: TypeAlias = tuple[Predicate, int]
+type Position = tuple[Predicate, int]
 
 _NO_SOURCES: Sources = frozenset()
 

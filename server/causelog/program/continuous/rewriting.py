@@ -15,8 +15,8 @@ from causelog.program.continuous.flow import Flow
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.continuous.measures import Measures
 from causelog.program.continuous.symbolic_clauses import Misuse, SymbolicClause
-from causelog.program.model import Program
 from causelog.program.patterns import Pattern, Structure, Var, variables_in
+from causelog.program.program import Program
 from causelog.program.sections import Section, Sections
 from causelog.program.statements import StatementReader
 from causelog.values import Predicate

@@ -19,8 +19,8 @@ from causelog.program.continuous.distributions import CONSTANT, Distribution
 from causelog.program.continuous.flow import Flow, Sources
 from causelog.program.continuous.formulas import CHANCE, SAME, Quantity
 from causelog.program.continuous.measures import LAW, TEST, Measures, token_pattern
-from causelog.program.model import Program
 from causelog.program.patterns import Pattern, Var, is_ground, structure, variables_in
+from causelog.program.program import Program
 from causelog.prose import Prose, code
 from causelog.source import Span
 from causelog.values import Predicate

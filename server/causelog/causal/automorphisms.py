@@ -1,0 +1,248 @@
+"""Searches for a permutation of the constants that maps a set of facts onto itself."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import chain, filterfalse
+from operator import itemgetter
+
+from causelog.limits import Budget
+
+type Fact = tuple[Hashable, tuple[str, ...]]
+"""Everything about a fact that cannot move, and the constants in it that can."""
+type Permutation = dict[str, str]
+"""Only the constants that it moves."""
+type _Part = dict[str, int]
+"""Constants that facts link to each other, numbered in the order of a search."""
+
+_BASE_EFFORT = 1_000_000
+_EFFORT_PER_FACT = 50
+_EASY_EFFORT = 300
+_LARGEST_PART = 100
+
+
+class SearchCutShort(Exception):
+    pass
+
+
+class Structure:
+    def __init__(self, facts: Iterable[Fact], budget: Budget) -> None:
+        self.facts = dict.fromkeys(filter(itemgetter(1), facts))
+        self.facts_of: dict[str, list[Fact]] = {}
+        for fact in budget.checked(self.facts):
+            for constant in dict.fromkeys(fact[1]):
+                self.facts_of.setdefault(constant, []).append(fact)
+        self._budget = budget
+        self._effort = _BASE_EFFORT + _EFFORT_PER_FACT * len(self.facts)
+
+    def easy_automorphism(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
+        """Tries briefly, without the cost of colours. `None` proves nothing."""
+        if "colours" in vars(self):
+            return None
+        try:
+            return _Search(self, {}, _EASY_EFFORT, self._budget).run(pairs)
+        except SearchCutShort:
+            return None
+
+    def automorphism(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
+        """One that maps the first of each pair to the second, or `None` if there is none.
+
+        One search may spend half of the remaining effort, so that a hard one spares the rest.
+        """
+        search = _Search(self, self.colours, self._effort // 2, self._budget)
+        try:
+            return search.run(pairs)
+        finally:
+            self._effort -= search.steps
+
+    def exchange(self, constant: str, fixed: Collection[str]) -> Permutation | None:
+        """Swaps the constant's connected part with a copy of it. `None` proves nothing."""
+        own, copies = self._small_parts.get(constant) or ({}, [])
+        free = (part for part in copies if part.keys().isdisjoint(fixed))
+        other = next((part for part in free if part is not own), None)
+        if other is None or not own.keys().isdisjoint(fixed):
+            return None
+        return dict(zip((*own, *other), (*other, *own), strict=True))
+
+    @cached_property
+    def _small_parts(self) -> dict[str, tuple[_Part, list[_Part]]]:
+        """For a constant, its part and all that have the same facts under their numbering."""
+        parts: dict[str, tuple[_Part, list[_Part]]] = {}
+        alike: dict[Hashable, list[_Part]] = {}
+        seen: set[str] = set()
+        for start in filterfalse(seen.__contains__, self._budget.checked(self.facts_of)):
+            part = {start: 0}
+            if description := self._explore(part, seen):
+                (copies := alike.setdefault(description, [])).append(part)
+                parts |= dict.fromkeys(part, (part, copies))
+            seen.update(part)
+        return parts
+
+    def _explore(self, part: _Part, seen: set[str]) -> Hashable:
+        """Completes the part and gives its facts, unless it is large. Only those are met twice."""
+        queue, described = list(part), []
+        for shape, constants in chain.from_iterable(map(self.facts_of.__getitem__, queue)):
+            for constant in filterfalse(part.__contains__, constants):
+                if constant in seen or len(part) == _LARGEST_PART:
+                    return None
+                part[constant] = len(part)
+                queue.append(constant)
+            described.append((shape, *map(part.__getitem__, constants)))
+        return tuple(described)
+
+    @cached_property
+    def classes(self) -> dict[int, list[str]]:
+        classes: dict[int, list[str]] = {}
+        for constant, colour in self.colours.items():
+            classes.setdefault(colour, []).append(constant)
+        return classes
+
+    @cached_property
+    def colours(self) -> dict[str, int]:
+        """No automorphism changes a colour. They split until like constants have like facts."""
+        colours = dict.fromkeys(self.facts_of, 0)
+        sizes = [len(colours)]
+        # A constant's facts add up to its signature. A hash collision only merges two colours.
+        signatures = dict.fromkeys(colours, 0)
+        marks: dict[Fact, int] = {}
+        changed = self.facts
+        while changed:
+            touched: dict[str, None] = {}
+            for fact in self._budget.checked(changed):
+                old, new = marks.get(fact), hash((fact[0], *map(colours.__getitem__, fact[1])))
+                marks[fact] = new
+                for position, constant in enumerate(fact[1]):
+                    was = 0 if old is None else _mixed(old, position)
+                    signatures[constant] += _mixed(new, position) - was
+                    touched[constant] = None
+            groups: dict[tuple[int, int], list[str]] = {}
+            for constant in touched:
+                groups.setdefault((colours[constant], signatures[constant]), []).append(constant)
+            changed = {}
+            for (colour, _), group in sorted(groups.items(), key=lambda item: len(item[1])):
+                if len(group) < sizes[colour]:
+                    sizes[colour] -= len(group)
+                    colours |= dict.fromkeys(group, len(sizes))
+                    sizes.append(len(group))
+                    changed |= {fact: None for member in group for fact in self.facts_of[member]}
+        return colours
+
+
+def _mixed(mark: int, position: int) -> int:
+    """Tuple hashes are nearly linear, so their plain sums would often collide."""
+    return hash((mark, position)) ** 2
+
+
+class _Search:
+    """Backtracking that spreads from the moved constants and leaves all it can in place.
+
+    It looks at every fact of every constant that it moves, so what it returns is checked.
+    """
+
+    def __init__(
+        self, structure: Structure, colours: dict[str, int], effort: int, budget: Budget
+    ) -> None:
+        self.steps = 0
+        self._colours = colours
+        self._structure, self._effort, self._budget = structure, effort, budget
+        self._image: dict[str, str] = {}
+        self._preimage: dict[str, str] = {}
+        self._trail: list[str] = []
+
+    def run(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
+        if not self._assign(pairs):
+            return None
+        choices: list[tuple[int, int, int, Iterator[Iterable[tuple[str, str]]]]] = []
+        place = duty = 0  # The constant on the trail, and which of its facts.
+        while place < len(self._trail):
+            constant = self._trail[place]
+            facts = self._structure.facts_of.get(constant, [])
+            if self._image[constant] == constant or duty > len(facts):
+                place, duty = place + 1, 0
+                continue
+            target = self._image[constant]
+            options = (
+                self._images(facts[duty], target) if duty < len(facts) else self._onward(target)
+            )
+            choices.append((place, duty, len(self._trail), options))
+            while not self._take_next(*choices[-1][2:]):
+                choices.pop()
+                if not choices:
+                    return None
+            place, duty = choices[-1][0], choices[-1][1] + 1
+        return {source: target for source, target in self._image.items() if source != target}
+
+    def _take_next(self, trail_length: int, options: Iterator[Iterable[tuple[str, str]]]) -> bool:
+        while True:
+            while len(self._trail) > trail_length:
+                del self._preimage[self._image.pop(self._trail.pop())]
+            if (option := next(options, None)) is None:
+                return False
+            if self._assign(option):
+                return True
+
+    def _step(self) -> None:
+        self.steps += 1
+        if self.steps > self._effort:
+            raise SearchCutShort
+        if self.steps % 4096 == 0:
+            self._budget.check()
+
+    def _assign(self, pairs: Iterable[tuple[str, str]]) -> bool:
+        self._step()
+        colours = self._colours
+        for source, target in pairs:
+            if source in self._image:
+                if self._image[source] != target:
+                    return False
+            elif target in self._preimage or colours.get(source) != colours.get(target):
+                return False
+            else:
+                self._image[source], self._preimage[target] = target, source
+                self._trail.append(source)
+        return True
+
+    def _images(self, fact: Fact, near: str) -> Iterator[Iterable[tuple[str, str]]]:
+        shape, constants = fact
+        simplest = tuple(map(self._simplest_image, constants))
+        if (shape, simplest) in self._structure.facts:
+            yield zip(constants, simplest, strict=True)
+        if not all(constant in self._image for constant in constants):
+            for other_shape, others in self._structure.facts_of[near]:
+                self._step()
+                if other_shape == shape and others != simplest:
+                    yield zip(constants, others, strict=True)
+
+    def _onward(self, target: str) -> Iterator[Iterable[tuple[str, str]]]:
+        """A constant that another one moves onto must go somewhere itself."""
+        simplest = self._simplest_image(target)
+        yield [(target, simplest)]
+        if target not in self._image and target in self._colours:
+            for other in self._structure.classes[self._colours[target]]:
+                if other != simplest:
+                    yield [(target, other)]
+
+    def _simplest_image(self, constant: str) -> str:
+        """Itself, or else the start of its chain, which closes a cycle of the permutation."""
+        if constant in self._image:
+            return self._image[constant]
+        while constant in self._preimage:
+            self._step()
+            constant = self._preimage[constant]
+        return constant
+
+
+def multiset(facts: Iterable[Fact]) -> Iterator[Fact]:
+    """Facts whose number of repeats must be preserved too."""
+    return (((shape, n), constants) for (shape, constants), n in Counter(facts).items())
+
+
+def cycle_notation(permutation: Mapping[str, str]) -> list[list[str]]:
+    cycles, seen = [], set()
+    for start in permutation:
+        if start not in seen:
+            cycles.append([start])
+            while (following := permutation[cycles[-1][-1]]) != start:
+                cycles[-1].append(following)
+            seen.update(cycles[-1])
+    return cycles

@@ -1,0 +1,106 @@
+"""Grounds and verifies a program on each of its databases."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from causelog.causal.independence import IndependenceTest, independence_tests
+from causelog.causal.verification import Verification
+from causelog.grounding.bindings import Bindings
+from causelog.grounding.grounder import Grounding, ground
+from causelog.grounding.reuse import carried_over, grounds_alike
+from causelog.limits import Budget, Limits, OverBudget, Watcher
+from causelog.program.databases import Database
+from causelog.program.program import Program
+from causelog.values import Predicate
+
+# A large job is no runaway, so each so many distinct examples or instances earn one more second.
+_EXAMPLES_PER_SECOND = 250
+_INSTANCES_PER_SECOND = 500_000
+
+
+class Examined(NamedTuple):
+    verification: Verification
+    databases: list[Database]
+    """Mega-examples that differ only in what was observed share one graph."""
+
+
+class Examination(NamedTuple):
+    examined: list[Examined]
+    tests: dict[tuple[Predicate, Predicate], IndependenceTest]
+
+    def of_example(self, name: str | None) -> Verification | None:
+        """Without a name, those of the first database."""
+        named = (
+            f for f, same in self.examined if name is None or any(d.name == name for d in same)
+        )
+        return next(named, None)
+
+    @property
+    def has_timed_out(self) -> bool:
+        return any(verification.has_timed_out for verification, _ in self.examined)
+
+
+def examine(
+    program: Program,
+    bindings: Bindings,
+    limits: Limits,
+    watcher: Watcher,
+    earlier: list[Grounding] | None = None,
+) -> Examination:
+    """`earlier` holds the groundings of the last text examined, and is brought up to date."""
+    earlier = [] if earlier is None else earlier
+    alike: dict[Hashable, list[Database]] = {}
+    for database in program.databases:
+        alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
+
+    limits = limits._replace(seconds=limits.seconds + len(alike) // _EXAMPLES_PER_SECOND)
+    budget = Budget(limits, watcher)
+    if earlier and _can_reuse(earlier, program, limits):
+        grounded = [
+            (carried_over(old, program, bindings, same[0], budget), same)
+            for old, same in zip(earlier, alike.values(), strict=True)
+        ]
+    else:
+        earlier.clear()
+        watcher.progress("Grounding")
+        grounded = [(ground(program, bindings, same[0], budget), same) for same in alike.values()]
+    earlier[:] = [grounding for grounding, _ in grounded]
+
+    watcher.progress("Checking directions")
+    instances = sum(len(grounding.model.instances) for grounding, _ in grounded)
+    budget = budget.leftover(instances / _INSTANCES_PER_SECOND)
+    tests = _tests(program, grounded, budget)
+    doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
+    patience = Budget(limits._replace(seconds=(limits.seconds + 3) // 4), watcher)
+    examined = [Examined(Verification(g, doubted, budget, patience), same) for g, same in grounded]
+    return Examination(examined, tests)
+
+
+def _can_reuse(earlier: list[Grounding], program: Program, limits: Limits) -> bool:
+    first = earlier[0].conditions
+    failures = (grounding.conditions.failures for grounding in earlier)
+    has_failed = any(own.gaps or own.unasked for own in failures)
+    return (
+        not has_failed and first.budget.limits == limits and grounds_alike(first.program, program)
+    )
+
+
+def _tests(
+    program: Program, grounded: list[tuple[Grounding, list[Database]]], budget: Budget
+) -> dict[tuple[Predicate, Predicate], IndependenceTest]:
+    """A pair that was not tested counts as one with too little data."""
+    observed = program.observed
+    tests = {(a, b): IndependenceTest(0, None) for a in observed for b in observed if a <= b}
+    try:
+        graphs = ((d, grounding.model) for grounding, same in grounded for d in same)
+        return tests | independence_tests(graphs, budget) if observed else tests
+    except OverBudget:
+        return tests
+
+
+def _content(database: Database) -> Hashable:
+    """Observations count only for the individuals that they bring into the sorts."""
+    return (
+        frozenset((predicate, tuple(rows)) for predicate, rows in database.facts.items()),
+        frozenset((p, row) for p, rows in database.observations.items() for row in rows if row),
+    )

@@ -1,0 +1,187 @@
+"""Which edges every rival program shares: colliders, symmetry and Meek's four rules."""
+
+from collections import Counter
+from collections.abc import Collection, Container, Iterable, Iterator
+from enum import Enum
+from itertools import chain, combinations
+from typing import NamedTuple
+
+from causelog.causal.symmetry import Symmetries, Symmetry
+from causelog.limits import Budget
+from causelog.model.causal_model import NO_PARENTS, CausalModel, Edge, Node
+from causelog.values import Predicate
+
+
+class Collider(NamedTuple):
+    other_cause: Node
+
+
+class MeekRule(Enum):
+    NO_NEW_COLLIDER = 1
+    NO_CYCLE = 2
+    BETWEEN_COLLIDER = 3
+    ALONG_CHAIN = 4
+
+
+class Propagation(NamedTuple):
+    rule: MeekRule
+    premises: tuple[Edge, ...]
+    """The forced edges that it follows from."""
+
+
+type Reason = Collider | Symmetry | Propagation
+
+
+class Orientation:
+    """Only meaningful in acyclic components. It skips `blocked` ones, which the caller masks."""
+
+    def __init__(
+        self,
+        model: CausalModel,
+        symmetries: Symmetries | None,
+        budget: Budget,
+        maybe_dependent: Collection[tuple[Predicate, Predicate]] = (),
+        blocked: Container[Node] = (),
+    ) -> None:
+        """Atoms of a `maybe_dependent` pair, listed both ways, never count as non-adjacent."""
+        self._model, self._parents, self._budget = model, model.parents, budget
+        self._maybe_dependent = maybe_dependent
+        self._reasons: dict[Edge, Symmetry | Propagation] = {}
+        self.open_into: dict[Node, Collection[Node]] = {}
+        """For each effect with a reversible edge, the causes of those edges."""
+        self._open_colliders(blocked)
+        self._downstream = self._effects_left_open()
+        self._propagate(chain.from_iterable(self._downstream.values()))
+        if symmetries:
+            self._apply(symmetries)
+
+    def is_forced(self, edge: Edge) -> bool:
+        return edge[0] not in self.open_into.get(edge[1], ())
+
+    def open_edges(self) -> Iterator[Edge]:
+        return ((cause, effect) for effect, causes in self.open_into.items() for cause in causes)
+
+    def reason(self, edge: Edge) -> Reason:
+        """Why a forced edge is forced."""
+        if edge in self._reasons:
+            return self._reasons[edge]
+        cause, effect = edge
+        return Collider(next(o for o in self._parents[effect] if self._are_apart(cause, o)))
+
+    def _are_apart(self, first: Node, second: Node) -> bool:
+        if first == second or self._model.are_adjacent(first, second):
+            return False
+        predicates = self._model.atoms.predicates
+        return (predicates[first], predicates[second]) not in self._maybe_dependent
+
+    def _open_colliders(self, blocked: Container[Node]) -> None:
+        """Leave open each edge that is in no unshielded collider."""
+        parents, work = self._parents, 0
+        for effect, causes in parents.items():
+            if effect in blocked:
+                continue
+            if len(causes) == 1:
+                self.open_into[effect] = causes
+                continue
+            if (work := work + len(causes)) > 1000:
+                work = 0
+                self._budget.check()
+            if not (self._maybe_dependent or self._has_adjacent_pair(causes)):
+                continue
+            if self._extends_clique(causes):
+                self.open_into[effect] = causes
+            elif alone := {cause: None for cause in causes if self._partner(cause, effect) is None}:
+                self.open_into[effect] = alone
+
+    def _effects_left_open(self) -> dict[Node, list[Node]]:
+        """By cause. A root with one such effect is left out, since it can force nothing."""
+        parents = self._parents
+        uses = Counter(chain.from_iterable(map(parents.__getitem__, self.open_into)))
+        downstream: dict[Node, list[Node]] = {}
+        for effect in self.open_into:
+            causes = parents[effect]
+            for cause in causes:
+                if cause in parents or uses[cause] > 1 or len(causes) > 1:
+                    downstream.setdefault(cause, []).append(effect)
+        return downstream
+
+    def _partner(self, cause: Node, effect: Node) -> Node | None:
+        """Another cause that forms a collider with this one."""
+        self._budget.check()
+        return next((o for o in self._parents[effect] if self._are_apart(cause, o)), None)
+
+    def _has_adjacent_pair(self, causes: dict[Node, tuple[int, ...]]) -> bool:
+        parents, among = self._parents, causes.keys()
+        grandparents = map(dict.keys, filter(None, map(parents.get, causes)))
+        return not all(map(among.isdisjoint, grandparents))
+
+    def _extends_clique(self, causes: dict[Node, tuple[int, ...]]) -> bool:
+        """One cause has the others as parents, and no collider. That spares trying each pair."""
+        parents = self._parents
+        last = max(causes, key=lambda cause: len(parents.get(cause, ())))
+        earlier = parents.get(last, NO_PARENTS)
+        return not self._has_forced_cause(last) and causes.keys() - earlier.keys() == {last}
+
+    def _force(self, edge: Edge, reason: Symmetry | Propagation) -> list[Node]:
+        """Return the effects whose open edges this may help to force."""
+        cause, effect = edge
+        self._reasons[edge] = reason
+        if remaining := {other: None for other in self.open_into[effect] if other != cause}:
+            self.open_into[effect] = remaining
+        else:
+            del self.open_into[effect]
+        return [effect, *self._downstream.get(effect, ())]
+
+    def _propagate(self, effects: Iterable[Node]) -> None:
+        pending = dict.fromkeys(effects)
+        work = 0
+        while pending:
+            effect = pending.popitem()[0]
+            if (work := work + 1) % 256 == 0:
+                self._budget.check()
+            has_premise = self._has_forced_cause(effect)
+            for cause in self.open_into.get(effect, ()):
+                can_follow = has_premise or self._has_forced_cause(cause)
+                if can_follow and (reason := next(self._meek(cause, effect), None)):
+                    pending |= dict.fromkeys(self._force((cause, effect), reason))
+
+    def _meek(self, cause: Node, effect: Node) -> Iterator[Propagation]:
+        """The program's own graph is one of the rivals, so only its direction can be forced."""
+        for earlier in self._forced_causes(cause):
+            if self._are_apart(earlier, effect):
+                yield Propagation(MeekRule.NO_NEW_COLLIDER, ((earlier, cause),))
+        others = [o for o in self._forced_causes(effect) if self._model.are_adjacent(o, cause)]
+        for other in others:
+            for earlier in self._forced_causes(other):
+                premises = (earlier, other), (other, effect)
+                if earlier == cause:
+                    yield Propagation(MeekRule.NO_CYCLE, premises)
+                elif self._model.are_adjacent(earlier, cause) and self._are_apart(earlier, effect):
+                    yield Propagation(MeekRule.ALONG_CHAIN, premises)
+        into_cause = self._parents.get(cause, NO_PARENTS)
+        for first, second in combinations(others, 2):
+            if self._are_apart(first, second) and not (
+                first in into_cause and second in into_cause
+            ):
+                yield Propagation(MeekRule.BETWEEN_COLLIDER, ((first, effect), (second, effect)))
+
+    def _forced_causes(self, effect: Node) -> list[Node]:
+        causes, reversible = self._parents.get(effect, NO_PARENTS), self.open_into.get(effect, ())
+        return [cause for cause in causes if cause not in reversible]
+
+    def _has_forced_cause(self, effect: Node) -> bool:
+        return len(self._parents.get(effect, ())) > len(self.open_into.get(effect, ()))
+
+    def _apply(self, symmetries: Symmetries) -> None:
+        """A symmetry maps an open edge to another open edge from the same cause."""
+        forks = [
+            (cause, open_effects)
+            for cause, effects in self._downstream.items()
+            if len(effects) > 1
+            and len(open_effects := [e for e in effects if not self.is_forced((cause, e))]) > 1
+        ]
+        for cause, effects in forks:
+            find_twin = symmetries.finder(cause, effects)
+            for effect in self._budget.checked(effects):
+                if not self.is_forced((cause, effect)) and (found := find_twin(effect)):
+                    self._propagate(self._force((cause, effect), found))

@@ -1,0 +1,117 @@
+"""Takes the instances of some atoms out of a user's file, and leaves the rest as it was typed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from causelog.diagnostics import Edit, with_edits
+from causelog.model.atoms import Atom, atom_of
+from causelog.model.causal_model import CausalModel
+from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
+from causelog.program.heads import split_clause
+from causelog.program.patterns import variables_in
+from causelog.program.program import Program
+from causelog.source import Source
+from causelog.syntax.terms import Compound
+
+
+class Guard(NamedTuple):
+    """A goal that fails for the replaced atoms, once the head's variables have values."""
+
+    goal: str
+    before_binding: str | None = None
+    """A weaker one that is safe at any time."""
+
+
+type Guards = Callable[[Literal], Iterable[Guard]]
+
+
+def edited_texts(
+    model: CausalModel,
+    source: Source,
+    target: int,
+    replaced: set[Atom],
+    guards: Guards,
+    lines: list[str],
+) -> Iterator[str]:
+    """The lines go after the target clause.
+
+    A clause with nothing left to do is first removed, and then kept for the sorts that it links.
+    """
+    program, text = model.program, source.text
+    touched = {i.clause for atom in replaced for i in model.instances_of(atom)}
+    needed = {i.clause for i in model.instances if atom_of(i.head) not in replaced}
+    spans = (program.clauses[index].span for index in touched)
+    is_in_reach = all(span.path == source.path and text[span.end - 1] == "." for span in spans)
+    if not is_in_reach or program.databases[0].name is not None:
+        return
+    place = program.clauses[target].span
+    for kept in (needed, touched) if touched - needed else (needed,):
+        edits: list[Edit] = []
+        for index in touched:
+            clause = program.clauses[index]
+            own = list(dict.fromkeys(guard for head in clause.heads for guard in guards(head)))
+            edits += (
+                _guarded(program, clause, own, text)
+                if own and index in kept
+                else [Edit(clause.span, "")]
+            )
+        starts_line = Edit(place, "") in edits and source.position(place.start).column == 0
+        ends_line = text[place.end : place.end + 1] in "\r\n"
+        block = [""] * (not starts_line) + lines + [""] * (not ends_line)
+        yield with_edits(text, [*edits, Edit(place._replace(start=place.end), "\n".join(block))])
+
+
+def _guarded(program: Program, clause: Clause, guards: list[Guard], text: str) -> Iterator[Edit]:
+    """A guard comes before the causes, or ProbLog would follow the old edge and see a cycle.
+
+    Where none can, the clause is left alone, and the recheck rejects the text.
+    """
+
+    def insert(offset: int, text: str) -> Edit:
+        return Edit(clause.span._replace(start=offset, end=offset), text)
+
+    goals, full_stop = ", ".join(guard.goal for guard in guards), clause.span.end - 1
+    written = next((own for own in program.written if own.span == clause.span), None)
+    body = written and split_clause(written.term)[1]
+    if not written or body is None:
+        yield insert(full_stop, f" :- {goals}")
+        return
+    early = ""
+    if causes := [lit for lit in clause.body if program.can_vary(lit.predicate)]:
+        earlier = clause.body[: clause.body.index(causes[0])]
+        bound = variables_in(a for lit in earlier if not lit.negated for a in lit.arguments)
+        if variables_in(a for head in clause.heads for a in head.arguments).keys() <= bound.keys():
+            yield insert(causes[0].span.start, goals + ", ")
+            return
+        if moved := _conditions_first(program, clause, text):
+            conditions, calls = moved
+            start = written.place(body).start
+            reordered = ", ".join([*conditions, goals, *calls])
+            yield Edit(clause.span._replace(start=start, end=full_stop), reordered)
+            return
+        if not all(guard.before_binding for guard in guards):
+            return
+        early = "".join(f"{guard.before_binding}, " for guard in guards)
+    needs_brackets = isinstance(body, Compound) and body.name in (";", "->")
+    yield insert(written.place(body).start, early + "(" * needs_brackets)
+    yield insert(full_stop, ")" * needs_brackets + f", {goals}")
+
+
+def _conditions_first(
+    program: Program, clause: Clause, text: str
+) -> tuple[list[str], list[str]] | None:
+    """The conditions and the causes as typed, if the conditions alone bind every variable."""
+    kinds = [program.roles[literal.predicate] for literal in clause.body]
+    pairs = zip(clause.body, kinds, strict=True)
+    tables = [lit for lit, role in pairs if role is Role.EXTERNAL and not lit.negated]
+    bound = variables_in(argument for literal in tables for argument in literal.arguments)
+    is_plain = not any(is_auxiliary(literal.predicate) for literal in clause.body)
+    if not is_plain or not bound.keys() >= set(clause.variables()):
+        return None
+    ordered = sorted(clause.body, key=lambda literal: literal not in tables)
+    typed = [
+        (program.can_vary(lit.predicate), text[lit.span.start : lit.span.end]) for lit in ordered
+    ]
+    return [goal for varies, goal in typed if not varies], [
+        goal for varies, goal in typed if varies
+    ]

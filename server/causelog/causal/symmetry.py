@@ -1,0 +1,153 @@
+"""Finds automorphisms of the database that fix a cause and move its effect."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from functools import cache, cached_property
+from itertools import chain, repeat
+from typing import NamedTuple
+
+from causelog.causal.automorphisms import (
+    Fact,
+    Permutation,
+    SearchCutShort,
+    Structure,
+    multiset,
+)
+from causelog.grounding.grounder import Grounding
+from causelog.limits import Budget
+from causelog.model.atoms import Atom, atom_of
+from causelog.model.causal_model import Node
+from causelog.program.arithmetic import NAMES_OF_NUMBERS
+from causelog.values import Row, Value
+
+
+class Symmetry(NamedTuple):
+    """A rival that reversed the edge would reverse the twin's too, and so make a collider."""
+
+    twin: Node
+    permutation: Permutation
+
+
+class Symmetries:
+    def __init__(self, grounding: Grounding, budget: Budget) -> None:
+        self.was_cut_short = False
+        self._grounding, self._model, self._budget = grounding, grounding.model, budget
+        self._recent: deque[Permutation] = deque(maxlen=8)
+
+    def finder(self, cause: Node, effects: list[Node]) -> Callable[[Node], Symmetry | None]:
+        """A function that looks for a twin of one of these effects among the others."""
+        fixed = {c: c for atom in self._model.atoms_of(cause) for c in self._split_atom(atom)[1]}
+        atoms = (atom for effect in effects for atom in self._model.atoms_of(effect))
+        split = {atom: self._split_atom(atom) for atom in self._budget.checked(atoms)}
+
+        @cache
+        def groups(by_colour: bool) -> dict[Hashable, list[Atom]]:
+            alike: dict[Hashable, list[Atom]] = {}
+            for atom in split:
+                alike.setdefault(self._kind(split[atom], by_colour), []).append(atom)
+            return alike
+
+        def attempts(effect: Node, by_colour: bool) -> Iterator[Iterable[tuple[str, str]]]:
+            for twin in groups(by_colour)[self._kind(split[effect], by_colour)]:
+                if self._model.node_of(twin) != effect:
+                    yield chain(fixed.items(), zip(split[effect][1], split[twin][1], strict=True))
+
+        def permutations(effect: Node) -> Iterator[Permutation | None]:
+            for known in self._recent:
+                if not known.keys().isdisjoint(split[effect][1]) and known.keys().isdisjoint(fixed):
+                    yield known
+            if (first := next(attempts(effect, False), None)) is None:
+                return
+            # A search moves fewer constants, which reads better, but thousands of them are slow.
+            if len(self._recent) == self._recent.maxlen:
+                yield from (self._structure.exchange(own, fixed) for own in split[effect][1])
+            yield self._structure.easy_automorphism(first)
+            yield from map(self._structure.automorphism, attempts(effect, True))
+
+        return lambda effect: self._first_moving(effect, permutations(effect))
+
+    def _first_moving(
+        self, effect: Node, permutations: Iterator[Permutation | None]
+    ) -> Symmetry | None:
+        try:
+            for permutation in filter(None, permutations):
+                if (twin := self._image(effect, permutation)) != effect:
+                    if not any(permutation is known for known in self._recent):
+                        self._recent.appendleft(permutation)
+                    return Symmetry(twin, permutation)
+        except SearchCutShort:
+            self.was_cut_short = True
+        return None
+
+    def _kind(self, atom: Fact, by_colour: bool) -> Hashable:
+        """Atoms of different kinds are never symmetric."""
+        shape, constants = atom
+        return (shape, *map(self._structure.colours.get, constants)) if by_colour else shape
+
+    def _image(self, node: Node, permutation: Permutation) -> Node:
+        atoms = self._model.atoms
+        row = tuple(_renamed(value, permutation) for value in atoms.arguments[node])
+        return self._model.node_of(atoms.numbers[atoms.predicates[node]][row])
+
+    @cached_property
+    def _fixed(self) -> set[str]:
+        return self._model.program.named_constants | self._grounding.conditions.pinned
+
+    @cached_property
+    def _structure(self) -> Structure:
+        """Rules treat unnamed constants alike, so what they derive is preserved with the facts."""
+        conditions = self._grounding.conditions
+        facts = self._rows_of(
+            *conditions.database.facts.items(),
+            *conditions.collected.items(),
+            *((sort, members.rows) for sort, members in conditions.ranges.items()),
+        )
+        if self._grounding.unpruned.follows_calls:  # Then queries helped to choose the instances.
+            facts = chain(facts, multiset(self._instance_facts()))
+        given = Structure(facts, self._budget)
+        if given.facts_of.keys().isdisjoint(NAMES_OF_NUMBERS):
+            return given
+        # Arithmetic can tell `pi` from `e`, though no rule names them.
+        derived = self._rows_of(*((p, found.rows) for p, found in conditions.relations.items()))
+        instances = multiset(self._instance_facts())
+        return Structure(chain(given.facts, derived, instances), self._budget)
+
+    def _rows_of(self, *tables: tuple[Hashable, Collection[Row]]) -> Iterator[Fact]:
+        for label, rows in tables:
+            values = set(chain.from_iterable(rows))
+            if {str} == set(map(type, values)) and values.isdisjoint(self._fixed):
+                yield from zip(repeat(label), rows)
+            else:
+                yield from map(self._split, repeat(label), self._budget.checked(rows))
+
+    def _instance_facts(self) -> Iterator[Fact]:
+        for clause, head, causes, probability, _ in self._budget.checked(self._model.instances):
+            pieces = [self._split_atom(atom_of(literal)) for literal in (head, *causes)]
+            shape = clause, probability, *(piece[0] for piece in pieces)
+            yield shape, tuple(constant for piece in pieces for constant in piece[1])
+
+    def _split_atom(self, atom: Atom) -> Fact:
+        return self._split(self._model.atoms.predicates[atom], self._model.atoms.arguments[atom])
+
+    def _split(self, label: Hashable, row: Iterable[Value]) -> Fact:
+        movable: list[str] = []
+        return (label, *_shapes(row, self._fixed, movable)), tuple(movable)
+
+
+def _shapes(values: Iterable[Value], fixed: set[str], movable: list[str]) -> list[Value]:
+    """The values with `None` for each constant that can move. Those go to `movable`."""
+    shapes = []
+    for value in values:
+        if type(value) is str and value not in fixed:
+            movable.append(value)
+            value = None
+        elif type(value) is tuple:
+            value = value[0], *_shapes(value[1:], fixed, movable)
+        shapes.append(value)
+    return shapes
+
+
+def _renamed(value: Value, permutation: Permutation) -> Value:
+    if type(value) is tuple:
+        return value[0], *(_renamed(argument, permutation) for argument in value[1:])
+    return permutation.get(value, value)

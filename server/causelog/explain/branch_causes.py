@@ -1,0 +1,52 @@
+"""Says when a cause of a clause acts in only some branches of the program."""
+
+from collections.abc import Iterator
+
+from causelog.causal.runs import Runs
+from causelog.explain.checks.branches import show_condition
+from causelog.model.atoms import GroundLiteral, atom_of
+from causelog.model.causal_model import CausalModel
+from causelog.program.clauses import is_auxiliary
+from causelog.program.continuous.measures import LAW
+from causelog.prose import Prose, code, listed
+
+_MOST_SIBLINGS = 50
+
+
+def branch_causes(model: CausalModel, clause: int) -> Iterator[Prose]:
+    """For the first instance of the clause."""
+    own = model.instances.of_clause(clause)
+    if own.start == own.stop:
+        return
+    instance = model.instances[own.start]
+    effect, predicates = atom_of(instance.head), model.atoms.predicates
+    if not instance.causes[1:] or not _may_branch(model, clause):
+        return
+    siblings = model.instances_of(effect)[:_MOST_SIBLINGS]
+    runs, behind = Runs(model), dict[GroundLiteral, list[Prose]]()
+    guards = [c for c in instance.causes if not predicates[atom_of(c)].name.startswith(LAW)]
+    for cause in dict.fromkeys(map(atom_of, instance.causes)):
+        node = model.node_of(cause)
+        readers = [s for s in siblings if node in map(model.node_of, map(atom_of, s.causes))]
+        others = {literal for s in siblings if s not in readers for literal in s.causes}
+        for guard in () if is_auxiliary(predicates[cause]) else guards:
+            is_shared = atom_of(guard) != cause and all(guard in s.causes for s in readers)
+            if is_shared and any(runs.exclude(guard, other) for other in others):
+                behind.setdefault(guard, []).append(code(model.atoms.show(cause)))
+                break
+    name = code(model.atoms.show(effect))
+    for guard, causes in behind.items():
+        yield (
+            f"{listed(causes)} {'act' if causes[1:] else 'acts'} on {name} "
+            f"only in the runs with {code(show_condition(model, guard))}."
+        )
+
+
+def _may_branch(model: CausalModel, clause: int) -> bool:
+    """Told from the rules, which spares a pass over a large graph."""
+    program = model.program
+    own = program.clauses_of[program.clauses[clause].heads[0].predicate][:_MOST_SIBLINGS]
+    negated = (lit.predicate for i in own for lit in program.clauses[i].body if lit.negated)
+    return len(own) > 1 and bool(
+        model.members or model.definitions or any(map(program.can_vary, negated))
+    )

@@ -1,0 +1,102 @@
+"""Says in plain words why one ground edge is forced or can be reversed."""
+
+from causelog.causal.automorphisms import cycle_notation
+from causelog.causal.orientation import Collider, MeekRule, Propagation
+from causelog.causal.symmetry import Symmetry
+from causelog.causal.verification import Verification
+from causelog.explain.checks.witnesses import chain
+from causelog.model.causal_model import CausalModel, Edge
+from causelog.program.clauses import is_auxiliary
+from causelog.prose import Prose, code, listed
+from causelog.values import show
+
+_PAPER = "Rückschloß and Weitkämper's Lemma 2"
+_WHAT_A_REVERSAL_MAKES = {
+    MeekRule.NO_NEW_COLLIDER: "would make a collider that the distribution does not have",
+    MeekRule.NO_CYCLE: "would close a cycle",
+    MeekRule.BETWEEN_COLLIDER: "would make a cycle or a collider that the distribution lacks",
+    MeekRule.ALONG_CHAIN: "would make a cycle or a collider that the distribution lacks",
+}
+
+
+def arrow(model: CausalModel, edge: Edge) -> Prose:
+    return chain([model.show(node) for node in edge])
+
+
+def why_forced(verification: Verification, edge: Edge, clause: int | None = None) -> Prose:
+    """With the clause that gives the edge, it names the paper's assertion for a collider."""
+    assert verification.orientation
+    match verification.orientation.reason(edge):
+        case Collider(other):
+            return _collider(verification.model, edge, other, clause)
+        case Symmetry() as symmetry:
+            return _symmetry(verification.model, edge, symmetry)
+        case Propagation(rule, premises):
+            model = verification.model
+            known = listed(arrow(model, premise) for premise in premises)
+            return (
+                f"{known} {'are' if premises[1:] else 'is'} forced, so reversing "
+                f"{arrow(model, edge)} {_WHAT_A_REVERSAL_MAKES[rule]} (Meek's rule {rule.value})."
+            )
+
+
+def why_open(verification: Verification, edge: Edge) -> Prose:
+    model = verification.model
+    cause, effect = (code(model.show(node)) for node in edge)
+    if len(model.parents[edge[1]]) == 1:
+        lack = f"{effect} has no second cause that would show the direction"
+    else:
+        lack = f"every other cause of {effect} is linked to {cause}, which hides the direction"
+    if verification.symmetries is None:
+        doubt = "was not looked for, because part of the program is unread"
+    elif verification.symmetries.was_cut_short:
+        doubt = "was not found before the search was cut short"
+    else:
+        return f"{arrow(model, edge[::-1])} fits the same observations: {lack}."
+    return f"{arrow(model, edge)} is not shown to be forced: {lack}. A symmetry {doubt}."
+
+
+def through_definitions(model: CausalModel, edge: Edge) -> Prose | None:
+    passed = model.route(*edge)[1:-1]
+    named = [code(model.show(d)) for d in passed if not is_auxiliary(model.atoms.predicates[d])]
+    if not named:
+        return None
+    return (
+        f"{arrow(model, edge)} passes through {listed(named)}, whose definition is taken as given."
+    )
+
+
+def _collider(model: CausalModel, edge: Edge, other: int, clause: int | None) -> Prose:
+    cause, effect = edge
+    shape = code(f"{model.show(cause)} → {model.show(effect)} ← {model.show(other)}")
+    sentence = (
+        f"{shape} is a collider: the two causes are not linked, yet they become dependent once the "
+        "effect is known. No other direction leaves that trace in the data."
+    )
+    if clause is None or any(parent not in model.wiring[effect] for parent in (cause, other)):
+        return sentence
+    own = {link.instance for link in model.links(cause, effect) if link.instance.clause == clause}
+    theirs = {link.instance for link in model.links(other, effect)}
+    if own & theirs:
+        assertion = "(i), two causes in one clause"
+    elif any(instance.clause == clause for instance in theirs):
+        assertion = "(iii), a cause with a variable that the effect lacks"
+    else:
+        assertion = "(ii), two clauses for one effect"
+    return f"{sentence} This is {_PAPER} {assertion}."
+
+
+def _symmetry(model: CausalModel, edge: Edge, symmetry: Symmetry) -> Prose:
+    cycles = cycle_notation(symmetry.permutation)
+    moves = [
+        f"swapping {code(show(cycle[0]))} with {code(show(cycle[1]))}"
+        if len(cycle) == 2
+        else f"rotating {chain([show(constant) for constant in (*cycle, cycle[0])])}"
+        for cycle in cycles
+    ]
+    cause, effect, twin = (code(model.show(node)) for node in (*edge, symmetry.twin))
+    return (
+        f"The database looks the same after {listed(moves, most=3)}, so any program must treat "
+        f"{effect} and {twin} alike. If both caused {cause}, they would make a collider that the "
+        f"distribution does not have. This is {_PAPER} (iv), symmetry."
+    )

@@ -1,0 +1,82 @@
+"""Says what is at stake in an open edge, and what would settle it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from causelog.causal.rivals.interventions import intervention_targets
+from causelog.causal.rivals.population import Suggestion, suggestions
+from causelog.causal.rivals.prediction import differing_prediction
+from causelog.causal.rivals.reversal import NoRival, reverse_edge, why_no_rival
+from causelog.causal.verification import Verification
+from causelog.effort import Effort
+from causelog.explain.tallies import Example
+from causelog.limits import Budget, OverBudget
+from causelog.prose import Prose, code, counted, listed
+from causelog.values import show, show_atom
+
+_PREDICTION_STEPS = 60_000
+_MOST_SUGGESTIONS = 2
+_NO_EVIDENCE = (
+    "That means collecting data on such a case. Typing the facts into the file is not evidence."
+)
+
+
+class Remedies:
+    """All the clauses of a report share one allowance, so it stays quick however many are open."""
+
+    def __init__(self, budget: Budget, replay_steps: int) -> None:
+        self._budget = budget
+        self._predicting = Effort(_PREDICTION_STEPS, budget)
+        self._replaying = Effort(replay_steps, budget)
+
+    def prediction(self, example: Example) -> Iterator[Prose]:
+        verification, effort = example.verification, self._predicting
+        if why_no_rival(verification):
+            return
+        try:
+            reversal = reverse_edge(verification, example.edge, effort)
+            yield differing_prediction(verification, reversal, effort).describe()
+        except NoRival as error:
+            yield f"There is no rival to show: {error}."
+        except OverBudget:
+            yield f"Its rival is too much work to compute here; try {code('causelog rival')}."
+
+    def advice(self, example: Example, clause: int) -> Iterator[Prose]:
+        found: list[Suggestion] = []
+        search = suggestions(
+            example.verification, clause, example.edge, self._replaying, self._budget
+        )
+        try:
+            found.extend(islice(search, _MOST_SUGGESTIONS))
+        except OverBudget:
+            if not found:
+                yield (
+                    "The search for a population that would settle it ran over its budget, which "
+                    f"is largest in {code('causelog rival')}."
+                )
+        found.sort(key=lambda suggestion: suggestion.still_open > 0)
+        yield from map(_suggestion, found)
+        if found:
+            yield _NO_EVIDENCE
+
+
+def experiments(verification: Verification) -> Prose | None:
+    if not (targets := intervention_targets(verification)):
+        return None
+    shown = [code(verification.model.show(node)) for node in targets[:4]]
+    names = listed([*shown, f"{len(targets) - 4:,} more"] if targets[4:] else shown)
+    manner = ", one at a time," if targets[1:] else ""
+    return f"Intervening on {names}{manner} would settle every open edge."
+
+
+def _suggestion(suggestion: Suggestion) -> Prose:
+    (facts, twin_of), still_open = suggestion
+    stated = listed((code(show_atom(predicate.name, row)) for predicate, row in facts), most=4)
+    case = (
+        f"A population in which {stated} also holds"
+        if twin_of is None
+        else f"A second individual like {code(show(twin_of))}, with {stated},"
+    )
+    if still_open:
+        return f"{case} would settle this edge, and leave {counted(still_open, 'edge')} open."
+    return f"{case} would settle this clause."

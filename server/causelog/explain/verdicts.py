@@ -1,0 +1,260 @@
+"""Gives each clause its status and the program its verdict, each with an explanation."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from causelog.causal.assumptions.dead_clauses import never_applies
+from causelog.causal.blocks import Block
+from causelog.causal.examination import Examination
+from causelog.causal.rivals.reversal import why_no_rival
+from causelog.causal.verification import Verification
+from causelog.diagnostics import Label
+from causelog.effort import Effort
+from causelog.explain.assumptions import Assumptions
+from causelog.explain.branch_causes import branch_causes
+from causelog.explain.edge_reasons import (
+    arrow,
+    through_definitions,
+    why_forced,
+    why_open,
+)
+from causelog.explain.remedies import Remedies, experiments
+from causelog.explain.report import ClauseReport, Explanation, Status, Verdict
+from causelog.explain.tallies import WHOLE_PROGRAM, Example, Tally, tallies_of
+from causelog.limits import Budget
+from causelog.program.clauses import Clause, Role, is_auxiliary
+from causelog.program.continuous.measures import FIXED_LAW
+from causelog.program.program import Program
+from causelog.prose import Prose, code, counted, listed, placed_sentence
+from causelog.source import Sources, Span
+
+_REPLAY_STEPS = 8_000
+_BODY_STEPS = 300_000
+_BASE_RATE = Explanation("This clause has no random causes, so it makes no causal claim.")
+_DEFINITION = Explanation(
+    "This is a definition: it has no coin, and is taken as given.",
+    ("Its atoms are not nodes. Edges pass through them, from causes to effects.",),
+)
+_UNEXERCISED = Explanation(
+    "This clause gives no edge on this database, so there is nothing to verify.",
+    (
+        "Either its condition never holds, or in each instance the causes or the effect are "
+        "impossible or certain.",
+    ),
+)
+_NEVER_APPLIES = Explanation(
+    "This clause's body can never hold, given the rest of the program, so it has no effect.",
+    ("The edges that it seems to give are due to other clauses.",),
+)
+
+
+class Verdicts:
+    def __init__(
+        self,
+        program: Program,
+        examination: Examination,
+        sources: Sources,
+        budget: Budget,
+    ) -> None:
+        self._program, self._sources = program, sources
+        self._verification = [examined.verification for examined in examination.examined]
+        self._assumptions = Assumptions(examination)
+        self._remedies = Remedies(budget, _REPLAY_STEPS)
+        self._body_effort = Effort(_BODY_STEPS, budget)
+        self.tallies = tallies_of(examination.examined)
+        self._everything = next(
+            filter(None, (f.blocks.everything for f in self._verification)), None
+        )
+        self._unreliable = {
+            p: b for f in self._verification for p, b in f.blocks.predicates.items()
+        }
+        self._on_loops = {i: b for f in self._verification for i, b in f.blocks.definitions.items()}
+
+    @cached_property
+    def clauses(self) -> dict[int, ClauseReport]:
+        """By clause index: the user's random clauses and definitions."""
+        program = self._program
+        pragmas = set(program.observed.values())
+        return {
+            index: self._clause(index, clause)
+            for index, clause in enumerate(program.clauses)
+            if program.can_vary(head := clause.heads[0].predicate)
+            and not is_auxiliary(head)
+            and clause.span not in pragmas
+        }
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        total = self.tallies[WHOLE_PROGRAM]
+        if self._everything or any(c.status is Status.BLOCKED for c in self.clauses.values()):
+            return Verdict.BLOCKED
+        if not total.edges:
+            return Verdict.NO_CAUSAL_CLAIMS
+        if total.forced < total.edges:
+            return Verdict.UNDETERMINED
+        is_positive = not any(verification.shortfall for verification in self._verification)
+        return Verdict.VERIFIED if is_positive else Verdict.DIRECTIONS_VERIFIED
+
+    def explanation(self, *, with_experiments: bool) -> Explanation:
+        """Choosing the experiments takes a pass over the graph, which a verdict need not await."""
+        total = self.tallies[WHOLE_PROGRAM]
+        edges = counted(total.edges, "edge")
+        assumed = self._assumptions.of(WHOLE_PROGRAM)
+        match self.verdict:
+            case Verdict.BLOCKED:
+                blocked = (c for c in self.clauses.values() if c.status is Status.BLOCKED)
+                reasons = dict.fromkeys(reason for c in blocked for reason in c.explanation.reasons)
+                if self._everything:
+                    reasons = {placed_sentence(*self._everything, self._sources): None}
+                return Explanation("There is no verdict for the program.", tuple(reasons)[:5])
+            case Verdict.NO_CAUSAL_CLAIMS:
+                return Explanation(
+                    "No random atom causes another on this database, so nothing was verified.",
+                    tuple(self._scope()),
+                )
+            case Verdict.UNDETERMINED:
+                assert total.first_open
+                headline = f"The data leaves {total.edges - total.forced:,} of {edges} open."
+                example = _in_example(total.first_open, why_open(*total.first_open[:2]))
+                advice = with_experiments and experiments(total.first_open.verification)
+                settling = [_in_example(total.first_open, advice)] if advice else []
+                return Explanation(headline, (example, *settling, *self._scope()), assumed)
+        headline = f"The data pins down the direction of {_all(total.edges)}."
+        return Explanation(headline, (self._assumptions.positivity(), *self._scope()), assumed)
+
+    def _clause(self, index: int, clause: Clause) -> ClauseReport:
+        program = self._program
+        is_definition = program.roles[clause.heads[0].predicate] is Role.DEFINITION
+        has_causes = any(
+            program.can_vary(literal.predicate)
+            and literal.predicate not in program.noise
+            and literal.predicate != FIXED_LAW
+            for literal in clause.body
+        )
+        tally = self.tallies.get(index)
+        block = self._block(index, clause, claims=has_causes and not is_definition)
+        if block or (tally and tally.first_assumed):
+            why = [placed_sentence(*block, self._sources)] if block else self._why_assumed(tally)
+            reasons = [*why, *branch_causes(self._verification[0].model, index)]
+            status = Status.BLOCKED
+            explanation = Explanation("There is no verdict for this clause.", tuple(reasons))
+        elif tally and self._never_applies(index, tally):
+            return ClauseReport(clause.span, Status.UNEXERCISED, True, 0, 0, _NEVER_APPLIES)
+        elif tally:
+            return self._judged(index, clause, tally)
+        elif is_definition:
+            status, explanation = Status.DEFINITION, _DEFINITION
+        elif has_causes:
+            status, explanation = Status.UNEXERCISED, _UNEXERCISED
+            explanation = explanation._replace(reasons=(*explanation.reasons, *self._scope()))
+        else:
+            status, explanation = Status.BASE_RATE, _BASE_RATE
+        is_shown = has_causes or status is Status.BLOCKED
+        return ClauseReport(
+            clause.span, status, is_shown, tally.edges if tally else 0, 0, explanation
+        )
+
+    def _block(self, index: int, clause: Clause, claims: bool) -> Block | None:
+        """Only a clause that claims something needs the whole program to be sound."""
+        if claims and self._everything:
+            return self._everything
+        for literal in clause.heads + clause.body if self._unreliable else ():
+            if block := self._unreliable.get(literal.predicate):
+                return block
+        tally = self.tallies.get(index)
+        return tally.block if tally else self._on_loops.get(index)
+
+    def _never_applies(self, index: int, tally: Tally) -> bool:
+        example = tally.first_open or tally.first_forced
+        assert example
+        if _is_continuous(example):
+            return False
+
+        def is_dead_in(verification: Verification) -> bool:
+            effect = example.edge[1] if verification is example.verification else None
+            return never_applies(verification.support, index, effect, self._body_effort)
+
+        others = (
+            verification
+            for verification in self._verification
+            if verification is not example.verification
+        )
+        return is_dead_in(example.verification) and all(map(is_dead_in, others))
+
+    def _judged(self, index: int, clause: Clause, tally: Tally) -> ClauseReport:
+        reasons = []
+        shown = tally.first_open or tally.first_forced
+        assert shown
+        model = shown.verification.model
+        if tally.first_open:
+            cause, effect = (code(model.atoms.predicates[node].name) for node in shown.edge)
+            summary = f"{tally.edges - tally.forced:,} of {counted(tally.edges, 'edge')} left open"
+            status, headline = (
+                Status.UNDETERMINED,
+                f"The data cannot show that {cause} causes {effect}.",
+            )
+            reasons.append(_in_example(shown, why_open(shown.verification, shown.edge)))
+            if not _is_continuous(shown):
+                reasons += self._remedies.prediction(shown)
+                reasons += self._remedies.advice(shown, index)
+        else:
+            summary = f"{_all(tally.edges)} forced"
+            status = Status.VERIFIED
+            headline = f"The data pins down the direction of {_all(tally.edges)} of this clause."
+        if forced := tally.first_forced:
+            reasons.append(_in_example(forced, why_forced(forced.verification, forced.edge, index)))
+        if passage := through_definitions(model, shown.edge):
+            reasons.append(passage)
+        reasons += branch_causes(model, index)
+        if self._program.databases[0].name is not None:
+            exercising = counted(tally.exercised_in, "mega-example")
+            reasons.append(
+                f"It is verified in {tally.verified_in:,} of the {exercising} exercising it."
+            )
+        explanation = Explanation(headline, (*reasons, *self._scope()), self._assumptions.of(index))
+        focus = Label(_cause_span(shown, index, clause), summary)
+        has_rival = bool(tally.first_open) and not why_no_rival(shown.verification)
+        has_rival &= shown.verification.faithfulness.unknown.isdisjoint(shown.edge)
+        return ClauseReport(
+            clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
+        )
+
+    def _why_assumed(self, tally: Tally | None) -> Iterator[Prose]:
+        assert tally and tally.first_assumed
+        verification, edge, _ = tally.first_assumed
+        yield (
+            f"{arrow(verification.model, edge)} is only forced if the observed causes are "
+            "independent of each other, which no learner checks."
+        )
+        yield from self._assumptions.failed_tests()
+
+    def _scope(self) -> Iterator[Prose]:
+        if on_demand := self._on_demand:
+            yield (
+                f"{listed(on_demand)} cannot be grounded in full, so this covers only the atoms "
+                "that the file's queries and evidence need."
+            )
+
+    @cached_property
+    def _on_demand(self) -> list[Prose]:
+        predicates = self._verification[0].grounding.unpruned.on_demand
+        return [code(predicate) for predicate in predicates if not is_auxiliary(predicate)]
+
+
+def _is_continuous(example: Example) -> bool:
+    return example.edge[1] in example.verification.quantities.affected
+
+
+def _all(edges: int) -> Prose:
+    return {1: "the one edge", 2: "both edges"}.get(edges) or f"all {edges:,} edges"
+
+
+def _in_example(example: Example, text: Prose) -> Prose:
+    name = example.database
+    return text if name is None else f"Mega-example {code(name)}: {text}"
+
+
+def _cause_span(example: Example, index: int, clause: Clause) -> Span:
+    model = example.verification.model
+    links = model.links(*model.route(*example.edge)[-2:])
+    return next((link.literal.span for link in links if link.instance.clause == index), clause.span)

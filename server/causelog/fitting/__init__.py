@@ -1,0 +1,1 @@
+"""From a model and observations to weights, scores and evidence."""

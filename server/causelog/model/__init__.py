@@ -1,0 +1,1 @@
+"""The causal model of a ground program. It never changes, and every later stage reads it."""
