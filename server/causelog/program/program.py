@@ -20,6 +20,7 @@ from causelog.program.sections import Written
 from causelog.program.sorts import Sorts
 from causelog.prose import Prose, code
 from causelog.source import Span
+from causelog.syntax import Pragma
 from causelog.values import Predicate, without
 
 
@@ -50,6 +51,12 @@ class Program:
         """Unobserved coins, each with its pragma."""
         self.observed: dict[Predicate, Span] = {}
         """Predicates that a pragma makes random. The pragma is the span of their base rate."""
+        self.declared_observed: dict[Predicate, Span] = {}
+        """Those that an `observed` pragma keeps from being noise, each with that pragma."""
+        self.hidden: dict[Predicate, Span] = {}
+        """Those whose atoms nobody observed, each with its pragma."""
+        self.pragmas: list[Pragma] = []
+        """Those of every file as they are written, in the order of reading."""
         self.distributions: dict[Span, Distribution] = {}
         """By the span of the clause that states each."""
         self.value_positions: dict[Predicate, int] = {}

@@ -1,10 +1,11 @@
 """Assembles a program from its files, in the order that its parts depend on each other."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from causelog.diagnostics import UNSUPPORTED, Check, Severity
 from causelog.program.builtins import BUILTINS
 from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.continuous.formulas import Quantity
 from causelog.program.continuous.rewriting import rewrite_continuous
 from causelog.program.databases import NEGATIVE, databases_of, split_by_key
 from causelog.program.declarations import declared_name
@@ -17,7 +18,7 @@ from causelog.program.lfi import ExampleReader, Interpretation
 from causelog.program.loading import Files, Form
 from causelog.program.modules import declares_module, namesakes
 from causelog.program.patterns import Var
-from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas
+from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas, why_not_random
 from causelog.program.program import Gap, Program
 from causelog.program.questions import questions_in
 from causelog.program.random_lists import without_random_lists
@@ -34,13 +35,14 @@ _ONLY_FACTS = "a mega-example can only hold plain facts"
 _ONLY_EVIDENCE = "an example can only hold evidence without variables"
 
 
-def read_program(files: Files) -> Program:
-    return _Reader(files).read()
+def read_program(files: Files, observed_names: Collection[str] = ()) -> Program:
+    """`observed_names` are those of the predicates that separate tables of observations hold."""
+    return _Reader(files, observed_names).read()
 
 
 class _Reader:
-    def __init__(self, files: Files) -> None:
-        self._files = files
+    def __init__(self, files: Files, observed_names: Collection[str]) -> None:
+        self._files, self._observed_names = files, observed_names
         self._program = Program()
         self._sections = Sections(f for f in files.loaded if f.form is not Form.LFI_EXAMPLES)
         weighted = {f.parsed.source.path for f in files.loaded if f.form is Form.PROBFOIL_LOG}
@@ -60,6 +62,8 @@ class _Reader:
         rewrite_continuous(program, sections, self._statements)
         self._assign_roles()
         self._drop_invalid_noise()
+        self._drop_unknown_predicates(program.declared_observed)
+        self._drop_unknown_predicates(program.hidden)
         self._drop_random_constraints()
         self._place_facts()
         self._set_clauses(program.clauses)
@@ -84,7 +88,9 @@ class _Reader:
 
     def _read_pragmas(self) -> None:
         program = self._program
-        pragmas = read_pragmas(p for file in self._files.loaded for p in file.parsed.pragmas)
+        program.pragmas = [p for file in self._files.loaded for p in file.parsed.pragmas]
+        pragmas = read_pragmas(program.pragmas)
+        program.declared_observed, program.hidden = pragmas.observed, pragmas.hidden
         program.observed, program.noise = pragmas.random, pragmas.noise
         for predicate, span in program.observed.items():
             anyone = tuple(Var(f"X{position}") for position in range(predicate.arity))
@@ -236,6 +242,16 @@ class _Reader:
                     message = f"{code(predicate)} {reason}, so it cannot be noise"
                     self._statements.give_up(INVALID_PRAGMA.at(span, message), span, None)
             self._assign_roles()
+
+    def _drop_unknown_predicates(self, named: dict[Predicate, Span]) -> None:
+        program = self._program
+        random = [p for p, role in program.roles.items() if role is Role.RANDOM]
+        random = [p for p in random if not isinstance(p, Quantity)] + [*program.value_positions]
+        for predicate in [p for p in named if p not in random]:
+            span = named.pop(predicate)
+            if not self._files.diagnostics:  # Otherwise its clauses may be what was not read.
+                message = why_not_random(predicate, random)
+                self._statements.give_up(INVALID_PRAGMA.at(span, message), span, None)
 
     def _drop_random_constraints(self) -> None:
         program = self._program
