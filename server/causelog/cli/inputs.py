@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from causelog.analysis import Snapshot, read_file
 from causelog.analysis.disk import EXTENSIONS, overlaid, programs_under
@@ -11,13 +11,16 @@ from causelog.cli.arguments import UsageError
 from causelog.prose import code, listed
 
 
+def read_named(path: str, read: Callable[[str], str] = read_file) -> str:
+    try:
+        return read(path)
+    except OSError as error:
+        raise UsageError(f"cannot read {code(path)}: {error.strerror or error}") from None
+
+
 def open_program(path: str, options: Namespace) -> Snapshot:
-    texts, data = {}, list(options.data)
-    for name in path, *data:
-        try:
-            texts[name] = read_file(name)
-        except OSError as error:
-            raise UsageError(f"cannot read {code(name)}: {error.strerror or error}") from None
+    data = list(options.data)
+    texts = {name: read_named(name) for name in (path, *data)}
     if options.random:
         texts["--random"] = "".join(f"% causelog: random {name}\n" for name in options.random)
         data.append("--random")

@@ -1,0 +1,248 @@
+"""Reads a BIF file, and checks that it is a whole Bayesian network."""
+
+import re
+from decimal import Context, Decimal
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from causelog.diagnostics import LIMIT_EXCEEDED
+from causelog.formats.network import (
+    MAX_CELLS,
+    Distribution,
+    InvalidNetwork,
+    Network,
+    Table,
+    require_acyclic,
+)
+from causelog.formats.tokens import Cursor, Word
+from causelog.prose import code, counted, did_you_mean, listed
+from causelog.source import Source, Span
+
+_TOKEN = re.compile(
+    r"""(?: \s++ | //[^\r\n]*+ | /\*.*?(?:\*/|\Z) )*+
+    (?: "(?P<quoted>[^"\r\n]*+)" | (?P<word>(?:[^\s{}()\[\],;|"/]|/(?![/*]))++)
+      | (?P<sign>.) | (?P<end>\Z) )""",
+    re.VERBOSE | re.DOTALL,
+)
+_PROPERTY = re.compile(r'(?:[^;"]++|"[^"\r\n]*+")*+;')
+_NUMBER = re.compile(r"\+?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]{1,3})?")
+
+# How far from 1 a row may add up: always, and at most where its few digits explain it.
+_SINGLE_PRECISION, _COARSEST_ROUNDING = Decimal("1e-5"), Decimal("0.01")
+_RESCALING = Context(prec=6)
+
+
+class _Entry(NamedTuple):
+    """One statement of a `probability` block."""
+
+    kind: str
+    condition: list[Word]
+    numbers: list[Decimal]
+    span: Span
+
+
+class _Block(NamedTuple):
+    variable: Word
+    parents: list[Word]
+    entries: list[_Entry]
+
+
+def read_bif(source: Source) -> Network:
+    """Raises `InvalidNetwork` at the first fault."""
+    reader = _Reader(source)
+    states, blocks = reader.states, reader.blocks
+    cells = 0
+    for variable, parents, _ in blocks.values():
+        for name, span in variable, *parents:
+            if name not in states:
+                message = f"no variable is called {code(name)}{did_you_mean(name, states)}"
+                raise InvalidNetwork(span, message)
+        cells += prod(len(states[name]) for name, _ in (variable, *parents))
+        if cells > MAX_CELLS:
+            message = f"the tables up to here have more than {MAX_CELLS:,} cells"
+            raise InvalidNetwork(variable.span, message, LIMIT_EXCEEDED)
+    for name, span in reader.declared_at.items():
+        if name not in blocks:
+            raise InvalidNetwork(span, f"{code(name)} has no {code('probability')} block")
+    network = {name: _table(blocks[name], states) for name in states}
+    require_acyclic(
+        {name: table.parents for name, table in network.items()},
+        {name: block.variable.span for name, block in blocks.items()},
+    )
+    return network
+
+
+class _Reader(Cursor):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source, _TOKEN)
+        self.states: dict[str, tuple[str, ...]] = {}
+        self.declared_at: dict[str, Span] = {}
+        self.blocks: dict[str, _Block] = {}
+        if self.accept("network"):
+            self._names()
+            self.expect("{")
+            self._skip_properties()
+            self.expect("}")
+        while self.kind != "end" or not self.states:
+            if self.accept("variable"):
+                self._variable()
+            elif self.accept("probability"):
+                self._probability()
+            else:
+                raise self.unexpected(f"{code('variable')} or {code('probability')}")
+
+    def _variable(self) -> None:
+        name, span = _joined([self.name(), *self._names()])
+        if name in self.states:
+            raise InvalidNetwork(span, f"{code(name)} is declared twice")
+        self.expect("{")
+        self._skip_properties()
+        for text in "type", "discrete", "[":
+            self.expect(text)
+        count = self.name("the number of states")
+        self.expect("]")
+        self.expect("{")
+        states = self._list(is_one=count.text == "1")
+        self.expect("}")
+        self.accept(";")
+        self._skip_properties()
+        self.expect("}")
+        if count.text != str(len(states)):
+            raise InvalidNetwork(count.span, f"{code(name)} lists {counted(len(states), 'state')}")
+        _require_distinct(states)
+        self.states[name], self.declared_at[name] = tuple(text for text, _ in states), span
+
+    def _probability(self) -> None:
+        self.expect("(")
+        first = self._list()
+        if self.accept("|"):
+            variable, parents = _joined(first), self._list() if self.is_at_name else []
+        else:  # JavaBayes writes no bar.
+            variable, *parents = self._unless_one_variable(first)
+        parents = self._unless_one_variable(parents)
+        if variable.text in self.blocks:
+            raise InvalidNetwork(variable.span, f"{code(variable.text)} has two tables")
+        _require_distinct(parents)
+        self.expect(")")
+        self.expect("{")
+        entries = []
+        self._skip_properties()
+        while not self.accept("}"):
+            entries.append(self._entry(len(parents)))
+            self._skip_properties()
+        self.blocks[variable.text] = _Block(variable, parents, entries)
+
+    def _entry(self, parent_count: int) -> _Entry:
+        kind, start, condition = self.text, self.span, []
+        if self.accept("("):
+            condition = self._list(is_one=parent_count == 1) if parent_count else []
+            self.expect(")")
+        elif not self.accept("table", "default"):
+            raise self.unexpected(f"a row, {code('table')}, {code('default')} or {code('}')}")
+        numbers = []
+        while self.text != ";" or not numbers:
+            if not _NUMBER.fullmatch(self.text):
+                raise self.unexpected("a probability" + f" or {code(';')}" * bool(numbers))
+            numbers.append(Decimal(self.text))
+            self.advance()
+            self.accept(",")
+        span = start._replace(end=self.span.end)
+        self.advance()
+        return _Entry(kind, condition, numbers, span)
+
+    def _names(self) -> list[Word]:
+        names = []
+        while self.is_at_name:
+            names.append(self.name())
+        return names
+
+    def _list(self, is_one: bool = False) -> list[Word]:
+        """Commas part the items, which may then hold spaces. Without commas, spaces part them."""
+        items = [[self.name(), *self._names()]]
+        while self.accept(","):
+            items.append([self.name(), *self._names()])
+        return list(map(_joined, items)) if is_one or len(items) > 1 else items[0]
+
+    def _unless_one_variable(self, words: list[Word]) -> list[Word]:
+        are_parts = (
+            words and _joined(words).text in self.states and words[0].text not in self.states
+        )
+        return [_joined(words)] if are_parts else words
+
+    def _skip_properties(self) -> None:
+        while self.text == "property":
+            if not (rest := _PROPERTY.match(self._source.text, self.span.end)):
+                raise InvalidNetwork(self.span, f"this property has no {code(';')} at its end")
+            self.jump_to(rest.end())
+
+
+def _joined(words: list[Word]) -> Word:
+    if len(words) == 1:
+        return words[0]
+    return Word(" ".join(text for text, _ in words), words[0].span._replace(end=words[-1].span.end))
+
+
+def _require_distinct(words: list[Word]) -> None:
+    seen = set()
+    for text, span in words:
+        if text in seen:
+            raise InvalidNetwork(span, f"{code(text)} is listed twice")
+        seen.add(text)
+
+
+def _table(block: _Block, states: dict[str, tuple[str, ...]]) -> Table:
+    variable, parents = block.variable.text, tuple(text for text, _ in block.parents)
+    size = len(states[variable])
+    conditions = list(product(*(states[parent] for parent in parents)))
+    rows: dict[tuple[str, ...], Distribution | None] = dict.fromkeys(conditions)
+    default = None
+    for kind, condition, numbers, span in block.entries:
+        expected = size * len(conditions) if kind == "table" else size
+        if len(numbers) != expected:
+            found = counted(len(numbers), "probability", "probabilities")
+            raise InvalidNetwork(span, f"this has {found}, and {code(variable)} needs {expected:,}")
+        if kind == "default":
+            default = _distribution(numbers, span)
+            continue
+        keys = conditions if kind == "table" else [tuple(text for text, _ in condition)]
+        for index, key in enumerate(keys):
+            if key not in rows:
+                raise _unknown_condition(condition, parents, states, span)
+            if rows[key]:
+                raise InvalidNetwork(span, f"{code(variable)} has this row twice")
+            # In a `table`, the variable's own state changes slowest.
+            rows[key] = _distribution(numbers[index :: len(keys)], span)
+    complete = []
+    for key, row in rows.items():
+        if not (row := row or default):
+            missing = f"row for {code(f'({", ".join(key)})')}" if key else code("table")
+            raise InvalidNetwork(block.variable.span, f"{code(variable)} has no {missing}")
+        complete.append(row)
+    return Table(states[variable], parents, tuple(complete))
+
+
+def _unknown_condition(
+    condition: list[Word], parents: tuple[str, ...], states: dict[str, tuple[str, ...]], row: Span
+) -> InvalidNetwork:
+    if len(condition) != len(parents):
+        return InvalidNetwork(row, f"expected one state for each of {listed(map(code, parents))}")
+    (text, span), parent = next(
+        pair for pair in zip(condition, parents, strict=True) if pair[0].text not in states[pair[1]]
+    )
+    known = listed(map(code, states[parent]))
+    return InvalidNetwork(span, f"{code(parent)} has no state {code(text)}; it has {known}")
+
+
+def _distribution(numbers: list[Decimal], span: Span) -> Distribution:
+    """The row with its rounding undone, so that no probability is left over for "no value"."""
+    total = sum(numbers, Decimal(0))
+    if total != 1:
+        if abs(total - 1) > _SINGLE_PRECISION:
+            last_digit = min(int(number.as_tuple().exponent) for number in numbers)
+            rounding = Decimal(len(numbers)).scaleb(last_digit) / 2
+            if abs(total - 1) >= rounding or abs(total - 1) > _COARSEST_ROUNDING:
+                raise InvalidNetwork(span, f"this row adds up to {float(total):g}, not to 1")
+            numbers = [_RESCALING.divide(number, total) for number in numbers]
+        numbers[numbers.index(max(numbers))] += 1 - sum(numbers)
+    return tuple(map(float, numbers))

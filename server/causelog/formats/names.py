@@ -1,0 +1,54 @@
+"""Turns another tool's names into atoms of a program, and back without loss."""
+
+import re
+
+from causelog.program.builtins import BUILTINS
+from causelog.program.engine_predicates import why_unsupported
+from causelog.syntax.operators import STANDARD
+from causelog.values import Predicate, show
+
+BOOLEAN_STATES = ("false", "true")
+"""A variable with just these states is a plain atom."""
+
+# What an engine, a learner or Causelog reads in its own way, whatever the arguments.
+_SPECIAL = {
+    *("true", "false", "fail", "otherwise", "query", "evidence", "do", "utility", "decision"),
+    *("neg", "begin", "end", "model", "input", "input_cw", "output", "in", "bg", "learn"),
+    *("write", "writeln", "writenl", "print", "format", "nl", "debugprint", "dbg_printdb", "error"),
+    *("trace", "notrace", "unknown", "condition", "print_state", "end_of_file", "", "[]"),
+}
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+def predicate_for(name: str, arity: int) -> Predicate:
+    """A name that means something in Prolog gets one more `_` at its end."""
+    return Predicate(name + "_" * _is_taken(name.rstrip("_"), arity), arity)
+
+
+def name_for(predicate: Predicate) -> str:
+    name, arity = predicate
+    return name.removesuffix("_") if _is_taken(name.rstrip("_"), arity) else name
+
+
+def literal_for(name: str, states: tuple[str, ...], state: str) -> str:
+    """The text that says that a variable is in this state."""
+    if is_boolean(states):
+        return "\\+" * (state == "false") + atom_text(predicate_for(name, 0).name)
+    value = state if _INTEGER.fullmatch(state) else atom_text(state)
+    return f"{atom_text(predicate_for(name, 1).name)}({value})"
+
+
+def is_boolean(states: tuple[str, ...]) -> bool:
+    return tuple(sorted(states)) == BOOLEAN_STATES
+
+
+def atom_text(name: str) -> str:
+    """Quoted wherever ProbLog's parser needs that."""
+    text = show(name)
+    return f"'{name}'" if text == name and (name in STANDARD.names or not name.isascii()) else text
+
+
+def _is_taken(name: str, arity: int) -> bool:
+    predicate = Predicate(name, arity)
+    is_special = name in _SPECIAL or name in STANDARD.names
+    return is_special or predicate in BUILTINS or bool(why_unsupported(predicate))
