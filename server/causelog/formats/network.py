@@ -1,6 +1,6 @@
 """A Bayesian network as other tools hold it: named variables, each with a full table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from causelog.diagnostics import Check, Diagnostic, Severity
@@ -37,7 +37,7 @@ class InvalidNetwork(ValueError):
         self.diagnostic: Diagnostic = check.at(span, message)
 
 
-def require_acyclic(parents: Mapping[str, Iterable[str]], places: Mapping[str, Span]) -> None:
+def require_acyclic(parents: Mapping[str, Collection[str]], places: Mapping[str, Span]) -> None:
     for group in strongly_connected(parents):
         if len(group) > 1 or group[0] in parents.get(group[0], ()):
             names = sorted(group, key=places.__getitem__)

@@ -140,7 +140,7 @@ class _Reader(Cursor):
             self.expect(")")
         elif not self.accept("table", "default"):
             raise self.unexpected(f"a row, {code('table')}, {code('default')} or {code('}')}")
-        numbers = []
+        numbers: list[Decimal] = []
         while self.text != ";" or not numbers:
             if not _NUMBER.fullmatch(self.text):
                 raise self.unexpected("a probability" + f" or {code(';')}" * bool(numbers))
