@@ -6,7 +6,7 @@ import pytest
 
 import causelog
 import support
-from causelog.inference import experiments
+from causelog.inference import conditioned_model
 from inference.enumeration import marginals, random_literals, random_rules
 
 
@@ -45,7 +45,7 @@ def test_weighting_copes_with_evidence_that_no_run_would_hit():
 
 
 def test_what_is_too_large_is_sampled_and_says_so(monkeypatch):
-    monkeypatch.setattr(experiments, "exact_answers", lambda *_: {})
+    monkeypatch.setattr(conditioned_model, "exact_answers", lambda *_: {})
     model = causelog.loads("0.3::a.")
     (answer,) = model.query("a")
     assert answer.method == "sampled" and answer.interval[0] < 0.3 < answer.interval[1]

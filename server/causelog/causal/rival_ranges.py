@@ -10,10 +10,11 @@ from math import exp
 
 from causelog.causal.trust import Doubts
 from causelog.causal.verification import Verification
-from causelog.inference.chances import NEVER, log_sum
+from causelog.inference.compiled_model import Conjunction
+from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import TYPED
-from causelog.inference.experiments import Estimate, Experiment, Method, Strategy
-from causelog.inference.subjects import Conjunction
+from causelog.inference.estimates import Estimate, Method, Strategy
+from causelog.inference.log_probabilities import NEVER, log_sum
 from causelog.limits import Budget
 from causelog.model.causal_model import CausalModel, Node
 from causelog.program.clauses import Literal
@@ -23,14 +24,14 @@ _MOST_TERMS = 2000
 
 
 def rival_ranges(
-    experiment: Experiment,
+    conditioned: ConditionedModel,
     queries: Sequence[Conjunction],
     verification: Verification,
     doubts: Doubts,
     budget: Budget,
 ) -> list[tuple[float, float]] | None:
     """For one intervention on a Boolean node with few open edges, if the answers can be exact."""
-    model, (action, *others) = verification.model, experiment.interventions
+    model, (action, *others) = verification.model, conditioned.interventions
     node = model.atoms.find(action)
     if (
         others
@@ -52,7 +53,7 @@ def rival_ranges(
             return None
         literals = [model.atoms.literal(atom, TYPED) for atom in atoms]
         budget.check()
-        if (prediction := _adjusted(experiment, queries, literals, budget)) is None:
+        if (prediction := _adjusted(conditioned, queries, literals, budget)) is None:
             return None
         predictions.append(prediction)
     return [(min(values), max(values)) for values in zip(*predictions, strict=True)]
@@ -70,15 +71,18 @@ def _parent_sets(
 
 
 def _adjusted(
-    experiment: Experiment, queries: Sequence[Conjunction], parents: list[Literal], budget: Budget
+    conditioned: ConditionedModel,
+    queries: Sequence[Conjunction],
+    parents: list[Literal],
+    budget: Budget,
 ) -> list[float] | None:
     """The sum over z of P(query, given | action, z) P(z), divided by the same without the query."""
-    action, given = tuple(experiment.interventions), tuple(experiment.given)
+    action, given = tuple(conditioned.interventions), tuple(conditioned.given)
     events: list[Conjunction] = []
     for signs in product((False, True), repeat=len(parents)):
         z = tuple(p._replace(negated=sign) for p, sign in zip(parents, signs, strict=True))
         events += z, z + action, z + action + given, *(z + action + given + q for q in queries)
-    found = Experiment(experiment.subject, budget).estimates(events, Strategy(Method.EXACT))
+    found = ConditionedModel(conditioned.compiled, budget).estimates(events, Strategy(Method.EXACT))
     logs = [estimate.log_probability for estimate in found if isinstance(estimate, Estimate)]
     if len(logs) < len(events):
         return None

@@ -20,7 +20,7 @@ from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, doubts_as_json, draw_errors, errors_as_json, progress_line
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Severity
-from causelog.inference.experiments import Method, Strategy
+from causelog.inference.estimates import Method, Strategy
 from causelog.inference.scenarios import typed
 from causelog.prose import code, plain
 

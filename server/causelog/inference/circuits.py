@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from causelog.inference.chances import Chance, chance_of
+from causelog.inference.log_probabilities import Chance, chance_of
 from causelog.source import Span
 from causelog.values import Value
 
@@ -14,7 +14,7 @@ TRUE: Wire = 0
 FALSE: Wire = ~TRUE
 
 
-class Conjunction(NamedTuple):
+class And(NamedTuple):
     """True if all its inputs are, and its own coin comes up. Without inputs it is just a coin."""
 
     inputs: tuple[Wire, ...]
@@ -80,7 +80,7 @@ class UnknownCoin(NamedTuple):
     clause: int
 
 
-type Gate = Conjunction | Loop | Mixture | Output | UnknownCoin
+type Gate = And | Loop | Mixture | Output | UnknownCoin
 
 
 class Problem(NamedTuple):
@@ -120,7 +120,7 @@ class Problem(NamedTuple):
         """For asking only what is possible, which no unknown probability changes."""
         if UnknownCoin not in map(type, self.gates):
             return self
-        fair = Conjunction((), chance_of(1, 1))
+        fair = And((), chance_of(1, 1))
         return self._replace(gates=[fair if type(g) is UnknownCoin else g for g in self.gates])
 
 
@@ -132,7 +132,7 @@ class Circuit:
     """Folds constants as it grows, and builds equal gates once, so that worlds share them."""
 
     def __init__(self) -> None:
-        self.gates: list[Gate] = [Conjunction(())]
+        self.gates: list[Gate] = [And(())]
         self._numbers: dict[Gate, Wire] = {}
 
     def all_of(self, wires: Iterable[Wire], chance: Chance | None = None) -> Wire:
@@ -142,16 +142,16 @@ class Circuit:
             if wire == FALSE or ~wire in inputs:
                 return FALSE
         if chance is not None:
-            return self.fresh(Conjunction(tuple(inputs), chance))
+            return self.fresh(And(tuple(inputs), chance))
         if len(inputs) < 2:
             return next(iter(inputs), TRUE)
-        return self.shared(Conjunction(tuple(inputs)))
+        return self.shared(And(tuple(inputs)))
 
     def any_of(self, wires: Iterable[Wire]) -> Wire:
         return ~self.all_of([~wire for wire in wires])
 
     def copy(self, gate: Gate, inputs: Sequence[Wire]) -> Wire:
-        if isinstance(gate, Conjunction):
+        if isinstance(gate, And):
             return self.all_of(inputs, gate.chance)
         return self.fresh(gate._replace(inputs=tuple(inputs)))  # type: ignore[arg-type]
 

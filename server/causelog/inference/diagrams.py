@@ -5,9 +5,9 @@ Unlike elimination, this copes with loops and with wide logic that has few disti
 
 from collections.abc import Callable
 
-from causelog.inference.chances import NEVER, Chance, log_sum
-from causelog.inference.circuits import Conjunction, Problem, gate_of
+from causelog.inference.circuits import And, Problem, gate_of
 from causelog.inference.evaluation import Evaluation, Worlds
+from causelog.inference.log_probabilities import NEVER, Chance, log_sum
 from causelog.inference.simplification import Impossible
 from causelog.limits import Budget
 
@@ -74,7 +74,7 @@ def _coins(problem: Problem) -> dict[int, Chance]:
         number, has_inputs = stack.pop()
         gate = problem.gates[number]
         if has_inputs:
-            if isinstance(gate, Conjunction) and gate.chance:
+            if isinstance(gate, And) and gate.chance:
                 coins[number] = gate.chance
         elif number not in seen:
             seen.add(number)

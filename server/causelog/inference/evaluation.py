@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from causelog.graphs import reverse
-from causelog.inference.circuits import TRUE, Conjunction, Gate, Loop, Mixture, Output, Wire
+from causelog.inference.circuits import TRUE, And, Gate, Loop, Mixture, Output, Wire
 from causelog.limits import Budget
 
 type Worlds = Any
@@ -26,7 +26,7 @@ class Evaluation:
         for number in range(1, len(gates)):
             gate = gates[number]
             inputs = [self[wire] for wire in gate.inputs]
-            if isinstance(gate, Conjunction):
+            if isinstance(gate, And):
                 if gate.chance is not None:
                     inputs.append(toss(number))
                 values.append(self.intersection(inputs))

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from causelog.inference.chances import NEVER
 from causelog.inference.circuits import (
     FALSE,
     TRUE,
-    Conjunction,
+    And,
     Loop,
     Mixture,
     Problem,
@@ -15,6 +14,7 @@ from causelog.inference.circuits import (
     gate_of,
 )
 from causelog.inference.diagrams import by_decision_diagrams, by_truth_tables
+from causelog.inference.log_probabilities import NEVER
 from causelog.inference.simplification import folded
 from causelog.limits import Budget, OverBudget
 
@@ -95,14 +95,14 @@ def _of_coins(problem: Problem) -> list[float] | None:
     answers = []
     for wire in problem.targets:
         gate = problem.gates[gate_of(wire)]
-        if problem.required or gate.inputs or not isinstance(gate, Conjunction) or not gate.chance:
+        if problem.required or gate.inputs or not isinstance(gate, And) or not gate.chance:
             return None
         answers.append(gate.chance[wire < 0])
     return answers
 
 
 def _by_elimination(problem: Problem, budget: Budget) -> list[float] | None:
-    from causelog.inference.elimination import by_elimination
+    from causelog.inference.gate_factors import by_elimination
 
     return by_elimination(problem, budget)
 

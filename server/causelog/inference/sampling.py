@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from causelog.inference.chances import CERTAIN, NEVER
-from causelog.inference.circuits import Conjunction, Mixture, Problem, Wire, gate_of
+from causelog.inference.circuits import And, Mixture, Problem, Wire, gate_of
 from causelog.inference.evaluation import Evaluation
+from causelog.inference.log_probabilities import CERTAIN, NEVER
 from causelog.inference.mixtures import MixtureRun, Numbers, packed, unpacked
 from causelog.limits import Budget, OverBudget
 
@@ -58,7 +58,7 @@ class Batch:
 
         def chances(wire: Wire, depth: int) -> tuple[Any, Any]:
             gate = self._problem.gates[gate_of(wire)]
-            if depth and isinstance(gate, Conjunction) and uses[gate_of(wire)] == 1:
+            if depth and isinstance(gate, And) and uses[gate_of(wire)] == 1:
                 true, false = gate.chance or CERTAIN
                 for holds, fails in (chances(inner, depth - 1) for inner in gate.inputs):
                     true, false = true + holds, np.logaddexp(false, true + fails)
@@ -73,7 +73,7 @@ class Batch:
 
     def _toss(self, number: int) -> int:
         gate = self._problem.gates[number]
-        assert isinstance(gate, Conjunction) and gate.chance
+        assert isinstance(gate, And) and gate.chance
         return packed(self._generator.random(self._size) < exp(gate.chance[0]))
 
 

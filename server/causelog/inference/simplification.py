@@ -1,17 +1,17 @@
 """Linear passes that shrink a problem and keep its answers."""
 
-from causelog.inference.chances import Chance, both
 from causelog.inference.circuits import (
     FALSE,
     TRUE,
+    And,
     Circuit,
-    Conjunction,
     Gate,
     Mixture,
     Problem,
     Wire,
     gate_of,
 )
+from causelog.inference.log_probabilities import Chance, both
 
 
 class Impossible(Exception):
@@ -33,7 +33,7 @@ def conditioned(problem: Problem) -> Problem:
         inputs = [copies[wire] for wire in gate.inputs]
         if number not in known and ~number not in known:
             copy = circuit.copy(gate, inputs)
-        elif isinstance(gate, Conjunction) and number in known:
+        elif isinstance(gate, And) and number in known:
             copy = circuit.all_of(inputs)
         else:
             copy = TRUE if number in known else FALSE
@@ -56,7 +56,7 @@ def _implied(problem: Problem) -> set[Wire]:
             raise Impossible
         if wire not in known:
             known.add(wire)
-            if wire >= 0 and isinstance(gate := problem.gates[wire], Conjunction):
+            if wire >= 0 and isinstance(gate := problem.gates[wire], And):
                 wires += gate.inputs
     return known
 
@@ -73,12 +73,12 @@ def folded(problem: Problem) -> Problem:
     def copy_of(wire: Wire) -> Wire:
         if (number := gate_of(wire)) in private:
             copies[number] = len(gates)
-            gates.append(Conjunction((), private.pop(number)))
+            gates.append(And((), private.pop(number)))
         return copies[wire] if wire >= 0 else ~copies[number]
 
     for number, uses in problem.uses().items():
         gate = problem.gates[number]
-        if isinstance(gate, Conjunction):
+        if isinstance(gate, And):
             chance, inputs = gate.chance, []
             for wire in gate.inputs:
                 if (coin := private.pop(wire if wire >= 0 else ~wire, None)) is None:
@@ -89,7 +89,7 @@ def folded(problem: Problem) -> Problem:
             if chance and not inputs and uses == 1:
                 private[number] = chance
                 continue
-            gate = Conjunction(tuple(inputs), chance)
+            gate = And(tuple(inputs), chance)
         else:
             gate = gate._replace(inputs=tuple(map(copy_of, gate.inputs)))  # type: ignore[arg-type]
         copies[number] = len(gates)

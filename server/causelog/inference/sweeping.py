@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from causelog.inference.chances import NEVER, Chance, log_sum
-from causelog.inference.circuits import Conjunction, Problem, gate_of
+from causelog.inference.circuits import And, Problem, gate_of
+from causelog.inference.log_probabilities import NEVER, Chance, log_sum
 from causelog.inference.simplification import Impossible
 from causelog.limits import Budget
 
@@ -50,7 +50,7 @@ def by_sweeping(problem: Problem, budget: Budget) -> list[float] | None:
     for number in unread:
         budget.check()
         gate = problem.gates[number]
-        assert isinstance(gate, Conjunction)
+        assert isinstance(gate, And)
         holds = sweep.add(number, gate)
         if number in targets:
             sweep.read(number, holds)
@@ -76,7 +76,7 @@ class _Sweep:
         self._steps: list[_Split | _Merge | _Reading] = []
         self._kept, self._merged_at = 0, 1
 
-    def add(self, number: int, gate: Conjunction) -> NDArray[np.bool_]:
+    def add(self, number: int, gate: And) -> NDArray[np.bool_]:
         holds = np.ones(len(self._weights), np.bool_)
         for wire in gate.inputs:
             holds &= self._values[self._rows[gate_of(wire)]] == (wire >= 0)

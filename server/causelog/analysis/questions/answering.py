@@ -9,10 +9,11 @@ from causelog.causal.rival_ranges import rival_ranges
 from causelog.causal.trust import Doubts, Trust, not_random
 from causelog.causal.verification import Verification
 from causelog.diagnostics import Diagnostic
+from causelog.inference.compiled_model import Conjunction
+from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import UNANSWERABLE, QueryError
-from causelog.inference.experiments import Estimate, Experiment, Method, Strategy
+from causelog.inference.estimates import Estimate, Method, Strategy
 from causelog.inference.scenarios import Scenario, examples, requested, shown
-from causelog.inference.subjects import Conjunction
 from causelog.limits import Budget, OverBudget, over_budget
 from causelog.memory import collector_paused
 from causelog.prose import code
@@ -61,24 +62,24 @@ def _of_scenario(groundings: Groundings, scenario: Scenario, strategy: Strategy)
 
 def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> Iterator[Outcome]:
     is_judged = bool(scenario.interventions) and not scenario.observed
-    experiment, verification = groundings.experiment(scenario, is_judged)
+    conditioned, verification = groundings.conditioned(scenario, is_judged)
     progress, budget = groundings.snapshot.watcher.progress, groundings.budget()
     progress("Answering queries")
     meanings: list[list[Conjunction] | Diagnostic] = []
     for goal in scenario.queries:
         try:
-            expanded = experiment.subject.expand(goal, budget)
-            experiment.subject.require_boolean(literal for query in expanded for literal in query)
+            expanded = conditioned.compiled.expand(goal, budget)
+            conditioned.compiled.require_boolean(literal for query in expanded for literal in query)
             meanings.append(expanded)
         except QueryError as error:
             meanings.append(error.diagnostic)
     queries = [query for meaning in meanings if isinstance(meaning, list) for query in meaning]
-    estimates = experiment.estimates(queries, strategy._replace(progress=progress))
+    estimates = conditioned.estimates(queries, strategy._replace(progress=progress))
     pairs = [(q, e) for q, e in zip(queries, estimates, strict=True) if isinstance(e, Estimate)]
-    answers = _plain(experiment, pairs)
-    if experiment.interventions and not experiment.observed:
+    answers = _plain(conditioned, pairs)
+    if conditioned.interventions and not conditioned.observed:
         answers = _judged(
-            experiment, [query for query, _ in pairs], answers, verification, strategy, budget
+            conditioned, [query for query, _ in pairs], answers, verification, strategy, budget
         )
     remaining, unread = iter(estimates), iter(answers)
     for goal, meaning in zip(scenario.queries, meanings, strict=True):
@@ -90,14 +91,16 @@ def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) ->
         )
 
 
-def _plain(experiment: Experiment, pairs: list[tuple[Conjunction, Estimate]]) -> list[Answer]:
+def _plain(
+    conditioned: ConditionedModel, pairs: list[tuple[Conjunction, Estimate]]
+) -> list[Answer]:
     given, do, observed = (
         tuple([shown([literal]) for literal in group])
-        for group in (experiment.given, experiment.interventions, experiment.observed)
+        for group in (conditioned.given, conditioned.interventions, conditioned.observed)
     )
     answers = []
     for query, estimate in pairs:
-        undefined = (experiment.subject.undefined_behind(literal.predicate) for literal in query)
+        undefined = (conditioned.compiled.undefined_behind(literal.predicate) for literal in query)
         answers.append(
             Answer(
                 shown(query),
@@ -123,7 +126,7 @@ def _plain(experiment: Experiment, pairs: list[tuple[Conjunction, Estimate]]) ->
 
 
 def _judged(
-    experiment: Experiment,
+    conditioned: ConditionedModel,
     queries: Sequence[Conjunction],
     answers: list[Answer],
     verification: Verification | None,
@@ -132,16 +135,16 @@ def _judged(
 ) -> list[Answer]:
     ranges = None
     if verification:
-        doubts = Doubts(verification, experiment.interventions, experiment.given)
+        doubts = Doubts(verification, conditioned.interventions, conditioned.given)
         reasons = list(map(doubts.about, queries))
         with suppress(QueryError, OverBudget):
             if all(answer.method is Method.EXACT for answer in answers):
-                ranges = rival_ranges(experiment, queries, verification, doubts, budget.renewed())
+                ranges = rival_ranges(conditioned, queries, verification, doubts, budget.renewed())
     else:
-        program = experiment.subject.vocabulary.program
-        levers = [do for do in experiment.interventions if not program.can_vary(do.predicate)]
+        program = conditioned.compiled.vocabulary.program
+        levers = [do for do in conditioned.interventions if not program.can_vary(do.predicate)]
         reasons = [tuple(map(not_random, levers))] * len(queries)
-    seen = _if_seen(experiment, queries, strategy, budget)
+    seen = _if_seen(conditioned, queries, strategy, budget)
     return [
         answer._replace(
             trust=Trust.UNVERIFIED if reasons[number] else Trust.VERIFIED,
@@ -154,11 +157,16 @@ def _judged(
 
 
 def _if_seen(
-    experiment: Experiment, queries: Sequence[Conjunction], strategy: Strategy, budget: Budget
+    conditioned: ConditionedModel,
+    queries: Sequence[Conjunction],
+    strategy: Strategy,
+    budget: Budget,
 ) -> dict[Conjunction, Estimate]:
-    given = [*experiment.given, *experiment.interventions]
+    given = [*conditioned.given, *conditioned.interventions]
     with suppress(QueryError, OverBudget):
-        seeing = Experiment(experiment.subject, budget.renewed(), given, narrows_conflicts=False)
+        seeing = ConditionedModel(
+            conditioned.compiled, budget.renewed(), given, narrows_conflicts=False
+        )
         found = zip(queries, seeing.estimates(queries, strategy), strict=True)
         return {query: one for query, one in found if isinstance(one, Estimate)}
     return {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from causelog.causal.trust import Doubt, Trust
 from causelog.diagnostics import Diagnostic
-from causelog.inference.experiments import Estimate, Method
+from causelog.inference.estimates import Estimate, Method
 from causelog.prose import Prose, counted, placed_sentence
 from causelog.source import Sources, Span
 

@@ -9,11 +9,11 @@ from causelog.causal.verification import Verification
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.ground_program import GroundProgram
+from causelog.inference.compiled_model import CompiledModel
+from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError, misuse
-from causelog.inference.experiments import Experiment
 from causelog.inference.scenarios import Goal, Scenario
 from causelog.inference.spelling import Vocabulary
-from causelog.inference.subjects import Subject
 from causelog.inference.variables import as_variable
 from causelog.limits import Budget
 from causelog.program.clauses import Literal
@@ -36,40 +36,44 @@ class Groundings:
     def budget(self) -> Budget:
         return Budget(self.snapshot.settings.limits, self.snapshot.watcher)
 
-    def experiment(
+    def conditioned(
         self, scenario: Scenario, judged: bool
-    ) -> tuple[Experiment, Verification | None]:
+    ) -> tuple[ConditionedModel, Verification | None]:
         """If `judged`, also what is known of the graph, unless a logical atom is intervened on."""
         for span in self._program.unread_requests:
             if not self.is_query(span):
                 message = "this evidence or intervention was not read, and could change any answer"
                 raise QueryError(UNANSWERABLE.at(span, message))
-        subject, verification = self.subject(scenario, judged)
+        compiled, verification = self.compiled(scenario, judged)
         budget = self.budget()
-        interventions = subject.interventions(scenario.interventions, budget)
+        interventions = compiled.interventions(scenario.interventions, budget)
         for literal in interventions:
             if self._program.is_builtin(literal.predicate):
                 message = f"{code(literal.predicate)} is built in, so it cannot be set"
                 raise QueryError(INVALID_QUERY.at(literal.span, message))
-        levers = [lit for lit in interventions if not subject.program.can_vary(lit.predicate)]
-        imposed = [subject.program.without_value(lit) for lit in interventions if not lit.negated]
+        levers = [lit for lit in interventions if not compiled.program.can_vary(lit.predicate)]
+        imposed = [compiled.program.without_value(lit) for lit in interventions if not lit.negated]
         if levers:
             program = with_levers(self._variant(scenario), levers)
-            subject, verification = self._ground(program, imposed), None
-        elif any(subject.atom(literal) is None for literal in imposed):
-            subject = self._ground(subject.program, imposed)
+            compiled, verification = self._ground(program, imposed), None
+        elif any(compiled.atom(literal) is None for literal in imposed):
+            compiled = self._ground(compiled.program, imposed)
             # An intervention with variables also covers the atoms that have just become possible.
-            interventions = subject.interventions(scenario.interventions, self.budget())
+            interventions = compiled.interventions(scenario.interventions, self.budget())
             for literal in interventions:
-                if not literal.negated and subject.atom(literal) is None:
+                if not literal.negated and compiled.atom(literal) is None:
                     message = "this intervention depends on the effects of another"
                     raise QueryError(INVALID_QUERY.at(literal.span, message))
         budget = self.budget()
-        given = subject.expand_each(scenario.given, budget)
-        observed = subject.expand_each(scenario.observed, budget)
-        return Experiment(subject, budget, given, interventions, observed), verification
+        given = compiled.expand_each(scenario.given, budget)
+        observed = compiled.expand_each(scenario.observed, budget)
+        return ConditionedModel(compiled, budget, given, interventions, observed), verification
 
-    def subject(self, scenario: Scenario, judged: bool) -> tuple[Subject, Verification | None]:
+    experiment = conditioned
+
+    def compiled(
+        self, scenario: Scenario, judged: bool
+    ) -> tuple[CompiledModel, Verification | None]:
         """Without interventions."""
         scenario = Scenario(*(tuple(map(self._about_atoms, goals)) for goals in scenario))
         typed = [lit for goal in scenario.goals() if goal.span == TYPED for lit in goal.literals]
@@ -122,12 +126,12 @@ class Groundings:
         return any(map(self.snapshot.bindings.is_open, self._program.clauses_of))
 
     @cached_property
-    def _own(self) -> Subject:
+    def _own(self) -> CompiledModel:
         if "examination" in vars(self.snapshot):
             return self._borrowed(self.verification)
         return self._ground(self._program)
 
-    def _borrowed(self, verification: Verification) -> Subject:
+    def _borrowed(self, verification: Verification) -> CompiledModel:
         conditions = verification.grounding.conditions
         program, is_open = conditions.program, conditions.bindings.is_open
         # The check's budget is spent, and it may have stopped in work that no query needs.
@@ -139,9 +143,11 @@ class Groundings:
         )
         if has_logic_to_run or any(gap.predicates is None for gap in conditions.failures.gaps):
             return self._ground(program)
-        return Subject(conditions, verification.grounding.unpruned, self._vocabulary)
+        return CompiledModel(conditions, verification.grounding.unpruned, self._vocabulary)
 
-    def _of_variant(self, scenario: Scenario, judged: bool) -> tuple[Subject, Verification | None]:
+    def _of_variant(
+        self, scenario: Scenario, judged: bool
+    ) -> tuple[CompiledModel, Verification | None]:
         program, snapshot = self._variant(scenario), self.snapshot
         if not judged:
             return self._ground(program), None
@@ -161,13 +167,13 @@ class Groundings:
         )
         return with_questions(self._program, self._database, questions)
 
-    def _ground(self, program: Program, imposed: Iterable[Literal] = ()) -> Subject:
+    def _ground(self, program: Program, imposed: Iterable[Literal] = ()) -> CompiledModel:
         self.snapshot.watcher.progress("Grounding")
         is_own = program is self._program
         bindings = self.snapshot.bindings if is_own else Bindings(program)
         database = self._database if is_own else program.databases[0]
         conditions = Conditions(program, bindings, database, self.budget())
-        return Subject(conditions, GroundProgram(conditions, imposed), self._vocabulary)
+        return CompiledModel(conditions, GroundProgram(conditions, imposed), self._vocabulary)
 
 
 def _database_named(program: Program, example: str | None) -> Database:

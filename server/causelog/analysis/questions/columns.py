@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from causelog.inference.circuits import Wire
+from causelog.inference.compiled_model import Conjunction
+from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import TYPED
-from causelog.inference.experiments import Experiment
 from causelog.inference.scenarios import Goal, shown
-from causelog.inference.subjects import Conjunction
 from causelog.inference.variables import as_variable, two_values
 from causelog.limits import Budget
 from causelog.program.clauses import Literal
@@ -44,8 +44,10 @@ class Block(NamedTuple):
 
 
 class Layout:
-    def __init__(self, experiment: Experiment, goals: Iterable[Goal], budget: Budget) -> None:
-        self._experiment, self._budget = experiment, budget
+    def __init__(
+        self, conditioned: ConditionedModel, goals: Iterable[Goal], budget: Budget
+    ) -> None:
+        self._conditioned, self._budget = conditioned, budget
         self._columns: dict[object, Column] = {}
         self.queries: list[Conjunction] = []
         self.values: list[Wire] = []
@@ -54,12 +56,12 @@ class Layout:
         self.columns = list(self._columns.values())
 
     def _add(self, goal: Goal) -> None:
-        subject = self._experiment.subject
-        first = as_variable(subject.program, goal.literals[0])
-        program, predicate = subject.program, first.predicate
+        compiled = self._conditioned.compiled
+        first = as_variable(compiled.program, goal.literals[0])
+        program, predicate = compiled.program, first.predicate
         is_alone = not goal.literals[1:] and not first.negated
         if is_alone and type(predicate) is Quantity:
-            for (literal,) in subject.expand(goal, self._budget):
+            for (literal,) in compiled.expand(goal, self._budget):
                 self._add_number(shown([literal]), [literal], None)
             return
         finite = program.finite_positions.get(predicate)
@@ -71,11 +73,11 @@ class Layout:
             or position is None
             or type(first.arguments[position]) is not Var
         ):
-            for found in subject.expand(goal, self._budget):
+            for found in compiled.expand(goal, self._budget):
                 self._add_truths(shown(found), [found])
             return
         variables: dict[str, list[Literal]] = {}
-        for (literal,) in subject.expand(goal, self._budget, takes_values=True):
+        for (literal,) in compiled.expand(goal, self._budget, takes_values=True):
             key = without(literal.arguments, position)
             variables.setdefault(show_atom(predicate.name, key), []).append(literal)
         for name, literals in variables.items():
@@ -93,4 +95,4 @@ class Layout:
     def _add_number(self, name: str, literals: list[Literal], position: int | None) -> None:
         if (key := (name, literals[0].predicate)) not in self._columns:
             self._columns[key] = Column(name, len(self.values), True)
-            self.values.append(self._experiment.value(name, literals, position))
+            self.values.append(self._conditioned.value(name, literals, position))

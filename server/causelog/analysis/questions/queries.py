@@ -17,7 +17,7 @@ from causelog.inference.errors import (
     UNKNOWN_ATOM,
     QueryError,
 )
-from causelog.inference.experiments import Strategy
+from causelog.inference.estimates import Strategy
 from causelog.inference.scenarios import Scenario, typed
 from causelog.prose import Prose, code, counted, sentence
 from causelog.source import Span

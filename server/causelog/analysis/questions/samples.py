@@ -7,10 +7,10 @@ from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.columns import Block, Column, Layout
 from causelog.diagnostics import LIMIT_EXCEEDED
 from causelog.inference.circuits import Problem
+from causelog.inference.compiled_model import CompiledModel
 from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, requested
 from causelog.inference.simplification import folded
-from causelog.inference.subjects import Subject
 from causelog.limits import OverBudget, over_budget
 from causelog.memory import collector_paused
 from causelog.program.clauses import Literal, Role, is_auxiliary
@@ -53,12 +53,12 @@ def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | 
     """Whatever the file itself asks for."""
     try:
         with collector_paused():
-            experiment, _ = groundings.experiment(scenario, judged=False)
-            subject, budget = experiment.subject, groundings.budget()
-            goals = scenario.queries or _everything(subject)
-            layout = Layout(experiment, goals, budget)
-            problem, faults = experiment.problem(layout.queries, layout.values)
-            experiment.require_possible(problem)
+            conditioned, _ = groundings.conditioned(scenario, judged=False)
+            compiled, budget = conditioned.compiled, groundings.budget()
+            goals = scenario.queries or _everything(compiled)
+            layout = Layout(conditioned, goals, budget)
+            problem, faults = conditioned.problem(layout.queries, layout.values)
+            conditioned.require_possible(problem)
     except OverBudget as error:
         raise QueryError(over_budget(error, TYPED, "sampling")) from None
     for fault in faults.values():
@@ -70,9 +70,9 @@ def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | 
     )
 
 
-def _everything(subject: Subject) -> list[Goal]:
+def _everything(compiled: CompiledModel) -> list[Goal]:
     """A definition that holds continuous values may have several at once, so it is left out."""
-    program, numbers = subject.program, subject.ground.atoms.numbers
+    program, numbers = compiled.program, compiled.ground.atoms.numbers
     literals = []
     for predicate in (p for p in program.clauses_of if p in numbers and not is_auxiliary(p)):
         holds_values = predicate in program.valued or (

@@ -59,15 +59,15 @@ class _Ancestry:
         self, groundings: Groundings, first: str, second: str, given: Sequence[str]
     ) -> None:
         scenario = typed([first, second], given)
-        subject, verification = groundings.subject(scenario, judged=True)
+        compiled, verification = groundings.compiled(scenario, judged=True)
         assert verification
         self.verification, budget = verification, groundings.budget()
         self.literals: list[Literal] = []
         for goal in scenario.queries:
-            if len(found := subject.expand_each([goal], budget)) != 1:
+            if len(found := compiled.expand_each([goal], budget)) != 1:
                 raise _invalid(goal.literals, f"stands for {len(found):,} atoms, and not for one")
             self.literals += found
-        self.literals += subject.expand_each(scenario.given, budget)
+        self.literals += compiled.expand_each(scenario.given, budget)
         self.vertices = list(map(self._vertex, self.literals))
         for literal, vertex in zip(self.literals[:2], self.vertices, strict=False):
             if self.vertices.count(vertex) > 1:

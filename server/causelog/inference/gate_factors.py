@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from causelog.inference.chances import CERTAIN, NEVER
-from causelog.inference.circuits import Conjunction, Problem, Wire, gate_of
+from causelog.inference.circuits import And, Problem, Wire, gate_of
+from causelog.inference.elimination import FactorProduct, plan_elimination
+from causelog.inference.log_probabilities import CERTAIN, NEVER
+from causelog.inference.simplification import Impossible
 from causelog.limits import Budget
 
 type Table = Any
@@ -60,7 +62,7 @@ class Factors:
         targets = set(map(gate_of, problem.targets))
         for number, uses in problem.uses().items():
             gate = problem.gates[number]
-            assert isinstance(gate, Conjunction)
+            assert isinstance(gate, And)
             if not number % 256:
                 budget.check()
             chances = self._conjunction(gate)
@@ -79,7 +81,7 @@ class Factors:
         scope, true, false = self._chances[~wire]
         return _Chances(scope, false, true)
 
-    def _conjunction(self, gate: Conjunction) -> _Chances:
+    def _conjunction(self, gate: And) -> _Chances:
         parts = sorted(map(self._read, gate.inputs), key=lambda part: part.scope[::-1])
         is_wide = len({variable for part in parts for variable in part.scope}) > _MOST_PARENTS
         so_far = (
@@ -98,3 +100,19 @@ class Factors:
         table = np.array([chances.false, chances.true])
         self.factors.append(Factor((variable, *chances.scope), table))
         return _Chances((variable,), _IS_TRUE, _IS_FALSE)
+
+
+def by_elimination(problem: Problem, budget: Budget) -> list[float] | None:
+    factors = Factors(problem, budget)
+    scopes, tables = [f.scope for f in factors.factors], [f.table for f in factors.factors]
+    sizes = {variable: 2 for scope in scopes for variable in scope}
+    if (plan := plan_elimination(sizes, scopes, 1 << 26, budget)) is None:
+        return None
+    targets = [factors.variables[gate_of(wire)] for wire in problem.targets]
+    beliefs = FactorProduct(plan, tables, are_logs=True).beliefs({}, budget, targets)
+    if beliefs.log_evidence == NEVER:
+        raise Impossible
+    return [
+        float(beliefs.log_marginal(target)[int(wire >= 0)])
+        for target, wire in zip(targets, problem.targets, strict=True)
+    ]

@@ -5,8 +5,8 @@ from functools import cached_property
 from math import fsum
 
 from causelog.graphs import is_cyclic, strongly_connected
-from causelog.inference.chances import chance_of
-from causelog.inference.circuits import FALSE, TRUE, Circuit, Conjunction, UnknownCoin, Wire
+from causelog.inference.circuits import FALSE, TRUE, And, Circuit, UnknownCoin, Wire
+from causelog.inference.log_probabilities import chance_of
 from causelog.inference.loops import Body, wire_loop
 from causelog.inference.variables import Step, wire_mixture
 from causelog.limits import Budget
@@ -71,7 +71,7 @@ class Coins:
 
     def _toss(self, number: int, weight: float, rest: float) -> Wire:
         if rest and number not in self._tosses:
-            self._tosses[number] = self.circuit.fresh(Conjunction((), chance_of(weight, rest)))
+            self._tosses[number] = self.circuit.fresh(And((), chance_of(weight, rest)))
         return self._tosses.get(number, TRUE)
 
 

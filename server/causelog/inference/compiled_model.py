@@ -8,6 +8,7 @@ from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, Failures
 from causelog.grounding.ground_program import GroundProgram
 from causelog.grounding.solutions import solutions
+from causelog.inference.circuit_building import Coins, World
 from causelog.inference.circuits import FALSE, TRUE, Wire
 from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError
 from causelog.inference.scenarios import Goal, shown
@@ -19,7 +20,6 @@ from causelog.inference.variables import (
     require_discrete,
     with_steps,
 )
-from causelog.inference.worlds import Coins, World
 from causelog.limits import Budget
 from causelog.model.atoms import Atom
 from causelog.program.clauses import Clause, Literal, is_auxiliary
@@ -33,7 +33,7 @@ type Conjunction = tuple[Literal, ...]
 """Of ground literals."""
 
 
-class Subject:
+class CompiledModel:
     """It keeps its circuit, so later questions reuse the gates of earlier ones."""
 
     def __init__(
