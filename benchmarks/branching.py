@@ -2,13 +2,14 @@
 
     python benchmarks/branching.py [--draws N] [--samples N] [--plots FOLDER]
 
-It needs the `compare` extra. Beside their `do(a(5))`, it sets `a` to a value that the learner has
-seen, since forests do not extrapolate. The plots are those of the examples' own parameters.
+It needs the `compare` extra. The plots are those of the examples' own parameters.
 """
 
 import argparse
+import warnings
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from harness import row, table
@@ -16,15 +17,20 @@ from harness import row, table
 from causelog.analysis import Snapshot
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.comparing import SAMPLES, compare
-from causelog.analysis.questions.samples import sampled
+from causelog.analysis.questions.comparison_design import ComparisonDesign
+from causelog.fitting.comparison.distances import components, distance
+from causelog.fitting.comparison.regression import Regressions
+from causelog.fitting.comparison.results import CLOSE, Regressor
+from causelog.fitting.comparison.structure_learning import (
+    MOST_GRAPHS,
+    equivalent_graphs,
+    learn_graph,
+)
 from causelog.inference.scenarios import typed
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PROGRAMS = {"Algorithm 1": "algorithm1", "Algorithm 2": "algorithm2"}
 DIAMOND = ("a", "b"), ("a", "c"), ("b", "d"), ("c", "d")
-SEEN_QUANTILE = 0.9
-CLOSE = 0.15
-"""A distance that counts as a match."""
 
 
 def drawn_parameters(seed):
@@ -52,62 +58,60 @@ def program(name, parameters=None):
     return Groundings(Snapshot(name, read))
 
 
-def seen_intervention(groundings, seed):
-    (values,) = sampled(groundings, typed(["a"]), SAMPLES, seed).arrays()
-    return f"a({np.quantile(values, SEEN_QUANTILE):.2f})"
+class Outcome(NamedTuple):
+    """Of the graph that does best after the intervention, on the variable where it does worst."""
+
+    before: float
+    after: float
+    components_of_c: tuple[int, int]
+    has_diamond: bool
 
 
-def run(name, seed, samples):
-    groundings = program(name, drawn_parameters(seed))
-    return [
-        compare(groundings, [do], samples=samples, seed=seed, plots=False)
-        for do in ("a(5)", seen_intervention(groundings, seed))
-    ]
+def run(name, seed, count):
+    """Both regressors get the same samples and the same learned class."""
+    design = ComparisonDesign(program(name, drawn_parameters(seed)), typed([], do=["a(5)"]))
+    samples = design.samples(count, seed)
+    variables, imposed = samples.variables, samples.imposed
+    names = [variable.name for variable in variables]
+    graphs = equivalent_graphs(learn_graph(variables, samples.training)[0], MOST_GRAPHS)
+    diamond = tuple(tuple(sorted(names.index(c) for c, e in DIAMOND if e == n)) for n in names)
+
+    def worst(own, learned):
+        return max(map(distance, variables, own.T, learned.T, strict=True))
+
+    c = [names.index("c")]
+    in_program = components(samples.after[:, c])
+    for regressor in Regressor:
+        regressions = Regressions(variables, samples.training, regressor, seed)
+        after = {graph: regressions.sample(graph, imposed) for graph in graphs}
+        best = min(graphs, key=lambda graph: worst(samples.after, after[graph]))
+        yield Outcome(
+            worst(samples.before, regressions.sample(best, {})),
+            worst(samples.after, after[best]),
+            (in_program, components(after[best][:, c])),
+            diamond in graphs,
+        )
 
 
-def best_distance(stage):
-    """Of the graph of the class that does best, for the variable on which it does worst."""
-    return min(map(max, zip(*(fit.distances for fit in stage.fits), strict=True)))
-
-
-def modes_of_c(stage):
-    return next(fit.components for fit in stage.fits if fit.variable == "c")
-
-
-def report(results):
-    stages = {
-        title: {
-            "observed": [far.before for far, _ in runs],
-            "`do(a(5))`": [far.after for far, _ in runs],
-            "`do` at a seen value": [near.after for _, near in runs],
-        }
-        for title, runs in results.items()
-    }
-    table("Distance", "Program", "Stage", "Median", "Range", f"Draws within {CLOSE}", "Noise")
-    for title, own in stages.items():
-        for when, found in own.items():
-            best = list(map(best_distance, found))
-            close = f"{sum(distance <= CLOSE for distance in best)} of {len(best)}"
-            spread = f"{min(best):.2f} to {max(best):.2f}"
-            row(title, when, f"{median(best):.2f}", spread, close, f"{found[0].fits[0].noise:.2f}")
-    columns = "`c` in the program", "`c` in the graph", "All variables in the program"
-    table("Draws with more than one mixture component", "Program", "Stage", *columns)
-    for title, own in stages.items():
-        for when, found in own.items():
-            counts = zip(
-                *((*modes_of_c(stage), stage.components[0]) for stage in found), strict=True
-            )
-            row(title, when, *(sum(count > 1 for count in column) for column in counts))
-    table("Learned classes", "Program", "Draws whose class holds a → b → d ← c ← a")
-    for title, runs in results.items():
-        row(title, sum(DIAMOND in far.graphs for far, _ in runs))
+def report(title, regressor, outcomes):
+    before, after, mixtures, diamonds = zip(*outcomes, strict=True)
+    row(
+        title,
+        regressor,
+        f"{median(before):.2f}",
+        f"{median(after):.2f}",
+        f"{min(after):.2f} to {max(after):.2f}",
+        sum(found <= CLOSE for found in after),
+        ", ".join(str(sum(count > 1 for count in own)) for own in zip(*mixtures, strict=True)),
+        sum(diamonds),
+    )
 
 
 def save_plots(folder):
     folder.mkdir(parents=True, exist_ok=True)
     for name in PROGRAMS.values():
-        far, near = (compare(program(name), [do]) for do in ("a(5)", "a(1)"))
-        for when, stage in ("before", far.before), ("a5", far.after), ("a1", near.after):
+        found = compare(program(name), ["a(5)"])
+        for when, stage in ("before", found.before), ("after", found.after):
             (folder / f"{name}-{when}.png").write_bytes(stage.plot)
 
 
@@ -117,10 +121,14 @@ def main():
     parser.add_argument("--samples", type=int, default=SAMPLES)
     parser.add_argument("--plots", type=Path, metavar="FOLDER")
     options = parser.parse_args()
-    draws = range(options.draws)
-    report(
-        {t: [run(name, seed, options.samples) for seed in draws] for t, name in PROGRAMS.items()}
-    )
+    warnings.simplefilter("ignore")
+    columns = "Observed, median", "`do(a(5))`, median", "Range", f"Draws within {CLOSE}"
+    counts = "Draws where `c` is a mixture: program, graph", "Classes with a → b → d ← c ← a"
+    table("Distance from the program", "Program", "Regressor", *columns, *counts)
+    for title, name in PROGRAMS.items():
+        runs = [list(run(name, seed, options.samples)) for seed in range(options.draws)]
+        for regressor, *outcomes in zip(Regressor, *runs, strict=True):
+            report(title, regressor, outcomes)
     if options.plots:
         save_plots(options.plots)
 

@@ -15,7 +15,9 @@ from causelog.limits import Cancelled, Watcher
 from causelog.prose import plain
 from support import causelog, seeds, snapshot
 
-equivalent_graphs = pytest.importorskip("causelog.fitting.comparison.learning").equivalent_graphs
+equivalent_graphs = pytest.importorskip(
+    "causelog.fitting.comparison.structure_learning"
+).equivalent_graphs
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COIN = (Path(__file__).parents[1] / "cases/branching/direction_depends_on_a_coin.pl").read_text()
@@ -28,11 +30,24 @@ def lens(program):
 
 
 def test_a_graph_predicts_the_plain_program():
-    found = compare(Groundings(snapshot(FIRST.read_text())), ["a(1)"], samples=1000, plots=False)
+    found = compare(Groundings(snapshot(FIRST.read_text())), ["a(5)"], samples=2000, plots=False)
     assert len(found.graphs) == 3
     assert (("a", "b"), ("a", "c"), ("b", "d"), ("c", "d")) in found.graphs
-    assert found.before.worst(0).distances[0] < 0.1 and found.after.worst(0).distances[0] < 0.2
-    assert not found.notes
+    assert found.before.worst.distances[0] < 0.1 and found.after.worst.distances[0] < 0.15
+    assert "linear trend" in found.notes[0] and "predicts do(a(5))" in plain(found.conclusion())
+
+
+def test_forests_alone_do_not_extrapolate(tmp_path):
+    (tmp_path / "main.pl").write_text("x(X):gaussian(X,0,1). y(Y):gaussian(Y,X,1) :- x(X).")
+    options = "--do", "x(9)", "-n", 500, "--plots", tmp_path, "--regressor", "forest"
+    last = causelog("compare", tmp_path / "main.pl", *options).out.splitlines()[-1]
+    assert last.endswith("matches the observations but misses do(x(9)) by 1.00 for y.")
+
+
+def test_the_forest_learns_what_the_trend_leaves():
+    curved = "x(X):uniform(X,0,3). y(Y):gaussian(Y,M,1) :- x(X), M is 3*X*X."
+    found = compare(Groundings(snapshot(curved)), ["x(1.5)"], samples=2000, plots=False)
+    assert found.after.worst.distances[0] < 0.2  # A line is off by over two deviations here.
 
 
 def test_no_graph_predicts_the_branching_program(tmp_path):
@@ -40,8 +55,8 @@ def test_no_graph_predicts_the_branching_program(tmp_path):
     found = causelog("compare", SECOND, *options).json()
     before, after = ({v["variable"]: v for v in found[s]["variables"]} for s in ("before", "after"))
     assert list(before) == ["a", "c", "b", "d"] and "a" not in after
-    assert max(before["c"]["distances"]) < 0.12 and min(after["c"]["distances"]) > 0.25
-    assert after["c"]["components"] == [2, 1]
+    assert max(before["c"]["distances"]) < 0.15 and min(after["c"]["distances"]) > 0.25
+    assert after["c"]["components"] == [2, 1] and "a mixture of 2" in found["conclusion"]
     assert Path(found["after"]["plot"]).read_bytes().startswith(b"\x89PNG")
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from causelog.analysis.questions.asking import Groundings
-from causelog.analysis.questions.comparing import compare
+from causelog.analysis.questions.comparing import SAMPLES, compare
 from causelog.cli.arguments import (
     UsageError,
     add_format,
@@ -17,7 +17,7 @@ from causelog.cli.arguments import (
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, progress_line
 from causelog.cli.terminal import Terminal
-from causelog.fitting.comparison.results import Comparison, Stage
+from causelog.fitting.comparison.results import Comparison, Regressor, Stage
 from causelog.prose import Prose, code, plain
 
 
@@ -30,9 +30,19 @@ def add_options(command: ArgumentParser) -> None:
         "--do", action="append", required=True, metavar="LIT", help="such as a, \\+a or a(5)"
     )
     command.add_argument(
-        "-n", type=at_least(200), default=2000, metavar="N", help="samples (default: 2000)"
+        "-n",
+        type=at_least(200),
+        default=SAMPLES,
+        metavar="N",
+        help="samples (default: %(default)s)",
     )
     command.add_argument("--seed", type=at_least(0), default=0, metavar="S")
+    command.add_argument(
+        "--regressor",
+        choices=list(map(str, Regressor)),
+        default=Regressor.TREND,
+        help="a linear trend with a forest on what is left (default), or a forest alone",
+    )
     command.add_argument(
         "--plots", default=".", metavar="FOLDER", help="where to save the plots (default: here)"
     )
@@ -45,15 +55,24 @@ def run(options: Namespace) -> int:
 
 def _compare(options: Namespace, groundings: Groundings) -> int:
     with progress_line(groundings.snapshot):
-        found = compare(groundings, options.do, options.atoms, options.n, options.seed)
+        found = compare(
+            groundings,
+            options.do,
+            options.atoms,
+            options.n,
+            options.seed,
+            regressor=Regressor(options.regressor),
+        )
     stages = {"before": found.before, "after": found.after}
     paths = {when: _saved(options, when, stage.plot) for when, stage in stages.items()}
     if options.format == "json":
         described = {when: _as_json(stage, paths[when]) for when, stage in stages.items()}
-        print_json(found._asdict() | described | {"notes": list(map(plain, found.notes))})
+        words = {"notes": list(map(plain, found.notes)), "conclusion": plain(found.conclusion())}
+        print_json(found._asdict() | described | words)
         return 0
     terminal = Terminal(sys.stdout, groundings.snapshot.sources)
-    for line in *_lines(found), f"Plots: {code(paths['before'])} and {code(paths['after'])}":
+    plots = f"Plots: {code(paths['before'])} and {code(paths['after'])}"
+    for line in *_lines(found), plots, "", found.conclusion():
         terminal.write(terminal.prose(line))
     return 0
 
@@ -74,7 +93,7 @@ def _as_json(stage: Stage, plot: str) -> dict[str, object]:
 
 
 def _lines(found: Comparison) -> Iterator[Prose]:
-    opening, *verification = found.summary()
+    opening, *findings = found.summary()
     yield opening
     for number, edges in enumerate(found.graphs, 1):
         arrows = ", ".join(code(f"{cause} → {effect}") for cause, effect in edges)
@@ -82,7 +101,7 @@ def _lines(found: Comparison) -> Iterator[Prose]:
     yield from _table("Before", found.before)
     yield from _table(f"After {code(f'do({found.intervention})')}", found.after)
     yield ""
-    yield from (*verification, *found.notes)
+    yield from (*findings, *found.notes)
 
 
 def _table(title: Prose, stage: Stage) -> Iterator[Prose]:

@@ -6,12 +6,12 @@ from importlib.util import find_spec
 from typing import Any
 
 from causelog.analysis.questions.asking import Groundings
-from causelog.analysis.questions.design import Design
+from causelog.analysis.questions.comparison_design import ComparisonDesign
 from causelog.analysis.questions.samples import sampled
 from causelog.analysis.rivalry import Refusal
 from causelog.analysis.snapshot import Snapshot
 from causelog.explain.checks.branches import loop_at
-from causelog.fitting.comparison.results import Comparison
+from causelog.fitting.comparison.results import Comparison, Regressor
 from causelog.inference.errors import QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, shown, typed
 from causelog.program.clauses import Literal
@@ -20,11 +20,11 @@ from causelog.prose import code
 from causelog.source import Span
 from causelog.values import Real
 
-SAMPLES = 2000
+SAMPLES = 5000
 MOST_SAMPLES = 100_000
 _LIBRARIES = "matplotlib", "pandas", "pgmpy", "scipy", "sklearn"
 _TELLING_QUANTILE = 0.95
-"""Far enough out to part the branches, and still among the values that a forest has seen."""
+"""Far enough out to part the branches, and still among the values that the learner has seen."""
 
 
 def comparison(snapshot: Snapshot, do: str, seed: int = 0) -> Comparison | Refusal:
@@ -65,6 +65,7 @@ def compare(
     samples: int = SAMPLES,
     seed: int = 0,
     plots: bool = True,
+    regressor: Regressor = Regressor.TREND,
 ) -> Comparison:
     """`atoms` name the variables that the learner sees. Raises `QueryError` and `Cancelled`."""
     if not all(map(find_spec, _LIBRARIES)):
@@ -72,11 +73,11 @@ def compare(
         raise misuse(f"comparing needs further libraries; run {command} in Causelog's source")
     if samples > MOST_SAMPLES:
         raise misuse(f"a comparison takes {MOST_SAMPLES:,} samples at most")
-    design = Design(groundings, typed(atoms, do=do))
-    tables = design.tables(samples, seed)
-    from causelog.fitting.comparison.experiment import Experiment
+    design = ComparisonDesign(groundings, typed(atoms, do=do))
+    tables = design.samples(samples, seed)
+    from causelog.fitting.comparison.experiment import compare_with_learned_graphs
 
-    found = Experiment(tables, seed, groundings.snapshot.watcher, plots).run()
+    found = compare_with_learned_graphs(tables, regressor, seed, groundings.snapshot.watcher, plots)
     return found._replace(notes=(*design.notes, *found.notes))
 
 

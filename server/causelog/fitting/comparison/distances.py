@@ -6,21 +6,21 @@ import numpy as np
 from scipy import stats
 from sklearn.mixture import GaussianMixture
 
-from causelog.fitting.comparison.results import Variable
+from causelog.fitting.comparison.results import ComparedVariable
 
 MOST_COMPONENTS = 6
 _CONFIDENCE = 0.95
 _REPEATS = 2000
 
 
-def distance(variable: Variable, first: Any, second: Any) -> float:
+def distance(variable: ComparedVariable, first: Any, second: Any) -> float:
     """Kolmogorov and Smirnov's for numbers, and total variation for levels."""
     if not variable.levels:
         return float(stats.ks_2samp(first, second, method="asymp").statistic)
     return float(np.abs(_shares(variable, first) - _shares(variable, second)).sum() / 2)
 
 
-def noise(variable: Variable, values: Any, generator: np.random.Generator) -> float:
+def noise(variable: ComparedVariable, values: Any, generator: np.random.Generator) -> float:
     """What the distance between two samples of this distribution usually stays below."""
     size = len(values)
     if not variable.levels:
@@ -42,5 +42,5 @@ def components(table: Any) -> int:
     return most
 
 
-def _shares(variable: Variable, values: Any) -> Any:
+def _shares(variable: ComparedVariable, values: Any) -> Any:
     return np.bincount(values.astype(int), minlength=len(variable.levels)) / len(values)

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from causelog.fitting.comparison.results import Variable
+from causelog.fitting.comparison.results import ComparedVariable
 
 _COLOURS = {"program": "#0072b2", "learned graph": "#e69f00"}
 _MOST_POINTS = 600
@@ -16,7 +16,7 @@ _JITTER = 0.3
 _LONGEST_LABEL = 24
 
 
-def pair_plot(title: str, variables: list[Variable], program: Any, graph: Any) -> bytes:
+def pair_plot(title: str, variables: list[ComparedVariable], program: Any, graph: Any) -> bytes:
     """A PNG. Names are drawn as they are, never as mathematics."""
     size, tables = len(variables), list(zip((program, graph), _COLOURS.values(), strict=True))
     side = max(1.6 * size, 3.6)
@@ -55,7 +55,7 @@ def pair_plot(title: str, variables: list[Variable], program: Any, graph: Any) -
     return image.getvalue()
 
 
-def _bins(variable: Variable, values: Any) -> Any:
+def _bins(variable: ComparedVariable, values: Any) -> Any:
     if variable.levels:
         return np.arange(len(variable.levels) + 1) - 0.5
     return np.histogram_bin_edges(values, _BINS)

@@ -1,22 +1,35 @@
 """What a comparison found, as plain data that a worker can send."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
 from causelog.prose import Prose, code, counted
 
-type Graph = tuple[tuple[int, ...], ...]
-"""For each variable, the positions of its parents."""
+type ParentSets = tuple[tuple[int, ...], ...]
+"""A learned graph: for each variable, the positions of its parents."""
+
+CLOSE = 0.15
+"""The largest distance that counts as a match, unless sampling noise alone goes further."""
 
 
-class Variable(NamedTuple):
+class Regressor(StrEnum):
+    """How a continuous variable is predicted from its parents."""
+
+    TREND = "trend"
+    """A linear trend, and a random forest on what it leaves."""
+    FOREST = "forest"
+    """A random forest alone, as in Witty and Jensen's paper."""
+
+
+class ComparedVariable(NamedTuple):
     name: str
     levels: tuple[str, ...] = ()
     """What the numbers 0, 1, ... stand for. A continuous variable has none."""
 
 
-class Fit(NamedTuple):
-    """Of one variable, either before or after the intervention."""
+class MarginalFit(NamedTuple):
+    """How well the graphs match one variable, either before or after the intervention."""
 
     variable: str
     distances: tuple[float, ...]
@@ -26,19 +39,29 @@ class Fit(NamedTuple):
     components: tuple[int, int] | None
     """Of a Gaussian mixture, for the program and for the closest graph."""
 
+    @property
+    def is_close(self) -> bool:
+        return self.distances[0] <= max(CLOSE, self.noise)
+
 
 class Stage(NamedTuple):
-    fits: tuple[Fit, ...]
+    """The program beside the graphs, either before or after the intervention."""
+
+    fits: tuple[MarginalFit, ...]
     components: tuple[int, int] | None
-    """As in `Fit`, for all the continuous variables that are not set, taken together."""
+    """As in `MarginalFit`, for all the continuous variables that are not set, taken together."""
     plot: bytes
     """A PNG of the pairwise and marginal distributions, or nothing if none was asked for."""
 
-    def worst(self, graph: int) -> Fit:
-        return max(self.fits, key=lambda fit: fit.distances[graph])
+    @property
+    def worst(self) -> MarginalFit:
+        """The variable on which the closest graph does worst."""
+        return max(self.fits, key=lambda fit: (not fit.is_close, fit.distances[0]))
 
 
 class Comparison(NamedTuple):
+    """A program beside the equivalence class that was learned from its samples."""
+
     intervention: str
     samples: int
     method: Prose
@@ -54,8 +77,41 @@ class Comparison(NamedTuple):
             f"samples, by {self.method}."
         )
         for when, stage in ("Before", self.before), ("After", self.after):
-            name, distances, noise, _ = stage.worst(0)
+            name, distances, noise, _ = stage.worst
             yield (
-                f"{when} {code(f'do({self.intervention})')}, the closest graph is off by "
-                f"{distances[0]:.3f} at most, for {code(name)}. Sampling noise reaches {noise:.3f}."
+                f"{when} {self._do}, the closest graph is off by {distances[0]:.3f} at most, "
+                f"for {code(name)}. Sampling noise reaches {noise:.3f}."
             )
+
+    def conclusion(self) -> Prose:
+        """One sentence, which ends the page."""
+        before, after = self.before.worst, self.after.worst
+        if after.is_close:
+            found = (
+                f"The closest learned graph predicts {self._do} to within {after.distances[0]:.2f}"
+            )
+            if before.is_close:
+                return f"{found}, and matches the observations too."
+            return f"{found}, but misses the observations {_gap(before)}."
+        if not before.is_close:
+            return (
+                f"The closest learned graph misses the observations {_gap(before)}, so its miss of "
+                f"{self._do} {_gap(after)} may be the learner's fault."
+            )
+        found = f"The closest learned graph matches the observations but misses {self._do}"
+        for fit in self.after.fits:
+            program, graph = fit.components or (0, 0)
+            if program > graph and not fit.is_close:
+                return (
+                    f"{found} {_gap(after)}: the program makes {code(fit.variable)} a mixture of "
+                    f"{program} Gaussians, where the graph has {graph}."
+                )
+        return f"{found} {_gap(after)}."
+
+    @property
+    def _do(self) -> Prose:
+        return code(f"do({self.intervention})")
+
+
+def _gap(fit: MarginalFit) -> Prose:
+    return f"by {fit.distances[0]:.2f} for {code(fit.variable)}"

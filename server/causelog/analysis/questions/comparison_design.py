@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.samples import sampled
 from causelog.causal.verification import Verification
-from causelog.fitting.comparison.results import Variable
+from causelog.fitting.comparison.results import ComparedVariable
 from causelog.graphs import reachable
 from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, requested, shown
@@ -20,12 +20,14 @@ from causelog.prose import Prose, code, listed
 from causelog.values import show, show_atom, without
 
 if TYPE_CHECKING:
-    from causelog.fitting.comparison.experiment import Tables
+    from causelog.fitting.comparison.experiment import ComparisonSamples
 
 MOST_VARIABLES = 12
 
 
-class Design:
+class ComparisonDesign:
+    """The variables of a comparison, with notes on those that were left out."""
+
     def __init__(self, groundings: Groundings, scenario: Scenario) -> None:
         self._groundings, self._interventions = groundings, scenario.interventions
         experiment, _ = groundings.experiment(scenario._replace(queries=()), judged=False)
@@ -59,14 +61,14 @@ class Design:
         if any(requested(model.program)[1:]):
             self.notes.append("The file's own evidence and interventions were left aside.")
 
-    def tables(self, samples: int, seed: int) -> Tables:
+    def samples(self, count: int, seed: int) -> ComparisonSamples:
         import numpy as np
 
-        from causelog.fitting.comparison.experiment import Tables
+        from causelog.fitting.comparison.experiment import ComparisonSamples
 
-        before = self._draw((), 2 * samples, 2 * seed)
-        after = self._draw(self._interventions, samples, 2 * seed + 1)
-        variables: list[Variable] = []
+        before = self._draw((), 2 * count, 2 * seed)
+        after = self._draw(self._interventions, count, 2 * seed + 1)
+        variables: list[ComparedVariable] = []
         columns: list[Any] = []
         imposed = {}
         for node, *parts in zip(self._nodes, before, after, strict=True):
@@ -74,9 +76,9 @@ class Design:
             name, flaw = code(variable.name), ""
             if np.isnan(column).any():
                 flaw = "has no value in some runs"
-            elif not np.ptp(column[:samples]):
+            elif not np.ptp(column[:count]):
                 flaw = "never varied"
-            elif node in self._targets and np.ptp(column[-samples:]):
+            elif node in self._targets and np.ptp(column[-count:]):
                 flaw = "is a disjunction, and the intervention sets only some of its heads"
             if flaw and node in self._targets:
                 raise QueryError(UNANSWERABLE.at(TYPED, f"{name} {flaw}"))
@@ -90,7 +92,9 @@ class Design:
         if len(imposed) == len(columns):
             raise QueryError(UNANSWERABLE.at(TYPED, "no other variable is left to compare"))
         training, held_out, changed = np.split(np.column_stack(columns), 3)
-        return Tables(variables, training, held_out, changed, imposed, shown(self._settings))
+        return ComparisonSamples(
+            variables, training, held_out, changed, imposed, shown(self._settings)
+        )
 
     def _draw(self, interventions: tuple[Goal, ...], count: int, seed: int) -> Iterator[Any]:
         """For each node, a table with a column for each of its atoms."""
@@ -105,22 +109,22 @@ class Design:
         for node in self._nodes:
             yield np.column_stack([next(arrays) for _ in model.atoms_of(node)])
 
-    def _coded(self, node: Node, table: Any) -> tuple[Variable, Any]:
+    def _coded(self, node: Node, table: Any) -> tuple[ComparedVariable, Any]:
         import numpy as np
 
         model, atoms = self._model, self._model.atoms_of(node)
         predicate, rows = model.atoms.predicates[node], [model.atoms.arguments[a] for a in atoms]
         if type(predicate) is Quantity:
-            return Variable(model.show(node)), table[:, 0]
+            return ComparedVariable(model.show(node)), table[:, 0]
         if not atoms[1:]:
-            return Variable(model.show(node), ("false", "true")), table[:, 0].astype(float)
+            return ComparedVariable(model.show(node), ("false", "true")), table[:, 0].astype(float)
         name, labels = model.show(node), list(map(model.atoms.show, atoms))
         if (position := model.program.finite_positions.get(predicate)) is not None:
             name = show_atom(predicate.name, without(rows[0], position))
             labels = [show(row[position]) for row in rows]
         states, codes = np.unique(~table, axis=0, return_inverse=True)
         levels = (",".join(np.array(labels)[~state]) or "none" for state in states)
-        return Variable(name, tuple(levels)), codes.ravel().astype(float)
+        return ComparedVariable(name, tuple(levels)), codes.ravel().astype(float)
 
     def _node(self, literal: Literal) -> Node:
         model = self._model

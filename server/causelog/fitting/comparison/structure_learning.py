@@ -2,6 +2,7 @@
 
 Max-min hill climbing finds a skeleton by independence tests, then orients it by a score. pgmpy's
 own version takes only discrete data, so the skeleton comes from its PC-stable instead.
+The climb then goes on outside the skeleton.
 """
 
 from collections.abc import Iterator
@@ -16,22 +17,24 @@ from pgmpy.ci_tests import PillaiTrace
 from pgmpy.structure_score import get_scoring_method
 from sklearn.linear_model import LinearRegression
 
-from causelog.fitting.comparison.results import Graph, Variable
+from causelog.fitting.comparison.results import ComparedVariable, ParentSets
 from causelog.prose import Prose
 
+MOST_GRAPHS = 32
+"""Of one equivalence class, that are fitted and tried."""
 _SIGNIFICANCE = 0.01
 _RESTARTS = 10
 
 
-class _Method(NamedTuple):
+class _TestAndScore(NamedTuple):
     test: str
     score: str
     description: Prose
 
 
-_CONTINUOUS = _Method("pearsonr", "bic-g", "partial correlations, Gaussian BIC")
-_DISCRETE = _Method("chi_square", "bic-d", "chi-squared tests, BIC")
-_MIXED = _Method("pillai", "bic-cg", "Pillai's trace, conditional Gaussian BIC")
+_CONTINUOUS = _TestAndScore("pearsonr", "bic-g", "partial correlations, Gaussian BIC")
+_DISCRETE = _TestAndScore("chi_square", "bic-d", "chi-squared tests, BIC")
+_MIXED = _TestAndScore("pillai", "bic-cg", "Pillai's trace, conditional Gaussian BIC")
 
 
 class _LeastSquares(LinearRegression):  # type: ignore[misc]
@@ -44,7 +47,7 @@ class _LeastSquares(LinearRegression):  # type: ignore[misc]
     predict_proba = LinearRegression.predict
 
 
-def learn_graph(variables: list[Variable], table: Any) -> tuple[Graph, Prose]:
+def learn_graph(variables: list[ComparedVariable], table: Any) -> tuple[ParentSets, Prose]:
     """One graph, and the name of the method."""
     kinds = {bool(variable.levels) for variable in variables}
     method = _MIXED if len(kinds) > 1 else _DISCRETE if True in kinds else _CONTINUOUS
@@ -58,24 +61,22 @@ def learn_graph(variables: list[Variable], table: Any) -> tuple[Graph, Prose]:
     skeleton = tested.fit(frame).skeleton_
     absent = [pair for pair in permutations(names, 2) if not skeleton.has_edge(*pair)]
     score = get_scoring_method(method.score, frame)
-    climbs = [
-        HillClimbSearch(
-            score,
-            start,
-            expert_knowledge=ExpertKnowledge(forbidden_edges=absent),
-            return_type="dag",
-            show_progress=False,
+
+    def climb(start: Any, forbidden: list[Any]) -> Any:
+        knowledge = ExpertKnowledge(forbidden_edges=forbidden)
+        search = HillClimbSearch(
+            score, start, expert_knowledge=knowledge, return_type="dag", show_progress=False
         )
-        .fit(frame)
-        .causal_graph_
-        for start in _starts(names, skeleton)
-    ]
+        return search.fit(frame).causal_graph_
+
+    # The tests lose an edge where one cause nearly fixes another, so each climb goes on freely.
+    climbs = (climb(climb(start, absent), []) for start in _starts(names, skeleton))
     best = max(climbs, key=score.score)
     graph = tuple(tuple(sorted(map(names.index, best.predecessors(name)))) for name in names)
-    return graph, f"pgmpy's hill climbing within a PC-stable skeleton ({method.description})"
+    return graph, f"pgmpy's hill climbing from a PC-stable skeleton ({method.description})"
 
 
-def equivalent_graphs(graph: Graph, most: int) -> list[Graph]:
+def equivalent_graphs(graph: ParentSets, most: int) -> list[ParentSets]:
     """Reversing covered edges reaches the whole class (Chickering 1995)."""
     found = [graph]
     for known in found:
