@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from causelog.causal.knowledge.pragmas import read_knowledge
 from causelog.diagnostics import Diagnostic
 from causelog.explain.checks.bodies import body_diagnostics
 from causelog.explain.checks.dialects import dialect_diagnostics
@@ -15,6 +16,7 @@ from causelog.program.program import Program
 
 def static_diagnostics(program: Program, files: Files) -> Iterator[Diagnostic]:
     yield from program.diagnostics
+    yield from read_knowledge(program).diagnostics
     yield from stratification_diagnostics(program)
     yield from undefined_diagnostics(program, files.sources)
     yield from dialect_diagnostics(program, files)
