@@ -9,7 +9,7 @@ from causelog.analysis import Snapshot, read_file
 from causelog.analysis.questions.answering import outcomes
 from causelog.analysis.questions.asking import Groundings
 from causelog.inference.errors import QueryError
-from causelog.inference.experiments import Strategy
+from causelog.inference.estimates import Strategy
 from causelog.inference.scenarios import Scenario, shown, typed
 from causelog.limits import Limits
 from corpus import corpus_files, needs_corpus
