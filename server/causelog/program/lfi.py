@@ -23,6 +23,11 @@ _OPENING = re.compile(
 _TRUTH_VALUES = {"true": True, "false": False}
 
 
+def holds_examples(name: str) -> bool:
+    """Whether a file of observations is Prolog, and so is read as data and not as a table."""
+    return name.strip("'\"").lower().endswith((".pl", ".ev"))
+
+
 def without_separators(source: Source) -> Source | None:
     """The examples as Prolog text with everything at its old offset, or `None` for other files."""
     if "---" not in source.text or not _OPENING.match(source.text):

@@ -18,6 +18,7 @@ from causelog.program.patterns import Pattern, named_constants
 from causelog.program.questions import Question
 from causelog.program.sections import Written
 from causelog.program.sorts import Sorts
+from causelog.program.tables import AttachedTable, Coverage, coverage_of
 from causelog.prose import Prose, code
 from causelog.source import Span
 from causelog.syntax import Pragma
@@ -46,6 +47,7 @@ class Program:
         self.questions: list[Question] = []
         self.signatures: list[Signature] = []
         self.databases: list[Database] = []
+        self.tables: list[AttachedTable] = []
         self.roles: dict[Predicate, Role] = {}
         self.noise: dict[Predicate, Span] = {}
         """Unobserved coins, each with its pragma."""
@@ -148,6 +150,17 @@ class Program:
         """A headless clause for each query, observation and intervention of the file."""
         asked = [call for question in self.questions for call in question.calls]
         return list(map(self.without_values, [request.call for request in self.requests] + asked))
+
+    @cached_property
+    def coverage(self) -> Coverage | None:
+        """What the tables and the examples of `problog lfi` observe, if there are any."""
+        return coverage_of(self.tables, self.databases[0].interpretations)
+
+    @cached_property
+    def observed_by_facts(self) -> set[Predicate]:
+        """The predicates that can vary, and of which some database lists an observation."""
+        listed = {predicate for database in self.databases for predicate in database.observations}
+        return {p for p in listed if p in self.roles and self.can_vary(p)}
 
     @cached_property
     def sorts(self) -> Sorts:

@@ -1,6 +1,6 @@
 """Assembles a program from its files, in the order that its parts depend on each other."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from causelog.diagnostics import UNSUPPORTED, Check, Severity
 from causelog.program.builtins import BUILTINS
@@ -25,6 +25,7 @@ from causelog.program.random_lists import without_random_lists
 from causelog.program.roles import roles_of, why_not_noise
 from causelog.program.sections import Section, Sections, Written
 from causelog.program.statements import StatementReader, changed_predicates
+from causelog.program.tables import NO_TABLES, Tables, with_keys
 from causelog.prose import Prose, code
 from causelog.source import Span, text_at
 from causelog.syntax.terms import Compound, Term, operands
@@ -35,14 +36,13 @@ _ONLY_FACTS = "a mega-example can only hold plain facts"
 _ONLY_EVIDENCE = "an example can only hold evidence without variables"
 
 
-def read_program(files: Files, observed_names: Collection[str] = ()) -> Program:
-    """`observed_names` are those of the predicates that separate tables of observations hold."""
-    return _Reader(files, observed_names).read()
+def read_program(files: Files, tables: Tables = NO_TABLES) -> Program:
+    return _Reader(files, tables).read()
 
 
 class _Reader:
-    def __init__(self, files: Files, observed_names: Collection[str]) -> None:
-        self._files, self._observed_names = files, observed_names
+    def __init__(self, files: Files, tables: Tables) -> None:
+        self._files, self._tables = files, tables
         self._program = Program()
         self._sections = Sections(f for f in files.loaded if f.form is not Form.LFI_EXAMPLES)
         weighted = {f.parsed.source.path for f in files.loaded if f.form is Form.PROBFOIL_LOG}
@@ -65,6 +65,7 @@ class _Reader:
         self._drop_unknown_predicates(program.declared_observed)
         self._drop_unknown_predicates(program.hidden)
         self._drop_random_constraints()
+        self._attach_tables()
         self._place_facts()
         self._set_clauses(program.clauses)
         if rewritten := without_random_lists(program):
@@ -95,7 +96,7 @@ class _Reader:
         for predicate, span in program.observed.items():
             anyone = tuple(Var(f"X{position}") for position in range(predicate.arity))
             program.clauses.append(Clause((Literal(predicate, anyone, span),), (), span, (None,)))
-        for diagnostic in self._files.diagnostics + pragmas.diagnostics:
+        for diagnostic in self._files.diagnostics + self._tables.diagnostics + pragmas.diagnostics:
             program.diagnostics.append(diagnostic)
             program.gaps.append(Gap(diagnostic.message, diagnostic.span, None))
 
@@ -294,6 +295,13 @@ class _Reader:
         if literal.collects and self._program.can_vary(literal.predicate):
             return "Causelog cannot list every solution that this random goal might have"
         return why_unsupported(literal.predicate) if is_undefined else None
+
+    def _attach_tables(self) -> None:
+        program, database = self._program, self._sections.program
+        for table in self._tables.attached:
+            program.tables.append(with_keys(table, program.roles, program.signatures, database))
+        if any(table.keys for table in program.tables):
+            self._assign_roles()
 
     def _place_facts(self) -> None:
         """A fact is a clause of probability 1, an observation, or part of the database."""
