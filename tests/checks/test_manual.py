@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import causelog
+import support
 from causelog.analysis import manual
 from causelog.analysis.questions.queries import query_hints
 from causelog.explain.report import Status, Verdict
@@ -21,9 +22,13 @@ def test_pages_and_codes_correspond():
 
 
 @pytest.mark.parametrize("code", manual.codes())
-def test_the_example_shows_it(code):
+def test_the_example_shows_it(code, tmp_path):
     page = manual.page(code)
     assert page.startswith(f"# {code}\n\n") and manual.summary(code).endswith(".")
+    if network := re.search(r"## Example\n+```bif\n(.*?)```", page, re.DOTALL):
+        (tmp_path / "example.bif").write_text(network[1], "utf-8")
+        assert f"[{code}]" in support.causelog("import", tmp_path / "example.bif").err
+        return
     example = re.search(r"## Example\n.*?```problog\n(.*?)```", page, re.DOTALL)[1]
     program = snapshot(example)
     report = program.report
