@@ -13,7 +13,7 @@ from causelog.analysis.questions.samples import samples
 from causelog.analysis.questions.structure import Adjustment, Independence, adjustment, independence
 from causelog.explain.report import Report
 from causelog.inference.errors import QueryError, misuse
-from causelog.inference.experiments import Method, Strategy
+from causelog.inference.estimates import Method, Strategy
 from causelog.inference.scenarios import Scenario, typed
 from causelog.limits import Cancelled, Limits, Watcher
 from causelog.prose import code, counted, plain
