@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 ROOT = Path(__file__).parent.parent
-PYTHON_VERSIONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
+PYTHON_VERSIONS = ["3.14", "3.15"]
 # The libraries' test suites, and what only a compiler or a type checker reads.
 # NumPy's f2py stays, because SciPy imports it.
 UNUSED = re.compile(r"/tests/|^numpy/_core/_simd\.|\.(h|hh|c|a|lib|pxd|pyi)$")
@@ -30,8 +30,7 @@ WHEEL_PLATFORMS = {
     "linux-arm64": manylinux("aarch64"),
     "darwin-x64": ["macosx_12_0_x86_64"],
     "darwin-arm64": ["macosx_12_0_arm64"],
-    "win32-x64": ["win_amd64"],
-    "win32-arm64": ["win_arm64"],
+    "win32-x64": ["win_amd64"],  # clingo has no wheel for Windows on Arm.
 }
 
 

@@ -5,7 +5,16 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fail, IS_WINDOWS, npm, ROOT, run } from "./run.mjs";
 
-const PYTHONS = ["python3", "python", "py", ...[15, 14, 13, 12, 11].map((n) => `python3.${n}`)];
+/** The oldest Python that Causelog supports, and the only one of them that pgmpy supports. */
+const PREFERRED = readFileSync(path.join(ROOT, ".python-version"), "utf8").trim();
+const PYTHONS = [
+  [`python${PREFERRED}`],
+  ["py", `-${PREFERRED}`],
+  ["python3"],
+  ["python"],
+  ["py"],
+  ["python3.15"],
+];
 
 /** The path of a program in the virtual environment. */
 export function tool(name) {
@@ -13,26 +22,38 @@ export function tool(name) {
 }
 
 export function install() {
-  if (!existsSync(tool("pip"))) run(findPython(), ["-m", "venv", ".venv"]);
+  whenChanged("package-lock.json", "node_modules", () => npm("ci"));
+  const { command, version } = findPython();
+  if (versionOf([tool("python")]) !== version || !existsSync(tool("pip"))) {
+    run(command[0], [...command.slice(1), "-m", "venv", "--clear", ".venv"]);
+  }
   const extras = canCompare() ? ".[dev,compare]" : ".[dev]";
   whenChanged("pyproject.toml", ".venv", () =>
     run(tool("python"), ["-m", "pip", "install", "--quiet", "--editable", extras]),
   );
-  whenChanged("package-lock.json", "node_modules", () => npm("ci"));
   // Where PYTHONDONTWRITEBYTECODE is set, every start would otherwise compile the server again.
   run(tool("python"), ["-m", "compileall", "-q", "server"]);
 }
 
-/** pgmpy has no release for Python 3.15. */
 export function canCompare() {
-  const test = "import sys; sys.exit(sys.version_info >= (3, 15))";
-  return spawnSync(tool("python"), ["-c", test]).status === 0;
+  return versionOf([tool("python")]) === PREFERRED;
 }
 
 function findPython() {
-  const isRecent = (command) =>
-    spawnSync(command, ["-c", "import sys; sys.exit(sys.version_info < (3, 11))"]).status === 0;
-  return PYTHONS.find(isRecent) ?? fail("Causelog needs Python 3.11 or later on PATH.");
+  const usable = PYTHONS.map((command) => ({ command, version: versionOf(command) })).filter(
+    ({ version }) => version?.localeCompare(PREFERRED, "en", { numeric: true }) >= 0,
+  );
+  return (
+    usable.find(({ version }) => version === PREFERRED) ??
+    usable[0] ??
+    fail(`Causelog needs Python ${PREFERRED} or later on PATH.`)
+  );
+}
+
+/** Such as "3.14", or nothing if the command does not run. */
+function versionOf([program, ...args]) {
+  const { stdout } = spawnSync(program, [...args, "--version"], { cwd: ROOT, encoding: "utf8" });
+  return /^Python (\d+\.\d+)/.exec(stdout ?? "")?.[1];
 }
 
 /** Keeps a copy of the manifest with what was installed from it, to notice a change. */

@@ -19,6 +19,7 @@ const COPIED = [
   "vscode-extension/walkthrough",
 ];
 
+// The extension runs on VS Code's own Node, so its target and types follow the oldest VS Code.
 const BUNDLES = [
   { entry: "src/extension.ts", file: "extension.js", platform: "node", target: "node20" },
   { entry: "graph/view.ts", file: "graph/view.js", platform: "browser", target: "es2022" },
