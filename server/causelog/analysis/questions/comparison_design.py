@@ -30,9 +30,9 @@ class ComparisonDesign:
 
     def __init__(self, groundings: Groundings, scenario: Scenario) -> None:
         self._groundings, self._interventions = groundings, scenario.interventions
-        experiment, _ = groundings.experiment(scenario._replace(queries=()), judged=False)
+        conditioned, _ = groundings.conditioned(scenario._replace(queries=()), judged=False)
         self._model = model = groundings.verification.model
-        self._settings = list(experiment.interventions)
+        self._settings = list(conditioned.interventions)
         self._targets = [self._node(model.program.without_value(do)) for do in self._settings]
         self.notes: list[Prose] = []
         if scenario.queries:
@@ -42,7 +42,7 @@ class ComparisonDesign:
                 for goal in scenario.queries
                 for literal in goal.literals
             )
-            nodes = list(map(self._node, experiment.subject.expand_each(goals, budget)))
+            nodes = list(map(self._node, conditioned.compiled.expand_each(goals, budget)))
         else:
             connected = {node for part in model.components.around(self._targets) for node in part}
             hidden = (connected & _switches(groundings.verification)) - {*self._targets}
