@@ -40,7 +40,7 @@ def test_the_fix_mends_the_mistake(code, wrong, mended):
     ("code", "text", "pragma"),
     [
         ("no-random-causes", "s(X):0.4; '':0.6 :- stress(X).\r\n", "random stress/1\r\n"),
-        ("possible-noise", "0.1::b. 0.9::p_a. a :- b, p_a.", "noise p_a/0\n"),
+        ("default-noise", "0.1::b. 0.9::p. a :- b, p. evidence(b).", "observed p/0\n"),
     ],
 )
 def test_the_fix_adds_a_pragma(code, text, pragma):
@@ -86,7 +86,7 @@ def test_a_body_that_can_never_hold(body):
         "0.5::t(X) :- e(X,Y), (r(Y) ; r(X)).",
         ":- dynamic gone/1, lost/0. t :- gone(1), lost.",
         "q('Ann'). q(ann). t :- q('a b'). % 'ann'",
-        "0.5::red. 0.5::green. win :- red, green.",
+        "0.5::red. 0.5::green. win :- red, green. lose :- \\+red, \\+green.",
     ],
 )
 def test_a_correct_program_is_left_alone(text):

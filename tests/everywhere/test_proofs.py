@@ -83,7 +83,7 @@ PROGRAMS = {
         "holds holds",
     ),
     "definitions that negate each other": (
-        "0.5::m(X) :- p(X).\nw(X) :- m(X), e(X,Y), \\+w(Y).",
+        "% causelog: observed m/1\n0.5::m(X) :- p(X).\nw(X) :- m(X), e(X,Y), \\+w(Y).",
         "fails holds",
     ),
     "a triangle through a definition": (

@@ -87,6 +87,7 @@ def random_program(draw):
         weight = "1.0" if head in DEFINED else draw.choice(["0.5"] * 6 + ["1.0", "0.0"])
         prolog.append(rule.as_prolog("" if head in DEFINED else f"{weight}::"))
         asp.append(rule.as_asp(f'instance({rule.head},"{weight}",body({",".join(rule.causes)}))'))
+    prolog.append("% causelog: observed " + ", ".join(f"{p}/{n}" for p, n in RANDOM.items()))
     return "\n".join(prolog), "\n".join(asp)
 
 

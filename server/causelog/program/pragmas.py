@@ -15,9 +15,10 @@ from causelog.values import Predicate
 INVALID_PRAGMA = Check("invalid-pragma", Severity.ERROR)
 
 PRAGMAS_WITH_PREDICATES = ("random", "noise", "observed", "hidden")
+PRAGMAS_ABOUT_VARIABLES = (*PRAGMAS_WITH_PREDICATES, "order", "time", "randomized")
 PRAGMA_NAMES = (
-    *("data", *PRAGMAS_WITH_PREDICATES, "observations"),
-    *("order", "time", "randomized", "same-direction", "ignore", "level"),
+    *("data", "observations", *PRAGMAS_ABOUT_VARIABLES),
+    *("same-direction", "ignore", "level"),
 )
 _MAX_ARITY = 255
 

@@ -35,6 +35,13 @@ class Gap(NamedTuple):
     """Those that it could change directly, or `None` for all."""
 
 
+class CoinUse(NamedTuple):
+    """The one body literal that names a coin, and the predicate whose rule it weights."""
+
+    literal: Span
+    head: Predicate
+
+
 class Program:
     """Filled in by `reader.read_program`, and never changed afterwards."""
 
@@ -50,7 +57,11 @@ class Program:
         self.tables: list[AttachedTable] = []
         self.roles: dict[Predicate, Role] = {}
         self.noise: dict[Predicate, Span] = {}
-        """Unobserved coins, each with its pragma."""
+        """Unobserved coins, each with its pragma, or else with its first fact."""
+        self.default_noise: dict[Predicate, CoinUse] = {}
+        """Those among them that no pragma declares."""
+        self.decisions: dict[Predicate, Span] = {}
+        """Random predicates that nothing causes and only `do` sets, each with its first clause."""
         self.observed: dict[Predicate, Span] = {}
         """Predicates that a pragma makes random. The pragma is the span of their base rate."""
         self.declared_observed: dict[Predicate, Span] = {}

@@ -9,6 +9,7 @@ from causelog.program.continuous.formulas import Quantity
 from causelog.program.continuous.rewriting import rewrite_continuous
 from causelog.program.databases import NEGATIVE, databases_of, split_by_key
 from causelog.program.declarations import declared_name
+from causelog.program.default_noise import default_noise
 from causelog.program.directives import is_set_up, shares_coins
 from causelog.program.engine_predicates import why_unsupported
 from causelog.program.engines import Engine, engine_of
@@ -22,7 +23,7 @@ from causelog.program.pragmas import INVALID_PRAGMA, read_pragmas, why_not_rando
 from causelog.program.program import Gap, Program
 from causelog.program.questions import questions_in
 from causelog.program.random_lists import without_random_lists
-from causelog.program.roles import roles_of, why_not_noise
+from causelog.program.roles import roles_of, why_not_noise, without_idle_weights
 from causelog.program.sections import Section, Sections, Written
 from causelog.program.statements import StatementReader, changed_predicates
 from causelog.program.tables import NO_TABLES, Tables, with_keys
@@ -59,6 +60,7 @@ class _Reader:
         self._read_directives()
         self._mark_namesakes()
         program.questions = [q for s in self._files.sources.values() for q in questions_in(s)]
+        program.clauses = without_idle_weights(program.clauses, self._with_facts())
         rewrite_continuous(program, sections, self._statements)
         self._assign_roles()
         self._drop_invalid_noise()
@@ -68,6 +70,7 @@ class _Reader:
         self._attach_tables()
         self._place_facts()
         self._set_clauses(program.clauses)
+        self._add_default_noise()
         if rewritten := without_random_lists(program):
             self._set_clauses(rewritten)
             self._assign_roles()
@@ -86,6 +89,7 @@ class _Reader:
 
     def _set_clauses(self, clauses: list[Clause]) -> None:
         self._program.clauses = sorted(clauses, key=lambda c: self._files.order(c.span))
+        vars(self._program).pop("clauses_of", None)
 
     def _read_pragmas(self) -> None:
         program = self._program
@@ -229,10 +233,19 @@ class _Reader:
     def _assign_roles(self) -> None:
         program = self._program
         mentioned = [lit.predicate for c in program.constraints + program.calls for lit in c.body]
-        program.roles = roles_of(program.clauses, self._with_facts(), mentioned, program.noise)
+        declared = program.noise.keys() - program.default_noise.keys()
+        program.roles = roles_of(program.clauses, self._with_facts(), mentioned, declared)
+        program.roles |= {use.head: Role.RANDOM for use in program.default_noise.values()}
         asked = (lit.predicate for request in program.requests for lit in request.call.body)
         program.roles |= {p: Role.RANDOM for p in asked if p in program.value_positions}
         program.with_facts = set(self._with_facts())
+
+    def _add_default_noise(self) -> None:
+        program = self._program
+        program.default_noise = default_noise(program)
+        for coin, use in program.default_noise.items():
+            program.noise[coin] = program.own_clauses(coin)[0].span
+            program.roles[use.head] = Role.RANDOM
 
     def _drop_invalid_noise(self) -> None:
         program = self._program

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from causelog.graphs import reachable, reverse
-from causelog.program.builtins import BUILTINS
-from causelog.program.clauses import Clause, Role, is_auxiliary
+from causelog.program.builtins import BUILTINS, FAIL
+from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.continuous.measures import is_measure
 from causelog.program.program import Program, dependencies_of
 from causelog.prose import Prose, code
@@ -37,6 +37,22 @@ def roles_of(
         **dict.fromkeys(reachable(callers, random), Role.DEFINITION),
         **dict.fromkeys(nodes, Role.RANDOM),
     }
+
+
+def without_idle_weights(clauses: list[Clause], with_facts: Collection[Predicate]) -> list[Clause]:
+    """Beside plain rules or facts, a `0.0::` clause makes no mechanism: it is a rule that fails."""
+    zeros = {c.heads[0].predicate for c in clauses if c.probabilities == (0,)}
+    if not zeros:
+        return clauses
+    others = [c for c in clauses if c.probabilities != (0,)]
+    weighted = {h.predicate for c in others for h in c.heads if c.probabilities or h.negated}
+    plain = zeros & {*with_facts, *(c.heads[0].predicate for c in others)} - weighted
+    return [
+        c._replace(probabilities=(), body=(*c.body, Literal(FAIL, (), c.span)))
+        if c.probabilities and c.heads[0].predicate in plain and not c.heads[0].negated
+        else c
+        for c in clauses
+    ]
 
 
 def why_not_noise(program: Program, predicate: Predicate) -> Prose | None:

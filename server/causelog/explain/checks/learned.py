@@ -1,6 +1,5 @@
 """What to know before trusting a program that a learner printed."""
 
-import re
 from collections.abc import Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Severity
@@ -12,22 +11,18 @@ from causelog.program.program import Program
 from causelog.prose import code
 from causelog.source import Sources
 from causelog.syntax.terms import Compound, Constant
-from causelog.values import Predicate
 
 SINGLE_VAR = Check("single-var", Severity.WARNING)
 MISSING_BASE_RATE = Check("missing-base-rate", Severity.WARNING)
 NO_RANDOM_CAUSES = Check("no-random-causes", Severity.INFORMATION)
-POSSIBLE_NOISE = Check("possible-noise", Severity.HINT)
 
 _MOST_FIXES = 8
-_COIN_NAME = re.compile(r"(?:p|u|pf|prob|rule)[_\d]|noise")
 
 
 def learner_diagnostics(program: Program, sources: Sources) -> Iterator[Diagnostic]:
     rules = [clause for clause in program.clauses if clause.probabilities and clause.body]
     if not any(_causes(program, clause) for clause in program.clauses):
         yield from _no_random_causes(program, rules, sources)
-    yield from _possible_noise(program, sources)
     if program.is_learned:
         yield from _missing_base_rates(program)
         yield from _single_var(program, rules)
@@ -58,34 +53,6 @@ def _no_random_causes(
             fixes=[adding_pragma(sources, f"random {predicate}") for predicate in likeliest],
             severity=None if program.is_learned else Severity.HINT,
         )
-
-
-def _possible_noise(program: Program, sources: Sources) -> Iterator[Diagnostic]:
-    """ProbLog's idiom for a rule's weight: a last goal that is a coin nothing else looks at."""
-    uses: dict[Predicate, int] = {}
-    for clause in program.clauses + program.calls:
-        for literal in clause.body:
-            uses[literal.predicate] = uses.get(literal.predicate, 0) + 1
-    for clause in program.clauses:
-        if clause.probabilities or len(causes := _causes(program, clause)) < 2:
-            continue
-        coin = causes[-1].predicate
-        if (
-            uses[coin] > 1
-            or causes[-1].negated
-            or coin in program.noise
-            or coin in program.observed
-        ):
-            continue
-        own = program.own_clauses(coin)
-        is_coin = all(len(c.probabilities) == 1 and not _causes(program, c) for c in own)
-        if is_coin and (_COIN_NAME.match(coin.name) or uses[causes[0].predicate] > 2):
-            yield POSSIBLE_NOISE.at(
-                causes[-1].span,
-                f"{code(coin)} counts as an observed cause; if it is only this rule's weight, "
-                "declare it as noise",
-                fixes=[adding_pragma(sources, f"noise {coin}")],
-            )
 
 
 def _missing_base_rates(program: Program) -> Iterator[Diagnostic]:
