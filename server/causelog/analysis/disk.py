@@ -1,9 +1,13 @@
-"""The one place where a user's files are found and become text."""
+"""The one place where a user's files are found, become text, and are written."""
 
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
+
+from causelog.paths import is_in_project
 
 EXTENSIONS = (".pl", ".plp", ".problog", ".pbl", ".cpl", ".lpad")
 MAX_FILE_BYTES = 1 << 30
@@ -43,6 +47,39 @@ def _require_regular(path: str) -> None:
         raise OSError("larger than 1 GB")
 
 
+def replace_file(path: str, content: bytes) -> None:
+    """Writes the file whole or not at all. Its permissions stay, and so does a link to it."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        with open(path, "wb") as stream:  # A pipe or a device has no content to lose.
+            stream.write(content)
+        return
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".causelog-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if os.path.lexists(target):
+                _copy_permissions(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+
+
+def _copy_permissions(original: str, draft: str) -> None:
+    from shutil import copystat
+
+    os.close(os.open(original, os.O_WRONLY))  # Renaming alone would get round a read-only file.
+    details = os.stat(original)
+    if sys.platform != "win32":
+        for user in -1, details.st_uid:  # Only root may keep another's file theirs.
+            with suppress(OSError):
+                os.chown(draft, user, details.st_gid)
+    copystat(original, draft)
+
+
 def overlaid(
     texts: Mapping[str, str], read: Callable[[str], str] = read_file
 ) -> Callable[[str], str]:
@@ -51,7 +88,8 @@ def overlaid(
 
 
 def programs_under(folder: str, most_folders: int | None = None) -> Iterator[str]:
-    """In a fixed order. Hidden folders and `node_modules` are left out."""
+    """In a fixed order, without hidden folders, `node_modules` and links out of a project."""
     for parent, folders, names in islice(os.walk(folder), most_folders):
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-        yield from (os.path.join(parent, n) for n in sorted(names) if n.endswith(EXTENSIONS))
+        paths = (os.path.join(parent, name) for name in sorted(names) if name.endswith(EXTENSIONS))
+        yield from (p for p in paths if not os.path.islink(p) or is_in_project(p, program=p))

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from causelog.analysis import read_file
+from causelog.analysis.disk import read_file, replace_file
 from causelog.analysis.settings import find_settings
 from causelog.cli.inputs import program_paths
 from causelog.limits import Limits, OverBudget
@@ -53,7 +53,7 @@ def _format(path: str, only_check: bool) -> int:
     elif path == _STANDARD_INPUT:
         sys.stdout.buffer.write(result.encode(*_CODEC))
     elif is_changed:
-        Path(path).write_bytes(result.encode(*_CODEC))
+        replace_file(path, result.encode(*_CODEC))
         print(plain(f"formatted {code(path)}"))
     return int(bool(parsed.diagnostics) or (only_check and is_changed))
 

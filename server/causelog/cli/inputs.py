@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 
 from causelog.analysis import Snapshot, read_file
-from causelog.analysis.disk import EXTENSIONS, overlaid, programs_under
+from causelog.analysis.disk import EXTENSIONS, overlaid, programs_under, replace_file
 from causelog.causal.verification import Verification
 from causelog.cli.arguments import UsageError
 from causelog.prose import code, listed
@@ -18,8 +18,15 @@ def read_named(path: str, read: Callable[[str], str] = read_file) -> str:
         raise UsageError(f"cannot read {code(path)}: {error.strerror or error}") from None
 
 
+def write_named(path: str, content: bytes) -> None:
+    try:
+        replace_file(path, content)
+    except OSError as error:
+        raise UsageError(f"cannot write {code(path)}: {error.strerror or error}") from None
+
+
 def open_program(path: str, options: Namespace) -> Snapshot:
-    data = list(options.data)
+    data = list(expanded(options.data))
     texts = {name: read_named(name) for name in (path, *data)}
     if options.random:
         texts["--random"] = "".join(f"% causelog: random {name}\n" for name in options.random)
@@ -27,8 +34,19 @@ def open_program(path: str, options: Namespace) -> Snapshot:
     return Snapshot(path, overlaid(texts), data=data)
 
 
-def program_paths(paths: Iterable[str]) -> Iterator[str]:
+def expanded(paths: Iterable[str]) -> Iterator[str]:
+    """Windows' shells leave a pattern such as `*.pl` alone. A file of that name comes first."""
     for path in paths:
+        if os.path.lexists(path):
+            yield path
+        else:
+            from glob import glob
+
+            yield from sorted(glob(path, recursive=True)) or [path]
+
+
+def program_paths(paths: Iterable[str]) -> Iterator[str]:
+    for path in expanded(paths):
         if not os.path.isdir(path):
             yield path
         elif found := list(programs_under(path)):

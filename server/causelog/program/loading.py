@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.limits import Limits, OverBudget, over_budget
+from causelog.paths import identity, is_in_project
 from causelog.program.lfi import without_separators
 from causelog.program.probfoil import theory_lines
 from causelog.prose import code
@@ -63,7 +64,8 @@ class Files:
         self.tried: list[str] = [path]
         self.diagnostics: list[Diagnostic] = []
         self._read, self._limits, self._previous = read, limits, previous
-        self._seen = {os.path.abspath(path)}
+        self._chosen = [path, *data]
+        self._seen = {identity(path)}
         self._entered_at: dict[str, Order] = {path: ()}
         self._add(Source(path, read(path)), is_data=False)
         for name in data:
@@ -78,19 +80,31 @@ class Files:
         """When an engine would read it: file after file, but an included one in its place."""
         return *self._entered_at[span.path], span.start
 
+    def refusal_of(self, path: str, named_at: Span) -> Diagnostic | None:
+        """The error for a file that the program may not name, whether or not it exists."""
+        if path in self._chosen or any(is_in_project(path, own) for own in self._chosen):
+            return None
+        message = f"{code(path)} is hidden or outside the project, so it is not read"
+        remedy = f"To make them one project, put an empty {code('causelog.toml')} above both files."
+        return MISSING_FILE.at(named_at, message, notes=[remedy])
+
     def _load(self, reference: _Reference) -> None:
         candidates, named_at, is_data, is_included = reference
         errors = []
         for path in candidates:
-            if os.path.abspath(path) in self._seen:
-                return
+            # A link may be pointed elsewhere later, so even a second name is watched.
             self.tried.append(path)
+            if identity(path) in self._seen:
+                return
+            if refusal := self.refusal_of(path, named_at):
+                self.diagnostics.append(refusal)
+                return
             try:
                 text = self._read(path)
             except (OSError, ValueError) as error:
                 errors.append(getattr(error, "strerror", None) or str(error))
             else:
-                self._seen.add(os.path.abspath(path))
+                self._seen.add(identity(path))
                 place = self.order(named_at) if is_included else (inf,)
                 self._entered_at[path] = *place, len(self.sources)
                 self._add(Source(path, text), is_data)
