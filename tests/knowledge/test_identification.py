@@ -140,6 +140,7 @@ def network(path):
     )
 
 
+@pytest.mark.pgmpy
 @pytest.mark.parametrize("path", corpus_files("networks/*"), ids=lambda path: path.name)
 def test_adjustment_sets_against_pgmpy(path):
     from pgmpy.base import DAG
