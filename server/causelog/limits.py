@@ -29,6 +29,8 @@ class Limits(NamedTuple):
     """Derived facts, atoms and instances together, and also the number of edges."""
     rounds: int = 200_000
     """Steps of one recursion."""
+    inference_megabytes: int = 512
+    """The tables or decision diagrams of one exact answer. What needs more is sampled."""
     seconds: int = 8
     """Processor time for grounding and verifying together, and for each later stage."""
 
