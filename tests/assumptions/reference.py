@@ -31,6 +31,8 @@ class Model(NamedTuple):
 
     def __str__(self):
         noise = [f"% causelog: noise {a[0]}/0" for kind, a, _ in self.groups if kind == "noise"]
+        nodes = (atom for kind, atoms, _ in self.groups if kind == "node" for atom in atoms)
+        noise += (f"% causelog: observed {atom}/0" for atom in nodes)
         return "\n".join([*noise, *(str(rule) for *_, rules in self.groups for rule in rules), ""])
 
 

@@ -16,8 +16,10 @@ ROOTS = "0.5::a. 0.4::b.\n"
 TAIL = "0.1::t0. 0.5::t0 :- c.\n" + "".join(
     f"0.1::t{n + 1}. 0.5::t{n + 1} :- t{n}.\n" for n in range(30)
 )
-GRAPH = "0.5::e(s,m). 0.5::e(m,z). 0.5::e(s,z). reach(s). reach(Y) :- reach(X), e(X,Y).\n"
+GRAPH = "% causelog: observed e/2\n"
+GRAPH += "0.5::e(s,m). 0.5::e(m,z). 0.5::e(s,z). reach(s). reach(Y) :- reach(X), e(X,Y).\n"
 MANY = "".join(f"item({n}).\n" for n in range(300)) + "0.1::x(I) :- item(I).\n"
+MANY += "% causelog: observed a/0, x/1\n"
 
 
 def unfaithful(text):

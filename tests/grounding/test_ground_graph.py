@@ -15,7 +15,7 @@ def edges(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("0.3::s(X). t(X) :- s(X), p(X). p(a). p(b).", ["s(a)", "s(b)"]),
+        ("0.3::s(X). t(X) :- s(X), p(X), s(X). p(a). p(b).", ["s(a)", "s(b)"]),
         ("0.3::s(X). query(s(a)). evidence(s(b)). do(s(c)).", ["s(a)", "s(b)", "s(c)"]),
         ("base(s(person)). 0.3::s(X). person(ann).", ["s(ann)"]),
         (
