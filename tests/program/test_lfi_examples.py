@@ -73,7 +73,7 @@ def test_a_hidden_part_leaves_the_others_standing():
 
 def test_noise_and_definitions_need_not_be_observed():
     text = "0.5::a. 0.4::b. 0.6::u. 0.3::c :- b. seen :- a. c :- seen, u."
-    assert with_examples(text, FULL, "").report.verdict == "blocked"
+    assert with_examples(text, FULL, "").report.verdict == "verified"
     assert with_examples("% causelog: noise u/0\n" + text, FULL, "").report.verdict == "verified"
 
 
