@@ -16,7 +16,7 @@ _COMMANDS = {
     "compare": "compare a program with a graph learned from its samples",
     "independent": "say whether the graph makes two atoms independent",
     "adjust": "print what to adjust for to estimate the effect of a cause",
-    "import": "print a Bayesian network as a program",
+    "import": "print a BIF network or a DAGitty graph as a program",
     "format": "lay out programs in place, keeping their comments and meaning",
     "explain": "print the manual page of a diagnostic or status",
     "server": "run the language server on standard input and output",

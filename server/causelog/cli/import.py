@@ -12,7 +12,7 @@ from causelog.source import Source
 
 
 def add_options(command: ArgumentParser) -> None:
-    command.add_argument("path", metavar="FILE", help="a .bif or .bif.gz file")
+    command.add_argument("path", metavar="FILE", help="a .bif or .bif.gz file, or a DAGitty graph")
 
 
 def run(options: Namespace) -> int:

@@ -7,6 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from causelog.diagnostics import LIMIT_EXCEEDED
+from causelog.formats.bif.spelling import names_in
 from causelog.formats.network import (
     MAX_CELLS,
     Distribution,
@@ -70,7 +71,17 @@ def read_bif(source: Source) -> Network:
         {name: table.parents for name, table in network.items()},
         {name: block.variable.span for name, block in blocks.items()},
     )
-    return network
+    return _renamed(network, reader.real_names)
+
+
+def _renamed(network: Network, real_names: dict[str, list[str]]) -> Network:
+    """With the names that an export could not spell, unless an edit has made two of them equal."""
+    names = {name: real_names.get(name) or [name, *table.states] for name, table in network.items()}
+    renamed = {
+        names[name][0]: Table(tuple(names[name][1:]), tuple(names[p][0] for p in parents), rows)
+        for name, (_, parents, rows) in network.items()
+    }
+    return renamed if len(renamed) == len(network) else network
 
 
 class _Reader(Cursor):
@@ -79,10 +90,11 @@ class _Reader(Cursor):
         self.states: dict[str, tuple[str, ...]] = {}
         self.declared_at: dict[str, Span] = {}
         self.blocks: dict[str, _Block] = {}
+        self.real_names: dict[str, list[str]] = {}
         if self.accept("network"):
             self._names()
             self.expect("{")
-            self._skip_properties()
+            self._properties()
             self.expect("}")
         while self.kind != "end" or not self.states:
             if self.accept("variable"):
@@ -97,7 +109,7 @@ class _Reader(Cursor):
         if name in self.states:
             raise InvalidNetwork(span, f"{code(name)} is declared twice")
         self.expect("{")
-        self._skip_properties()
+        properties = self._properties()
         for text in "type", "discrete", "[":
             self.expect(text)
         count = self.name("the number of states")
@@ -106,12 +118,15 @@ class _Reader(Cursor):
         states = self._list(is_one=count.text == "1")
         self.expect("}")
         self.accept(";")
-        self._skip_properties()
+        properties += self._properties()
         self.expect("}")
         if count.text != str(len(states)):
             raise InvalidNetwork(count.span, f"{code(name)} lists {counted(len(states), 'state')}")
         _require_distinct(states)
         self.states[name], self.declared_at[name] = tuple(text for text, _ in states), span
+        for names in filter(None, map(names_in, properties)):
+            if len(names) - 1 == len(set(names[1:])) == len(states):
+                self.real_names[name] = names
 
     def _probability(self) -> None:
         self.expect("(")
@@ -127,10 +142,10 @@ class _Reader(Cursor):
         self.expect(")")
         self.expect("{")
         entries = []
-        self._skip_properties()
+        self._properties()
         while not self.accept("}"):
             entries.append(self._entry(len(parents)))
-            self._skip_properties()
+            self._properties()
         self.blocks[variable.text] = _Block(variable, parents, entries)
 
     def _entry(self, parent_count: int) -> _Entry:
@@ -170,11 +185,14 @@ class _Reader(Cursor):
         )
         return [_joined(words)] if are_parts else words
 
-    def _skip_properties(self) -> None:
+    def _properties(self) -> list[str]:
+        found = []
         while self.text == "property":
             if not (rest := _PROPERTY.match(self._source.text, self.span.end)):
                 raise InvalidNetwork(self.span, f"this property has no {code(';')} at its end")
+            found.append(rest[0])
             self.jump_to(rest.end())
+        return found
 
 
 def _joined(words: list[Word]) -> Word:

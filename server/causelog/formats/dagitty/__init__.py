@@ -1,0 +1,1 @@
+"""DAGitty's language for causal diagrams, which is a dialect of DOT."""

@@ -1,0 +1,61 @@
+"""A causal diagram without weights, and the program that stands for it."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import NamedTuple
+
+from causelog.formats.names import atom_text, predicate_for
+from causelog.values import Predicate
+
+CONFOUNDER = Predicate("confounder", 2)
+"""The hidden common cause that a two-headed edge stands for."""
+
+_MOST_PARENTS_IN_A_TABLE = 4
+
+
+class CausalDiagram(NamedTuple):
+    parents: Mapping[str, tuple[str, ...]]
+    """Of every variable."""
+    confounded: tuple[tuple[str, str], ...]
+    """The ends of each two-headed edge."""
+    roles: Mapping[str, tuple[str, ...]]
+    """The variables that are marked `latent`, `exposure`, `outcome` and so on."""
+
+
+def program_of_diagram(diagram: CausalDiagram) -> str:
+    """Each variable is true or false, and each weight is to be learned."""
+    atoms = {name: atom_text(predicate_for(name, 0).name) for name in diagram.parents}
+    causes = {name: [atoms[parent] for parent in own] for name, own in diagram.parents.items()}
+    confounders = []
+    for first, second in diagram.confounded:
+        confounders.append(f"{CONFOUNDER.name}({atoms[first]},{atoms[second]})")
+        for end in first, second:
+            causes[end].append(confounders[-1])
+    hidden = [f"{atoms[name]}/0" for name in diagram.roles.get("latent", ())]
+    hidden += [str(CONFOUNDER)] * bool(confounders)
+    # In a pragma, a plain % would start the next comment.
+    header = [f"% causelog: hidden {each.replace('%', r'\x25' + '\\')}" for each in hidden]
+    header += [
+        f"% {role.capitalize()}: {', '.join(atoms[name] for name in names)}"
+        for role, names in diagram.roles.items()
+        if role != "latent"
+    ]
+    paragraphs = [
+        header,
+        [f"t(_)::{atom}." for atom in confounders],
+        *(list(_clauses(atoms[name], own)) for name, own in causes.items()),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+
+
+def _clauses(atom: str, causes: list[str]) -> Iterator[str]:
+    """A full table, which can fit any dependence, or a noisy-or where that would be too long."""
+    if not causes:
+        yield f"t(_)::{atom}."
+    elif len(causes) <= _MOST_PARENTS_IN_A_TABLE:
+        for body in product(*((cause, "\\+" + cause) for cause in causes)):
+            yield f"t(_)::{atom} :- {', '.join(body)}."
+    else:
+        yield "% A noisy-or: each cause can only raise the probability. Negate one that lowers it."
+        yield f"t(_)::{atom}."
+        yield from (f"t(_)::{atom} :- {cause}." for cause in causes)
