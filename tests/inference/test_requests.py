@@ -56,6 +56,10 @@ def test_answers(query, more, arguments, expected):
     ("more", "arguments", "code", "words"),
     [
         ("", ["smoke(ann)"], "unknown-atom", "did you mean smokes?"),
+        ("", ['smokes("ann")'], "unknown-atom", "did you mean ann?"),
+        ('person("cy").', ["smokes(cy)"], "unknown-atom", 'did you mean "cy"?'),
+        ("person('7').", ["smokes(7)"], "unknown-atom", "did you mean '7'?"),
+        ("person(7).", ["smokes('7')"], "unknown-atom", "did you mean 7?"),
         ("", ["smokes"], "unknown-atom", "there is smokes/1"),
         ("", ["smokes(anne)"], "unknown-atom", "did you mean ann?"),
         ("", ["smokes(ann)", "--do", "stress(bobb)"], "unknown-atom", "did you mean bob?"),

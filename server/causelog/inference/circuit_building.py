@@ -71,7 +71,7 @@ class Coins:
 
     def _toss(self, number: int, weight: float, rest: float) -> Wire:
         if rest and number not in self._tosses:
-            self._tosses[number] = self.circuit.fresh(And((), chance_of(weight, rest)))
+            self._tosses[number] = self.circuit.fresh(And((), chance_of(weight, rest), number))
         return self._tosses.get(number, TRUE)
 
 

@@ -1,7 +1,7 @@
-"""Boolean circuits over independent coins: the one form that every engine reads."""
+"""Boolean circuits over independent coins, for whatever a table for each variable cannot say."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from causelog.inference.log_probabilities import Chance, chance_of
 from causelog.source import Span
@@ -9,6 +9,9 @@ from causelog.values import Value
 
 type Wire = int
 """The number of a gate, or `~number` for its negation."""
+
+type Sampler = Callable[[int, Any], list[Any]]
+"""Given a number of runs and a NumPy generator, gives a Boolean array for each of some gates."""
 
 TRUE: Wire = 0
 FALSE: Wire = ~TRUE
@@ -19,6 +22,8 @@ class And(NamedTuple):
 
     inputs: tuple[Wire, ...]
     chance: Chance | None = None
+    instance: int | None = None
+    """The one that owns the coin, unless several coins were merged."""
 
 
 class LoopRule(NamedTuple):
@@ -80,7 +85,14 @@ class UnknownCoin(NamedTuple):
     clause: int
 
 
-type Gate = And | Loop | Mixture | Output | UnknownCoin
+class Input(NamedTuple):
+    """A gate whose values are drawn outside the circuit."""
+
+    inputs: tuple[()]
+    position: int
+
+
+type Gate = And | Input | Loop | Mixture | Output | UnknownCoin
 
 
 class Problem(NamedTuple):
@@ -107,14 +119,27 @@ class Problem(NamedTuple):
 
     def behind(self, kind: type[Gate]) -> dict[int, int]:
         """For each gate that depends on a gate of this kind, one such gate."""
+        if kind not in map(type, self.gates):
+            return {}
+        return self.dependants({n for n, gate in enumerate(self.gates) if type(gate) is kind})
+
+    def dependants(self, origins: Collection[int]) -> dict[int, int]:
+        """For each gate that is one of these or depends on one, such an origin."""
         found: dict[int, int] = {}
-        for number in self.uses() if kind in map(type, self.gates) else ():
-            gate = self.gates[number]
-            if isinstance(gate, kind):
+        for number in self.uses() if origins else ():
+            inputs = map(gate_of, self.gates[number].inputs)
+            if number in origins:
                 found[number] = number
-            elif origin := next(filter(None, map(found.get, map(gate_of, gate.inputs))), None):
+            elif origin := next(filter(None, map(found.get, inputs)), None):
                 found[number] = origin
         return found
+
+    def with_inputs(self, numbers: Iterable[int]) -> Problem:
+        """These gates become inputs, in this order."""
+        gates = list(self.gates)
+        for position, number in enumerate(numbers):
+            gates[number] = Input((), position)
+        return self._replace(gates=gates)
 
     def with_any_chances(self) -> Problem:
         """For asking only what is possible, which no unknown probability changes."""
@@ -135,14 +160,12 @@ class Circuit:
         self.gates: list[Gate] = [And(())]
         self._numbers: dict[Gate, Wire] = {}
 
-    def all_of(self, wires: Iterable[Wire], chance: Chance | None = None) -> Wire:
+    def all_of(self, wires: Iterable[Wire]) -> Wire:
         inputs = dict.fromkeys(wires)
         inputs.pop(TRUE, None)
         for wire in inputs:
             if wire == FALSE or ~wire in inputs:
                 return FALSE
-        if chance is not None:
-            return self.fresh(And(tuple(inputs), chance))
         if len(inputs) < 2:
             return next(iter(inputs), TRUE)
         return self.shared(And(tuple(inputs)))
@@ -151,8 +174,8 @@ class Circuit:
         return ~self.all_of([~wire for wire in wires])
 
     def copy(self, gate: Gate, inputs: Sequence[Wire]) -> Wire:
-        if isinstance(gate, And):
-            return self.all_of(inputs, gate.chance)
+        if isinstance(gate, And) and not gate.chance:
+            return self.all_of(inputs)
         return self.fresh(gate._replace(inputs=tuple(inputs)))  # type: ignore[arg-type]
 
     def fresh(self, gate: Gate) -> Wire:

@@ -125,6 +125,11 @@ class CompiledModel:
             wires.append(~wire if literal.negated else wire)
         return wires
 
+    def coin_name(self, number: int) -> str:
+        """That of an instance. Unlike its number, it stays the same if more atoms are grounded."""
+        clause, head, causes, *_ = self._coins.instances[number]
+        return " ".join([str(clause), *map(self.ground.atoms.show, (head, *causes))])
+
     def require_boolean(self, literals: Iterable[Literal]) -> None:
         for literal in literals if self.program.valued else ():
             require_discrete(self.program, literal)

@@ -1,13 +1,19 @@
 """Ground evidence and interventions on one compiled, and the probabilities that follow."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import log
 
 from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic, Label
 from causelog.inference.circuit_building import World
-from causelog.inference.circuits import FALSE, TRUE, Mixture, Problem, UnknownCoin, Wire, gate_of
+from causelog.inference.circuits import (
+    FALSE,
+    Mixture,
+    Problem,
+    Sampler,
+    UnknownCoin,
+    Wire,
+    gate_of,
+)
 from causelog.inference.compiled_model import CompiledModel, Conjunction
 from causelog.inference.conflicts import smallest_conflict
 from causelog.inference.errors import IMPOSSIBLE_EVIDENCE, TYPED, UNANSWERABLE, QueryError
@@ -17,13 +23,10 @@ from causelog.inference.log_probabilities import NEVER
 from causelog.inference.scenarios import shown
 from causelog.inference.simplification import Impossible, conditioned, folded
 from causelog.inference.variables import fixed_step
-from causelog.limits import Budget, OverBudget
+from causelog.limits import Budget, OverBudget, over_budget
 from causelog.program.clauses import Literal
 from causelog.program.continuous.measures import token_pattern
 from causelog.prose import Prose, code, listed
-
-_FEWEST_SAMPLES = 100
-"""With fewer effective samples, the interval itself cannot be trusted."""
 
 
 class ConditionedModel:
@@ -59,18 +62,23 @@ class ConditionedModel:
         problem, faults = self.problem(queries)
         targets = [wire for number, wire in enumerate(problem.targets) if number not in faults]
         found: dict[Wire, Estimate] = {}
-        if strategy.method is not Method.SAMPLED:
-            exact = self._exact(problem._replace(targets=targets))
-            found = {wire: Estimate(value) for wire, value in exact.items()}
-        rest = [wire for wire in dict.fromkeys(targets) if wire not in found]
-        if rest and strategy.method is not Method.EXACT:
-            found |= self._sampled(problem._replace(targets=rest), strategy)
+        time_out = None
+        try:
+            if strategy.method is not Method.SAMPLED:
+                for wire, value in self._exact(problem._replace(targets=targets)):
+                    found[wire] = Estimate(value)
+            rest = [wire for wire in dict.fromkeys(targets) if wire not in found]
+            if rest and strategy.method is not Method.EXACT:
+                found.update(self._sampled(problem._replace(targets=rest), strategy))
+        except OverBudget as error:
+            time_out = over_budget(error, queries[0][0].span if queries else TYPED, "inference")
         continuous = problem.behind(Mixture)
         if not continuous.keys().isdisjoint(map(gate_of, problem.required)):
             continuous = dict.fromkeys(map(gate_of, problem.targets), 0)
         return [
             faults.get(number)
             or found.get(wire)
+            or time_out
             or _out_of_reach(queries[number], strategy, gate_of(wire) in continuous)
             for number, wire in enumerate(problem.targets)
         ]
@@ -115,30 +123,29 @@ class ConditionedModel:
             raise QueryError(fault)
         return wire
 
-    def require_possible(self, problem: Problem) -> None:
-        """Passes if that cannot be decided."""
-        if problem.required:
-            self._exact(problem._replace(targets=()))
+    def runs(self, problem: Problem) -> tuple[Problem, Sampler | None]:
+        """A problem to run forwards. If the evidence is within exact reach, no run is rejected."""
+        from causelog.inference.sampling import from_posterior
 
-    def _exact(self, problem: Problem) -> dict[Wire, float]:
         try:
-            return exact_answers(problem, self._budget)
+            problem, sampler = from_posterior(problem, self._budget.renewed()) or (problem, None)
+        except Impossible:
+            raise self._conflict() from None
+        return folded(problem), sampler
+
+    def _exact(self, problem: Problem) -> Iterator[tuple[Wire, float]]:
+        try:
+            yield from exact_answers(problem, self._budget)
         except Impossible:
             raise self._conflict() from None
 
-    def _sampled(self, problem: Problem, strategy: Strategy) -> dict[Wire, Estimate]:
-        from causelog.inference.sampling import frequencies
+    def _sampled(self, problem: Problem, strategy: Strategy) -> Iterator[tuple[Wire, Estimate]]:
+        from causelog.inference.weighting import weighted_estimates
 
+        if strategy.method and problem.required:  # Otherwise the exact engines have seen it.
+            next(self._exact(problem._replace(targets=())), None)
         strategy.progress("Sampling")
-        # Without a chosen method, the exact engines have already failed on this evidence.
-        check = partial(self.require_possible, problem) if strategy.method else lambda: None
-        budget = self._budget.renewed()
-        found = frequencies(folded(problem), strategy.samples, strategy.seed, budget, check)
-        return {
-            wire: Estimate(log(share) if share else NEVER, Method.SAMPLED, interval, samples)
-            for wire, (share, interval, samples) in zip(problem.targets, found, strict=True)
-            if samples >= min(_FEWEST_SAMPLES, strategy.samples)
-        }
+        return weighted_estimates(problem, strategy, self.compiled.coin_name, self._budget)
 
     def _doubt(self, literals: Sequence[Literal], world: World) -> Wire:
         if not world.doubts:
@@ -160,7 +167,7 @@ class ConditionedModel:
         sound = [w for w, doubt in zip(self._required, self._doubts, strict=True) if doubt == FALSE]
         asked = Problem(self._circuit.gates, list(doubts.values()), sound)
         problem = conditioned(asked.with_any_chances())
-        chances = self._exact(problem)
+        chances = dict(self._exact(problem))
         loops = self._before.negative_loops | self._after.negative_loops
         faults = {}
         for (number, doubt), wire in zip(doubts.items(), problem.targets, strict=True):
@@ -193,7 +200,7 @@ class ConditionedModel:
             budget.check()
             problem = Problem(self._circuit.gates, (), [self._required[n] for n in chosen])
             try:
-                if TRUE not in exact_answers(conditioned(problem.with_any_chances()), budget):
+                if not list(exact_answers(conditioned(problem.with_any_chances()), budget)):
                     raise OverBudget("it is too large")
             except Impossible:
                 return True
@@ -225,7 +232,7 @@ class ConditionedModel:
 def _out_of_reach(query: Conjunction, strategy: Strategy, is_continuous: bool) -> Diagnostic:
     reasons = {
         Method.EXACT: "it is too large for exact inference",
-        Method.SAMPLED: "too few samples fit the evidence",
+        Method.SAMPLED: "the evidence is too rare for samples to bound it",
     }
     if is_continuous:
         reasons[Method.EXACT] = "it depends on a continuous value, which can only be sampled"
@@ -233,5 +240,7 @@ def _out_of_reach(query: Conjunction, strategy: Strategy, is_continuous: bool) -
     return LIMIT_EXCEEDED.at(
         query[0].span,
         f"{code(shown(query))} has no answer: {reason}",
-        notes=[f"Raising {code('limits.seconds')} may help."],
+        notes=[
+            f"Raising {code('limits.inference_megabytes')} or {code('limits.seconds')} may help."
+        ],
     )

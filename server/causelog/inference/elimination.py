@@ -66,6 +66,10 @@ class EliminationPlan:
         return _Slot(variable, (*shape, -1), tuple(spare_axes))
 
 
+def most_cells(budget: Budget) -> int:
+    return (budget.limits.inference_megabytes << 20) // np.float64().itemsize
+
+
 def plan_elimination(
     sizes: Sizes, scopes: Sequence[Sequence[int]], most_cells: int, budget: Budget
 ) -> EliminationPlan | None:
@@ -172,7 +176,9 @@ class Beliefs:
             weights = self._arithmetic.decode(joint[:, *known, 0]).reshape(len(joint), -1)
             ends = weights.cumsum(axis=0)
             points = generator.random(count) * ends[-1]
-            states[variable] = (ends[:-1] <= points).sum(axis=0, dtype=np.int32)
+            states[variable] = (ends[:-1] <= points).sum(
+                axis=0, dtype=np.min_scalar_type(len(joint))
+            )
         return states
 
     def _pass_up(self, inputs: dict[int, list[Array]], kept: set[int]) -> dict[int, Array]:

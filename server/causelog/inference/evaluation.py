@@ -4,22 +4,21 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from causelog.graphs import reverse
-from causelog.inference.circuits import TRUE, And, Gate, Loop, Mixture, Output, Wire
-from causelog.limits import Budget
+from causelog.inference.circuits import TRUE, And, Gate, Input, Loop, Mixture, Output, Wire
 
 type Worlds = Any
 """Anything with `&`, `|`, `~` and `==`."""
 
 
 class Evaluation:
-    """`toss` gives the worlds in which the coin of a gate comes up. Only samples can `mix`."""
+    """The set of each gate. `toss` gives that of a coin or an input, and only samples can `mix`."""
 
     def __init__(
         self,
         gates: Sequence[Gate],
         everywhere: Worlds,
         toss: Callable[[int], Worlds],
-        budget: Budget,
+        check: Callable[[], None],
         mix: Callable[[Mixture, list[Worlds]], list[Any]] | None = None,
     ) -> None:
         self._values = values = [everywhere]
@@ -30,15 +29,17 @@ class Evaluation:
                 if gate.chance is not None:
                     inputs.append(toss(number))
                 values.append(self.intersection(inputs))
+            elif isinstance(gate, Input):
+                values.append(toss(number))
             elif isinstance(gate, Loop):
-                values.append(well_founded(gate, inputs, ~everywhere, budget))
+                values.append(well_founded(gate, inputs, ~everywhere, check))
             elif isinstance(gate, Mixture):
                 assert mix
                 values.append(mix(gate, inputs))
             else:
                 assert isinstance(gate, Output)
                 values.append(inputs[0][gate.position])
-            budget.check()
+            check()
 
     def __getitem__(self, wire: Wire) -> Worlds:
         return self._values[wire] if wire >= 0 else ~self._values[~wire]
@@ -52,7 +53,7 @@ class Evaluation:
 
 
 def well_founded(
-    loop: Loop, inputs: Sequence[Worlds], nowhere: Worlds, budget: Budget
+    loop: Loop, inputs: Sequence[Worlds], nowhere: Worlds, check: Callable[[], None]
 ) -> list[Worlds]:
     """Where each member is true, and last, where some member is neither true nor false.
 
@@ -67,7 +68,7 @@ def well_founded(
             for member in reversed(members) if sweep % 2 else members:
                 if member in stale:
                     stale.remove(member)
-                    budget.check()
+                    check()
                     value = nowhere
                     for guard, needs, denies in loop.rules[member]:
                         fired = inputs[guard]

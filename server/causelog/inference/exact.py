@@ -1,7 +1,6 @@
-"""Tries the exact engines, cheapest first. Each gives logarithms, or `None` if it is too large."""
+"""Tries the exact engines on a circuit. Whether one fits depends on sizes, never on the clock."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 
 from causelog.inference.circuits import (
     FALSE,
@@ -9,70 +8,75 @@ from causelog.inference.circuits import (
     And,
     Loop,
     Mixture,
+    Output,
     Problem,
     Wire,
     gate_of,
 )
-from causelog.inference.diagrams import by_decision_diagrams, by_truth_tables
+from causelog.inference.diagrams import by_decision_diagrams, is_small
 from causelog.inference.log_probabilities import NEVER
 from causelog.inference.simplification import folded
-from causelog.limits import Budget, OverBudget
+from causelog.limits import Budget
 
 _PARTS = 8
-"""A list of targets that is too much at once is cut into this many."""
+"""Elimination cuts a list of targets that is too much at once into this many."""
 _PASSES_FOR_TREES = 3
 """Taking the targets one by one may cost so many passes over the whole circuit."""
 
 type _Engine = Callable[[Problem, Budget], list[float] | None]
+type _Answers = Iterator[tuple[Wire, float]]
 
 
-def exact_answers(problem: Problem, budget: Budget) -> dict[Wire, float]:
-    """For the targets that are within reach. Raises `Impossible`.
+def exact_answers(problem: Problem, budget: Budget) -> _Answers:
+    """The logarithm of the probability of each target that is within reach. Raises `Impossible`.
 
     Any answer, be it only for `TRUE`, shows that the required wires can all hold.
     """
-    answers: dict[Wire, float] = {}
-    continuous = problem.behind(Mixture)
+    continuous, looping = problem.behind(Mixture), problem.behind(Loop)
     if not continuous.keys().isdisjoint(map(gate_of, problem.required)):
-        return answers
+        return
     boolean = {wire for wire in problem.targets if gate_of(wire) not in continuous}
     targets = sorted(boolean - {TRUE, FALSE}, key=gate_of)
-    trees = _of_trees(problem._replace(targets=targets))
-    targets = [wire for wire in targets if wire not in trees]
-
-    def attempt(engine: _Engine, chosen: Sequence[Wire], budget: Budget) -> bool:
-        part = folded(problem._replace(targets=chosen))
-        found = _of_coins(part) or by_truth_tables(part, budget)
-        if found is None and (found := engine(part, budget)) is None:
-            return False
-        answers.update({TRUE: 0.0, FALSE: NEVER} | dict(zip(chosen, found, strict=True)))
-        return True
-
-    def eliminate(chosen: Sequence[Wire], budget: Budget) -> None:
-        """The ancestors of a few targets can be narrow where those of all are not."""
-        budget.check()
-        if attempt(_by_elimination, chosen, budget):
-            return
-        if (not answers and attempt(_by_sweeping, chosen, budget)) or len(chosen) < 2:
-            return
-        if answers or attempt(_by_elimination, [], budget):
-            size = -(-len(chosen) // _PARTS)
-            for start in range(0, len(chosen), size):
-                eliminate(chosen[start : start + size], budget)
-
-    looping = problem.behind(Loop)
+    answers = _of_trees(problem._replace(targets=targets))
+    yield from answers.items()
     if looping.keys().isdisjoint(map(gate_of, problem.required)):
-        with suppress(OverBudget):
-            eliminate([wire for wire in targets if gate_of(wire) not in looping], budget.renewed())
+        chosen = [w for w in targets if w not in answers and gate_of(w) not in looping]
+        for wire, value in _by(_by_elimination, problem._replace(targets=chosen), _PARTS, budget):
+            answers[wire] = value
+            yield wire, value
     rest = [wire for wire in targets if wire not in answers]
-    if rest or not answers:
-        with suppress(OverBudget):
-            budget = budget.renewed()
-            if not attempt(by_decision_diagrams, rest, budget) and rest[1:]:
-                for wire in rest:
-                    if not attempt(by_decision_diagrams, [wire], budget):
-                        break
-    return answers | trees
+    if rest or TRUE not in answers:
+        yield from _by(by_decision_diagrams, problem._replace(targets=rest), len(rest), budget)
+
+
+def _by(engine: _Engine, problem: Problem, parts: int, budget: Budget) -> _Answers:
+    """The ancestors of a few targets can be narrow where those of all are not."""
+    too_large: set[int] = set()
+
+    def attempt(chosen: Sequence[Wire]) -> list[tuple[Wire, float]]:
+        part = folded(problem._replace(targets=chosen))
+        solve = by_decision_diagrams if is_small(part) else engine
+        if (found := _of_coins(part) or solve(part, budget.renewed())) is None:
+            return []
+        return [(TRUE, 0.0), (FALSE, NEVER), *zip(chosen, found, strict=True)]
+
+    def split(chosen: Sequence[Wire], is_first: bool) -> _Answers:
+        if too_large:
+            beyond = problem._replace(targets=chosen).dependants(too_large)
+            chosen = [wire for wire in chosen if gate_of(wire) not in beyond]
+        if not (chosen or is_first):
+            return
+        if found := attempt(chosen):
+            yield from found
+        elif len(chosen) == 1:
+            gate = problem.gates[number := gate_of(chosen[0])]
+            too_large.add(gate.inputs[0] if isinstance(gate, Output) else number)
+        elif chosen and (not is_first or attempt([])):
+            size = -(-len(chosen) // parts)
+            for start in range(0, len(chosen), size):
+                yield from split(chosen[start : start + size], False)
+
+    return split(problem.targets, True)
 
 
 def _of_trees(problem: Problem) -> dict[Wire, float]:
@@ -104,10 +108,9 @@ def _of_coins(problem: Problem) -> list[float] | None:
 def _by_elimination(problem: Problem, budget: Budget) -> list[float] | None:
     from causelog.inference.gate_factors import by_elimination
 
-    return by_elimination(problem, budget)
+    found = by_elimination(problem, budget)
+    if found is None:
+        from causelog.inference.sweeping import by_sweeping
 
-
-def _by_sweeping(problem: Problem, budget: Budget) -> list[float] | None:
-    from causelog.inference.sweeping import by_sweeping
-
-    return by_sweeping(problem, budget)
+        return by_sweeping(problem, budget)
+    return found

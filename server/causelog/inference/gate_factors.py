@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from causelog.inference.circuits import And, Problem, Wire, gate_of
-from causelog.inference.elimination import FactorProduct, plan_elimination
+from causelog.inference.circuits import And, Problem, Sampler, Wire, gate_of
+from causelog.inference.elimination import Beliefs, FactorProduct, most_cells, plan_elimination
 from causelog.inference.log_probabilities import CERTAIN, NEVER
 from causelog.inference.simplification import Impossible
 from causelog.limits import Budget
@@ -103,16 +103,34 @@ class Factors:
 
 
 def by_elimination(problem: Problem, budget: Budget) -> list[float] | None:
+    """The logarithm of each target's probability, unless the tables would be too large."""
+    if (found := _beliefs(problem, budget)) is None:
+        return None
+    beliefs, targets = found
+    return [float(beliefs.log_marginal(variable)[state]) for variable, state in targets]
+
+
+def posterior_of_targets(problem: Problem, budget: Budget) -> Sampler | None:
+    if (found := _beliefs(problem, budget)) is None:
+        return None
+    beliefs, targets = found
+
+    def draw(count: int, generator: np.random.Generator) -> list[Table]:
+        states = beliefs.draw(count, generator)
+        return [states[variable] == state for variable, state in targets]
+
+    return draw
+
+
+def _beliefs(problem: Problem, budget: Budget) -> tuple[Beliefs, list[tuple[int, int]]] | None:
+    """With the variable of each target, and the state in which the target holds."""
     factors = Factors(problem, budget)
     scopes, tables = [f.scope for f in factors.factors], [f.table for f in factors.factors]
     sizes = {variable: 2 for scope in scopes for variable in scope}
-    if (plan := plan_elimination(sizes, scopes, 1 << 26, budget)) is None:
+    if (plan := plan_elimination(sizes, scopes, most_cells(budget), budget)) is None:
         return None
-    targets = [factors.variables[gate_of(wire)] for wire in problem.targets]
-    beliefs = FactorProduct(plan, tables, are_logs=True).beliefs({}, budget, targets)
+    targets = [(factors.variables[gate_of(wire)], int(wire >= 0)) for wire in problem.targets]
+    beliefs = FactorProduct(plan, tables, are_logs=True).beliefs({}, budget, dict(targets))
     if beliefs.log_evidence == NEVER:
         raise Impossible
-    return [
-        float(beliefs.log_marginal(target)[int(wire >= 0)])
-        for target, wire in zip(targets, problem.targets, strict=True)
-    ]
+    return beliefs, targets

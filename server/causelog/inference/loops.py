@@ -46,7 +46,7 @@ def wire_loop(
     loop = Loop(tuple(guards), rules)
     if len(place) <= _MOST_UNROLLED:
         inputs = [_Formula(circuit, guard) for guard in guards]
-        wires = [f.wire for f in well_founded(loop, inputs, _Formula(circuit, FALSE), budget)]
+        wires = [f.wire for f in well_founded(loop, inputs, _Formula(circuit, FALSE), budget.check)]
     else:
         hub = circuit.shared(loop)
         wires = [circuit.shared(Output((hub,), position)) for position in range(len(place) + 1)]

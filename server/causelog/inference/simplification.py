@@ -61,6 +61,19 @@ def _implied(problem: Problem) -> set[Wire]:
     return known
 
 
+def trimmed(problem: Problem) -> Problem:
+    """Drops the gates that do not matter, and keeps the others in their order."""
+    kept = problem.uses()
+    copies = {number: copy for copy, number in enumerate([TRUE, *kept])}
+    copies |= {~number: ~copy for number, copy in copies.items()}
+    gates = [problem.gates[TRUE]]
+    for gate in map(problem.gates.__getitem__, kept):
+        gates.append(gate._replace(inputs=tuple([copies[wire] for wire in gate.inputs])))  # type: ignore[arg-type]
+    return Problem(
+        gates, *([copies[w] for w in own] for own in (problem.targets, problem.required))
+    )
+
+
 def folded(problem: Problem) -> Problem:
     """Drops the gates that do not matter, and merges the coins that only one gate reads.
 

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.columns import Block, Column, Layout
 from causelog.diagnostics import LIMIT_EXCEEDED
-from causelog.inference.circuits import Problem
+from causelog.inference.circuits import Problem, Sampler
 from causelog.inference.compiled_model import CompiledModel
 from causelog.inference.errors import TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, requested
-from causelog.inference.simplification import folded
 from causelog.limits import OverBudget, over_budget
 from causelog.memory import collector_paused
 from causelog.program.clauses import Literal, Role, is_auxiliary
@@ -58,16 +57,14 @@ def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | 
             goals = scenario.queries or _everything(compiled)
             layout = Layout(conditioned, goals, budget)
             problem, faults = conditioned.problem(layout.queries, layout.values)
-            conditioned.require_possible(problem)
+            for fault in faults.values():
+                raise QueryError(fault)
+            runs = conditioned.runs(problem)
     except OverBudget as error:
         raise QueryError(over_budget(error, TYPED, "sampling")) from None
-    for fault in faults.values():
-        raise QueryError(fault)
     if not layout.columns:
         raise misuse("there is no atom to sample")
-    return Samples(
-        layout.columns, _blocks(groundings, folded(problem), count, seed, len(layout.values))
-    )
+    return Samples(layout.columns, _blocks(groundings, *runs, count, seed, len(layout.values)))
 
 
 def _everything(compiled: CompiledModel) -> list[Goal]:
@@ -86,13 +83,18 @@ def _everything(compiled: CompiledModel) -> list[Goal]:
 
 
 def _blocks(
-    groundings: Groundings, problem: Problem, count: int, seed: int | None, numeric: int
+    groundings: Groundings,
+    problem: Problem,
+    sampler: Sampler | None,
+    count: int,
+    seed: int | None,
+    numeric: int,
 ) -> Iterator[Block]:
     from causelog.inference.sampling import draw
 
     done = 0
     try:
-        for truths, values in draw(problem, count, seed, groundings.budget(), numeric):
+        for truths, values in draw(problem, sampler, count, seed, groundings.budget(), numeric):
             done += len(truths)
             groundings.snapshot.watcher.progress(f"Sampling: {done:,} of {count:,}")
             yield Block(truths, values)
