@@ -94,12 +94,15 @@ _LOGS = _Arithmetic(np.add, np.logaddexp, np.subtract, -1e300, np.log, np.exp, n
 
 
 class FactorProduct:
-    """A plan with a table for each scope. A table has an axis for each variable of its scope."""
+    """A plan with a table for each scope. A table has an axis for each variable of its scope.
+
+    One that differs between the rows of a batch has a last axis for those.
+    """
 
     def __init__(self, plan: EliminationPlan, tables: Iterable[Array], are_logs: bool = False):
         self.plan, self._are_logs = plan, are_logs
         self._tables = [
-            np.transpose(table, axes).reshape(slot.shape)
+            np.transpose(table, [*axes, *range(len(axes), np.ndim(table))]).reshape(slot.shape)
             for table, axes, slot in zip(tables, plan.axes, plan.slots, strict=True)
         ]
 
@@ -159,12 +162,17 @@ class Beliefs:
         with np.errstate(divide="ignore"):
             return self._by_row(self._arithmetic.log(self._summed(variable)))
 
-    def expected_counts(self, factor: int, weights: Array) -> Array:
-        """How often each cell of a factor's table applies, if each row occurs `weights` times."""
+    def expected_counts(self, factor: int, weights: Array, by_row: bool = False) -> Array:
+        """How often each cell of a factor's table applies, if each row occurs `weights` times.
+
+        `by_row` keeps the rows apart, on a last axis.
+        """
         plan, arithmetic = self._plan, self._arithmetic
         (variable, _, spare_axes), axes = plan.slots[factor], plan.axes[factor]
         family = arithmetic.decode(arithmetic.plus.reduce(self._joints[variable], spare_axes))
         weights = np.where(self._log_evidence > -np.inf, weights, 0.0)
+        if by_row:
+            return (family * weights).transpose(*np.argsort(axes), -1)
         counts = family @ weights if family.shape[-1] > 1 else family[..., 0] * weights.sum()
         return counts.transpose(np.argsort(axes))
 
