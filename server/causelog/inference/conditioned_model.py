@@ -44,7 +44,6 @@ class ConditionedModel:
     ) -> None:
         self._narrows_conflicts = narrows_conflicts
         self.compiled, self._budget = compiled, budget
-        self.subject = compiled
         self.given, self.interventions, self.observed = given, interventions, observed
         self._before, self._after = compiled.worlds(interventions)
         self._circuit = self._after.circuit

@@ -69,8 +69,6 @@ class Groundings:
         observed = compiled.expand_each(scenario.observed, budget)
         return ConditionedModel(compiled, budget, given, interventions, observed), verification
 
-    experiment = conditioned
-
     def compiled(
         self, scenario: Scenario, judged: bool
     ) -> tuple[CompiledModel, Verification | None]:
