@@ -5,9 +5,10 @@ arrowhead says "no ancestor of the other end" and a tail says "an ancestor". Wit
 rules 5 to 7 never apply. The program's own graph is a rival, so only its marks can be shown.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from causelog.causal.ancestral_graphs import AncestralGraph
 from causelog.causal.knowledge.restrictions import Restrictions
@@ -15,9 +16,9 @@ from causelog.graphs import strongly_connected
 from causelog.limits import Budget
 from causelog.model.causal_model import Node
 
-type Twins = Callable[[Node, list[Node]], Iterable[tuple[Node, Node]]]
-"""From a cause and some of its effects, each that a symmetry moves while it fixes the cause, with
-its image."""
+type Twins = Callable[[Mapping[Node, Collection[Node]]], Iterable[tuple[Node, Node, Node]]]
+"""From some causes of each effect, those that a symmetry fixes while it moves the effect: each as
+the cause, the effect and its image."""
 type PairTest = Callable[[Node, Node], bool]
 
 _NOTHING: frozenset[Node] = frozenset()
@@ -35,9 +36,9 @@ def robust_parents(
     marks = _Marks(graph, budget, may_depend)
     marks.mark_colliders()
     marks.mark_knowledge(restrictions)
-    marks.close(graph.into)
-    if twins and (changed := marks.mark_symmetries(twins)):
-        marks.close(changed)
+    marks.close()
+    if twins and marks.mark_symmetries(twins):
+        marks.close()
     return marks.tails
 
 
@@ -48,18 +49,20 @@ class _Marks:
         """For each node, the far ends of the edges that are shown to have an arrowhead at it."""
         self.tails: dict[Node, set[Node]] = {}
         """For each node, the parents that are shown to be its ancestors."""
+        least = 1 if may_depend else 2
+        self._junctions = {node: ends for node, ends in graph.into.items() if len(ends) >= least}
+        """Rule 1 is all that applies to the other nodes."""
         self._shielded: set[Node] = set()
-        """Those with two edges into them whose far ends may be adjacent."""
+        """The junctions with two edges into them whose far ends may be adjacent."""
 
     def mark_colliders(self) -> None:
-        into = self._graph.into
-        for node, ends in self._budget.checked(into.items()):
-            if len(ends) > 1 and not (self._may_depend or self._has_adjacent_pair(ends)):
-                self.heads[node] = ends
-            elif len(ends) > 1 or self._may_depend:
+        for node, ends in self._budget.checked(self._junctions.items()):
+            if self._may_depend or self._has_adjacent_pair(ends):
                 self._budget.check()
                 self._shielded.add(node)
                 self._add_heads(node, [a for a in ends if any(self._apart(a, b) for b in ends)])
+            else:
+                self.heads[node] = ends
 
     def mark_knowledge(self, restrictions: Restrictions) -> None:
         if not (restrictions.rankings or restrictions.randomized):
@@ -68,25 +71,34 @@ class _Marks:
             self._add_heads(node, [end for end in ends if restrictions.forbids_path(node, end)])
             self._add_tails(node, [end for end in ends if end in restrictions.randomized])
 
-    def mark_symmetries(self, twins: Twins) -> list[Node]:
+    def mark_symmetries(self, twins: Twins) -> bool:
         """If the cause is no ancestor of the effect, nor is it of the twin: a collider."""
-        changed = []
-        for cause, effects in self._unshown_effects().items():
-            for effect, twin in twins(cause, effects) if effects[1:] else ():
-                if self._apart(effect, twin):
-                    changed += self._add_tails(effect, [cause])
-        return self._and_below(changed)
+        tails, parents = self.tails, self._graph.parents
+        unshown = {**parents, **{v: set(parents[v]) - own for v, own in tails.items()}}
+        may_be_linked = self._may_depend or self._graph.spouses
+        shown: dict[Node, list[Node]] = {}
+        for cause, effect, twin in twins(unshown):
+            if not may_be_linked or self._apart(effect, twin):
+                shown.setdefault(effect, []).append(cause)
+        for effect, causes in shown.items():
+            self._add_tails(effect, causes)
+        return bool(shown)
 
-    def close(self, nodes: Iterable[Node]) -> None:
-        while nodes:
-            pending = dict.fromkeys(reversed(list(nodes)))
+    def close(self) -> None:
+        """Apply the rules until nothing follows. Each starts from a mark."""
+        marked, shielded = set(self.heads), self._shielded
+        into = self._graph.into.items() if marked else ()
+        nodes = [node for node, ends in into if node in shielded or not marked.isdisjoint(ends)]
+        while True:
+            pending = dict.fromkeys(reversed(nodes))
             steps = 0
             while pending:
                 if (steps := steps + 1) % 1024 == 0:
                     self._budget.check()
                 if changed := self._apply_rules(pending.popitem()[0]):
                     pending |= dict.fromkeys(self._and_below(changed))
-            nodes = self._and_below(list(self._follow_paths()))
+            if not (nodes := self._and_below(list(self._follow_paths()))):
+                return
 
     def _apply_rules(self, node: Node) -> list[Node]:
         """Mark edges into the node. Return the nodes whose marks may let others follow."""
@@ -151,15 +163,36 @@ class _Marks:
 
     def _follow_paths(self) -> Iterator[Node]:
         """Rules 9 and 10, which look along whole paths. Yield each node that gets a mark."""
-        into = self._graph.into
-        for cause, effects in self._budget.checked(self._unshown_effects().items()):
-            if len(into.get(cause, ())) + len(self._graph.out_of[cause]) > 1 and (
-                targets := {effect for effect in effects if len(into[effect]) > 1}
-            ):
-                for effect in list(self._descendants_either_way(cause, targets)):
-                    yield from self._add_tails(effect, [cause])
+        for cause, targets in self._budget.checked(self._path_ends().items()):
+            for effect in list(self._descendants_either_way(cause, targets)):
+                yield from self._add_tails(effect, [cause])
 
-    def _descendants_either_way(self, cause: Node, targets: set[Node]) -> Iterator[Node]:
+    def _path_ends(self) -> dict[Node, list[Node]]:
+        """For each cause, the effects that a second path could reach. It ends in a robust edge,
+        or else it both starts and ends at an unmarked one.
+        """
+        into, heads = self._graph.into, self.heads
+        if not (junctions := self._junctions):
+            return {}
+        uses = Counter(chain.from_iterable(into.values()))
+        inner = {node for node, count in uses.items() if count > 1 or into.get(node)}
+        unmarked = set()
+        for node, ends in into.items():
+            if inner.isdisjoint(ends) or not (node in uses or node in junctions):
+                continue
+            if len(arriving := heads.get(node, ())) < len(ends):
+                unmarked.update(inner.intersection(ends).difference(arriving), [node])
+        targets: dict[Node, list[Node]] = {}
+        for node in junctions:
+            robust, parents = self.tails.get(node), self._graph.parents.get(node, ())
+            causes = (
+                inner.intersection(parents) - robust if robust else unmarked.intersection(parents)
+            )
+            for cause in causes if robust or len(causes) > 1 else ():
+                targets.setdefault(cause, []).append(node)
+        return targets
+
+    def _descendants_either_way(self, cause: Node, targets: list[Node]) -> Iterator[Node]:
         """The cause is no collider between two neighbours that are not adjacent, so it is an
         ancestor of one. If each of the two would then lead to a target, that is a descendant.
         """
@@ -201,15 +234,6 @@ class _Marks:
             depths[node] = 1 + max(map(depths.__getitem__, parents[node]), default=-1)
         return depths
 
-    def _unshown_effects(self) -> dict[Node, list[Node]]:
-        effects: dict[Node, list[Node]] = {}
-        for effect, causes in self._graph.parents.items():
-            if len(robust := self.tails.get(effect, _NOTHING)) < len(causes):
-                for cause in causes:
-                    if cause not in robust:
-                        effects.setdefault(cause, []).append(effect)
-        return effects
-
     def _add_heads(self, node: Node, ends: list[Node]) -> list[Node]:
         known = self.heads.get(node, ())
         if all(end in known for end in ends):
@@ -225,12 +249,12 @@ class _Marks:
         return [node]
 
     def _and_below(self, nodes: list[Node]) -> list[Node]:
-        out_of = self._graph.out_of
-        return [other for node in dict.fromkeys(nodes) for other in (*out_of.get(node, ()), node)]
+        graph = self._graph
+        return [v for node in dict.fromkeys(nodes) for v in (*graph.out_of.get(node, ()), node)]
 
     def _has_adjacent_pair(self, nodes: Collection[Node]) -> bool:
-        among = set(nodes)
-        return not all(map(among.isdisjoint, filter(None, map(self._graph.into.get, nodes))))
+        above = list(filter(None, map(self._graph.into.get, nodes)))
+        return bool(above) and not all(map(set(nodes).isdisjoint, above))
 
     def _apart(self, first: Node, second: Node) -> bool:
         if first == second or self._graph.are_adjacent(first, second):
