@@ -176,7 +176,7 @@ class _Marks:
             return {}
         uses = Counter(chain.from_iterable(into.values()))
         inner = {node for node, count in uses.items() if count > 1 or into.get(node)}
-        unmarked = set()
+        unmarked: set[Node] = set()
         for node, ends in into.items():
             if inner.isdisjoint(ends) or not (node in uses or node in junctions):
                 continue
