@@ -8,7 +8,12 @@ from causelog.source import Source, Span
 from causelog.syntax.tokens import scan
 
 PRAGMA_MARK = "causelog:"
-_PRAGMA = re.compile(rf"(?<!%)%++[ \t\xa0]*+{PRAGMA_MARK}\s*+([^\s%]*+)([^%]*+)")
+# A `%` ends an argument. In a file's name, it does so only after a space and outside quotes.
+_FILE_NAME = r"""\s++(?:'[^']*+'|"[^"]*+")?(?:[^%]|(?<=\S)%)*+"""
+_PRAGMA = re.compile(
+    rf"(?<!%)%++[ \t\xa0]*+{PRAGMA_MARK}\s*+([^\s%]*+)"
+    rf"((?:(?<=data)|(?<=observations)){_FILE_NAME}|[^%]*+)"
+)
 
 
 class Comment(NamedTuple):
