@@ -140,7 +140,7 @@ def _estimates(
     if effective < min(_FEWEST_SAMPLES, wanted) or total < min(_FEWEST_HEAVY_RUNS, wanted):
         return []
     unseen = float(squares < total * (1 - 1e-9))  # Wilson covers weights that are all 0 or 1.
-    return [_estimate(*row, total, squares, unseen) for row in sums[1:].tolist()]
+    return [_estimate(hits, own, total, squares, unseen) for hits, own in sums[1:].tolist()]
 
 
 def _estimate(
