@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import statistics
 import sys
 import time
@@ -31,6 +32,20 @@ TRADE_EDITS = {
         ":- grows(C), " + ("country(C)", "product(p0)", "product(p1)")[n],
     ),
 }
+CAPABILITIES = types.ClientCapabilities(
+    workspace=types.WorkspaceClientCapabilities(
+        inlay_hint=types.InlayHintWorkspaceClientCapabilities(refresh_support=True),
+        did_change_watched_files=types.DidChangeWatchedFilesClientCapabilities(True, True),
+    )
+)
+"""As in VS Code."""
+NEIGHBOURS = {
+    "200 small files": [workloads.trade(20, queries="")] * 200,
+    "100 files of 2,000 edges": [workloads.trade(2000, queries="")] * 100,
+    "a runaway file": ["n(0).\nn(M) :- n(N), M is N + 1.\n0.5::a(N,M) :- n(N), n(M).\n"],
+}
+EDITS = 15
+IDLE_SECONDS = 3
 
 
 class Tab:
@@ -41,11 +56,20 @@ class Tab:
         self.identifier = types.TextDocumentIdentifier(Path(path).as_uri())
         self.version = 1
         self.status = self.diagnosed = None
+        self.is_busy = {}
         self._news = asyncio.Event()
+        for method in (
+            types.WORKSPACE_INLAY_HINT_REFRESH,
+            types.CLIENT_REGISTER_CAPABILITY,
+            types.CLIENT_UNREGISTER_CAPABILITY,
+        ):
+            self.client.feature(method)(lambda _: None)
 
         @self.client.feature("causelog/status")
         def on_status(status):
-            self.status = status
+            self.is_busy[status.uri] = status.busy or status.answering
+            if status.uri == self.identifier.uri:
+                self.status = status
             self._news.set()
 
         @self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
@@ -69,6 +93,16 @@ class Tab:
 
     async def rest(self):
         await self._until(lambda: self._is_current() and not self.status.busy)
+
+    async def open_beside(self, texts):
+        for number, text in enumerate(texts):
+            uri = Path(saved(f"other{number}.pl", text)).as_uri()
+            item = types.TextDocumentItem(uri, "problog", 1, text)
+            self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        await self._until(lambda: len(self.is_busy) > len(texts))
+
+    async def all_rest(self):
+        await self._until(lambda: not any(self.is_busy.values()))
 
     def requests(self, line, column):
         """What an editor asks after a keystroke there."""
@@ -115,7 +149,7 @@ async def opened(path):
     tab = Tab(path)
     client = tab.client
     await client.start_io(sys.executable, "-m", "causelog", "server")
-    await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
+    await client.initialize_async(types.InitializeParams(CAPABILITIES))
     client.initialized(types.InitializedParams())
     item = types.TextDocumentItem(tab.identifier.uri, "problog", 1, Path(path).read_text())
     client.text_document_did_open(types.DidOpenTextDocumentParams(item))
@@ -188,6 +222,46 @@ async def verdicts():
             row(name, min(times), cold, min(times) / cold.seconds)
 
 
+def processor_seconds(server):
+    """Of the server and its workers, from Linux's accounts."""
+    children = Path(f"/proc/{server}/task/{server}/children").read_text().split()
+    rows = (
+        Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        for pid in (server, *children)
+    )
+    return sum(int(row[11]) + int(row[12]) for row in rows) / os.sysconf("SC_CLK_TCK")
+
+
+async def edit_to_verdict(tab):
+    tab.edit(0, 0, 0, " ")
+    seconds = await seconds_for(tab.verdict)
+    await tab.requests(0, 0)["tokens"]()
+    await asyncio.sleep(KEYSTROKE_SECONDS)
+    return seconds
+
+
+async def many_files():
+    """Two servers take turns, so that both meet the same load."""
+    path = saved("edited.pl", workloads.trade(20, queries=""))
+    title = "Edit to verdict beside other open files (targets: 1.5, and 4 beside a runaway file)"
+    table(title, "Beside", "Median (ms)", "Alone (ms)", "Ratio", "Idle processor time (s)")
+    for name, texts in NEIGHBOURS.items():
+        async with opened(path) as alone, opened(path) as crowded:
+            await crowded.open_beside(texts)
+            await (crowded.all_rest() if texts[1:] else asyncio.sleep(0.5))
+            turns = [[await edit_to_verdict(tab) for tab in (crowded, alone)] for _ in range(EDITS)]
+            beside, without = (
+                1000 * statistics.median(times) for times in zip(*turns, strict=True)
+            )
+            await crowded.all_rest()
+            await asyncio.sleep(IDLE_SECONDS)
+            before = processor_seconds(crowded.client._server.pid)
+            await asyncio.sleep(IDLE_SECONDS)
+            idle = processor_seconds(crowded.client._server.pid) - before
+            row(name, beside, without, beside / without, idle)
+
+
 if __name__ == "__main__":
-    asyncio.run(typing())
-    asyncio.run(verdicts())
+    for benchmark in typing, verdicts, many_files:
+        if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            asyncio.run(benchmark())

@@ -1,21 +1,38 @@
-"""Runs the Causelog that the extension carries, on a Python that has no packages."""
+"""Runs the Causelog that the extension carries, on a Python that has no packages.
+
+With `--probe` it only says whether this Python can, so it must itself run on old ones.
+"""
 
 import json
+import platform
 import sys
 from pathlib import Path
 
+HERE = Path(__file__).parent
+LIBRARIES = json.loads((HERE / "libraries.json").read_text())
+"""The folders for each version of Python."""
+VERSION = ".".join(platform.python_version_tuple()[:2])
 
-def bundled_libraries() -> list[str]:
-    here = Path(__file__).parent
-    by_version: dict[str, list[str]] = json.loads((here / "libraries.json").read_text())
-    # A Python that is newer than the extension can still use every pure library.
-    newest = list(by_version.values())[-1]
-    version = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return [str(here / name) for name in by_version.get(version, newest)]
+
+def why_unfit() -> str:
+    """Empty if the compiled libraries load, which settles architecture and build at once."""
+    if VERSION not in LIBRARIES:
+        return f"is Python {VERSION}, and the extension has libraries for {' and '.join(LIBRARIES)}"
+    try:
+        import numpy  # noqa: F401
+    except ImportError:
+        return (
+            f"({platform.python_implementation()} for {platform.machine()}) cannot load the "
+            "extension's libraries, which are for standard CPython on VS Code's architecture"
+        )
+    return ""
 
 
 if __name__ == "__main__":
-    sys.path += bundled_libraries()
-    from causelog.cli import main
+    sys.path += [str(HERE / name) for name in LIBRARIES.get(VERSION, [])]
+    if sys.argv[1:] == ["--probe"]:
+        print(json.dumps({"executable": sys.executable, "problem": why_unfit()}))
+    else:
+        from causelog.cli import main
 
-    sys.exit(main())
+        sys.exit(main())

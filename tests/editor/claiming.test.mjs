@@ -5,7 +5,9 @@ import { transformSync } from "esbuild";
 
 const source = new URL("../../vscode-extension/src/probabilistic.ts", import.meta.url);
 const { code } = transformSync(readFileSync(source, "utf8"), { loader: "ts" });
-const { isProbabilistic } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+const { consultedFiles, isProbabilistic } = await import(
+  `data:text/javascript,${encodeURIComponent(code)}`
+);
 
 const CLAIMED = [
   "0.3::stress(X) :- person(X).",
@@ -17,6 +19,8 @@ const CLAIMED = [
   "a(A):gaussian(A,Mu,V) :- own(a,Mu,V).",
   ":- use_module(library(pita)).",
   "% causelog: data facts.pl",
+  "[(smokes(A):0.46;'':0.54:-friend(A,B),stress(B))].",
+  "P = [(smokes(A):0.46:-stress(A))].",
 ];
 
 const LEFT_ALONE = [
@@ -30,6 +34,11 @@ const LEFT_ALONE = [
 for (const text of CLAIMED) {
   it(`claims ${JSON.stringify(text)}`, () => assert.equal(isProbabilistic(text), true));
 }
+
+it("finds the files that a text consults", () => {
+  const text = ":- consult('my rules.pl').\n:- [a, b].\n% :- [c].\n";
+  assert.deepEqual(consultedFiles(text), ["my rules.pl", "a", "b"]);
+});
 
 it("claims every example", () => {
   const folder = new URL("../../examples/", import.meta.url);

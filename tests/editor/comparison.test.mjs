@@ -41,13 +41,14 @@ describe("the comparison lens", { skip: missing || !canCompare() }, () => {
     await code.command("File: Revert File");
     await code.command("Notifications: Clear All Notifications");
 
-    await compare("a(3)");
-    await shows(code.webview.locator("body"), /After do\(a\(3\)\).*Noise.* c 0\.\d+/);
+    await compare("do(a(3))");
+    await shows(code.webview.locator("body"), /After do\(a\(3\)\).*Noise.* c 0\.\d+.*Conclusion/);
     assert.equal(await code.page.locator(".tab").count(), 2);
     const hasLoaded = (images) => images.map((image) => image.naturalWidth > 0);
     await eventually(async () =>
       assert.deepEqual(await code.webview.locator("img").evaluateAll(hasLoaded), [true, true]),
     );
+    await code.screenshots("comparison");
     await code.screenshot("comparison", { isInDocs: true });
 
     const text = readFileSync(path.join(code.folder, "algorithm2.pl"), "utf8");
@@ -66,7 +67,7 @@ describe("the comparison lens", { skip: missing || !canCompare() }, () => {
     await clickLens();
     await shows(
       code.page.locator(".monaco-dialog-box"),
-      /bare\/bin\/python -m pip install "matplotlib.*"pgmpy/,
+      /bare\/bin\/python -m pip install matplotlib.*pgmpy/,
     );
     await code.screenshot("comparison-libraries");
   });

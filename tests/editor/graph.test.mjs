@@ -42,11 +42,6 @@ describe("the graph view", { skip: missing }, () => {
     await showGraph();
   }
 
-  async function useTheme(theme, className) {
-    code.configureWorkspace({ "workbench.colorTheme": theme });
-    await find(`body.${className}`).waitFor();
-  }
-
   async function exportSvg(name) {
     await clickButton("Export SVG");
     const input = code.page.locator(".quick-input-box input");
@@ -86,7 +81,7 @@ describe("the graph view", { skip: missing }, () => {
   it("intervenes and observes, by mouse and by keyboard", async () => {
     await code.openTrade(TALL);
     await showGraph();
-    await useTheme("Default Light Modern", "vscode-light");
+    await code.useTheme("light");
     await node("need(c1,p)").click();
     await says("imp(c1,c2)", "0.6 unverified");
     await node("imp(c1,c2)").hover();

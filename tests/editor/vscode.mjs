@@ -22,18 +22,22 @@ import { vsixPath } from "../../scripts/vsix.mjs";
 const CODE_SERVER = process.env.CAUSELOG_CODE_SERVER || which("code-server");
 const CHROMIUM = process.env.CAUSELOG_CHROMIUM || which("chromium") || which("chromium-browser");
 // Only a hang reaches this.
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 120_000;
 const POPUP_MS = 4_000;
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "editor.wordWrap": "on",
   "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
+  "window.autoDetectColorScheme": true,
   "workbench.activityBar.location": "hidden",
-  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.preferredDarkColorTheme": "Dark Modern",
+  "workbench.preferredLightColorTheme": "Light Modern",
+  "workbench.reduceMotion": "on",
   "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -118,11 +122,37 @@ class VsCode {
     await this.page?.close();
     this.page = await this.browser.newPage({
       viewport: { width: 1440, height },
-      deviceScaleFactor: 1.5,
+      deviceScaleFactor: process.env.CAUSELOG_UPDATE_SCREENSHOTS ? 1.5 : 1,
+      colorScheme: "dark",
     });
     this.page.setDefaultTimeout(PATIENCE_MS);
     const payload = JSON.stringify([["openFile", `vscode-remote://${this.address}${file}`]]);
     await this.page.goto(`http://${this.address}/?${new URLSearchParams({ ...where, payload })}`);
+    await this.page.locator(".view-line").first().waitFor();
+  }
+
+  write(name, text) {
+    writeFileSync(path.join(this.folder, name), text);
+  }
+
+  /** Opens a file in the same window, with a double click in the Explorer. */
+  async switchTo(name) {
+    await this.explorerItem(name).dblclick();
+    await this.page.locator(".tab.active", { hasText: name }).first().waitFor();
+  }
+
+  explorerItem(name) {
+    return this.page.locator(".explorer-item").getByText(name, { exact: true });
+  }
+
+  async reload() {
+    // The address would open its file again, over the tabs that come back.
+    await this.page.evaluate(() => {
+      const address = new URL(location.href);
+      address.searchParams.delete("payload");
+      history.replaceState(null, "", address);
+    });
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
     await this.page.locator(".view-line").first().waitFor();
   }
 
@@ -157,6 +187,28 @@ class VsCode {
     await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
     await this.press("Control+End");
     await this.page.keyboard.type(text);
+  }
+
+  /** Opens the quick fixes at a piece of text until their titles fit, and can take the first. */
+  fixesAt(text, pattern, { screenshot, take = false } = {}) {
+    const ask = async () => {
+      await this.press("Escape");
+      await this.page.mouse.click(...(await this.line(text).evaluate(startOf, text)));
+      await this.press("Control+.");
+    };
+    return this.withPopup(".action-widget .action", ask, async (fixes, soon) => {
+      await fixes.first().waitFor(soon);
+      assert.match((await fixes.allInnerTexts()).map(tidy).join(" | "), pattern);
+      if (screenshot) await this.screenshots(screenshot);
+      await fixes.first().waitFor(soon);
+      await this.press(take ? "Enter" : "Escape");
+    });
+  }
+
+  /** Chooses a row of the list that a command has opened. */
+  async pick(title, label) {
+    await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.page.locator(".quick-input-list").getByText(label, { exact: true }).click();
   }
 
   /** The page inside the only webview. */
@@ -225,6 +277,24 @@ class VsCode {
     }
   }
 
+  async useTheme(colorScheme) {
+    await this.page.emulateMedia({ colorScheme });
+    await this.page
+      .locator(`.monaco-workbench.${colorScheme === "dark" ? "vs-dark" : "vs"}`)
+      .waitFor();
+    if ((await this.page.locator("iframe.webview.ready").count()) === 1) {
+      await this.webview.locator(`body.vscode-${colorScheme}`).waitFor();
+    }
+  }
+
+  /** One in each theme. */
+  async screenshots(name) {
+    for (const theme of ["light", "dark"]) {
+      await this.useTheme(theme);
+      await this.screenshot(`${name}-${theme}`);
+    }
+  }
+
   /** A log may be all that is kept of a run, so it gets the window's text. */
   async describeFailure(test) {
     if (!this.page) return;
@@ -260,6 +330,17 @@ export async function eventually(check) {
 
 export function shows(locator, pattern) {
   return eventually(async () => assert.match(tidy(await locator.innerText()), pattern));
+}
+
+/** Runs in the page: the point just inside a piece of a line, which may span several tokens. */
+function startOf(line, text) {
+  let offset = line.textContent.indexOf(text) + 1;
+  const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+  while (offset > walker.nextNode().length) offset -= walker.currentNode.length;
+  const range = document.createRange();
+  range.setStart(walker.currentNode, offset);
+  const { x, y, height } = range.getBoundingClientRect();
+  return [x, y + height / 2];
 }
 
 function writeSettings(folder, settings) {

@@ -21,8 +21,8 @@ describe("the first minute", { skip: missing }, () => {
     );
   });
 
-  it("walks from the walkthrough to the graph of an untitled example", async () => {
-    await code.open("notes.txt", "Nothing here yet.");
+  it("completes each step of the walkthrough, and keeps the program readable", async () => {
+    await code.open("notes.txt", "Nothing here yet.", { height: 900 });
     await code.command("View: Toggle Primary Side Bar Visibility");
     await code.command("Welcome: Open Walkthrough...");
     await code.page.locator(".quick-input-list").getByText("Get Started with Causelog").click();
@@ -30,7 +30,6 @@ describe("the first minute", { skip: missing }, () => {
     await code.page.getByRole("button", { name: "Open the Example" }).dispatchEvent("click");
     await code.hintsBecome("undetermined", EVERYWHERE, "verified");
     assert.match(await code.tabs(), /^notes\.txt, Welcome \| [^|]*Untitled-1$/);
-    await code.screenshot("walkthrough");
     await code.page.getByText("Look at its graph").first().click();
     await code.page.getByRole("button", { name: "Show the Graph" }).click();
     // The walkthrough has a webview too.
@@ -39,7 +38,18 @@ describe("the first minute", { skip: missing }, () => {
       assert.ok(counts.includes(8));
     });
     await code.line("0.6::imp").waitFor();
-    await code.screenshot("walkthrough-graph");
+    const { width } = await code.page
+      .locator(".editor-instance .monaco-editor")
+      .first()
+      .boundingBox();
+    assert.ok(width > 600, `the program is ${width} pixels wide`);
+    await code.page.getByText("Settle the open clause").first().click();
+    await code.line("0.6::imp").click({ position: { x: 20, y: 8 } });
+    await code.press("Control+End");
+    await code.page.keyboard.type("prod(c3,p).");
+    const done = code.page.locator(".getting-started-step .complete");
+    await eventually(async () => assert.equal(await done.count(), 3));
+    await code.screenshots("walkthrough");
   });
 
   it("reads a data file beside its program in a multi-root workspace", async () => {
@@ -76,6 +86,30 @@ describe("the first minute", { skip: missing }, () => {
       }
     });
     await code.statusBarShows(/Causelog: undetermined/);
+  });
+
+  it("refuses an interpreter that cannot load the libraries, and says why", async () => {
+    // Compiled modules fail to load here as they do on another architecture.
+    const start = [
+      "import importlib.machinery as m, runpy, sys",
+      "m.ExtensionFileLoader.create_module = (lambda own: lambda loader, spec: own(loader, spec)" +
+        " if 'numpy' not in spec.name else __import__('another_architecture'))" +
+        "(m.ExtensionFileLoader.create_module)",
+      "sys.argv = sys.argv[3:]",
+      "runpy.run_path(sys.argv[0], run_name='__main__')",
+    ].join("; ");
+    const python = path.join(code.folder, "python");
+    writeFileSync(python, `#!/bin/sh\nexec '${tool("python")}' -I -S -c "${start}" "$@"\n`, {
+      mode: 0o755,
+    });
+    code.configureWorkspace({ "causelog.python": python });
+    await code.open("trade.pl");
+    await shows(
+      code.page.locator(".notification-toast"),
+      /Python 3\.14.*cannot load.*architecture/,
+    );
+    await code.statusBarShows(/Causelog: not running/);
+    await code.screenshots("wrong-architecture");
   });
 });
 

@@ -6,7 +6,7 @@ from causelog.ide.annotations import clause_lenses, hints, program_lens, summary
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.document import Document
 from causelog.ide.explanations import hover
-from causelog.ide.jobs import CANCELLED, Ended, Stage
+from causelog.ide.jobs import CANCELLED, Ended, StageResult
 from causelog.ide.pages import plain_text
 from causelog.source import Source, Span
 
@@ -23,11 +23,11 @@ def report_stage(*diagnostics):
     why = Explanation("All is well.")
     clause = ClauseReport(CLAUSE, Status.VERIFIED, True, 1, 1, why)
     report = Report(Verdict.VERIFIED, why, 1, 1, {}, (clause,), {}, diagnostics)
-    return Stage(diagnostics, report, ClauseTable(PATH, [clause]), {}, {})
+    return StageResult(diagnostics, report, ClauseTable(PATH, [clause]), {}, {})
 
 
 def static_stage(*diagnostics):
-    return Stage(diagnostics, None, ClauseTable(PATH), {}, {})
+    return StageResult(diagnostics, None, ClauseTable(PATH), {}, {})
 
 
 def codes(document):

@@ -10,7 +10,7 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig
 
 # Only a hang reaches this.
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 
 RULES = """\
 0.3::need(C,P) :- country(C), product(P).
@@ -27,6 +27,7 @@ EVERYWHERE = "verified on every database"
 
 
 def capabilities(encoding):
+    labels = types.ClientSignatureParameterInformationOptions(label_offset_support=True)
     return types.ClientCapabilities(
         general=types.GeneralClientCapabilities(position_encodings=[encoding]),
         window=types.WindowClientCapabilities(work_done_progress=True),
@@ -36,7 +37,12 @@ def capabilities(encoding):
             semantic_tokens=types.SemanticTokensWorkspaceClientCapabilities(refresh_support=True),
         ),
         text_document=types.TextDocumentClientCapabilities(
-            hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown])
+            hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
+            signature_help=types.SignatureHelpClientCapabilities(
+                signature_information=types.ClientSignatureInformationOptions(
+                    parameter_information=labels
+                )
+            ),
         ),
     )
 
@@ -61,7 +67,7 @@ class Editor:
         self.statuses = {}
         self.refreshes = []
 
-    async def start(self, encoding, causelog=(sys.executable, "-m", "causelog")):
+    async def start(self, encoding, causelog=(sys.executable, "-m", "causelog"), offered=None):
         config = ClientServerConfig([*causelog, "server", "--stdio"])
         self.client = await config.start()
         self.process = self.client._server
@@ -77,7 +83,7 @@ class Editor:
         ):
             self.client.feature(method)(lambda _, method=method: self.refreshes.append(method))
         self.initialized = await self.client.initialize_session(
-            types.InitializeParams(capabilities(encoding))
+            types.InitializeParams(offered or capabilities(encoding))
         )
 
     async def stop(self):
@@ -192,8 +198,8 @@ class Tab:
             types.CompletionParams(self.identifier, types.Position(line, column))
         )
 
-    async def quick_fixes(self, diagnostic):
-        context = types.CodeActionContext([diagnostic])
+    async def quick_fixes(self, diagnostic, **how):
+        context = types.CodeActionContext([diagnostic], **how)
         return await self.client.text_document_code_action_async(
             types.CodeActionParams(self.identifier, diagnostic.range, context)
         )

@@ -1,6 +1,7 @@
 """The lens that compares a branching program with a learned graph."""
 
 import base64
+import re
 import shlex
 import sys
 import tomllib
@@ -14,13 +15,14 @@ from lsprotocol import types
 import causelog
 from lsp.editor import Editor
 
-pytest.importorskip("pgmpy")
+pytestmark = pytest.mark.pgmpy
 
 ROOT = Path(__file__).parents[2]
 ALGORITHM_2 = (ROOT / "examples/algorithm2.pl").read_text()
 EXTRA = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"][
     "compare"
 ]
+NAMES = [re.split("[<>=; ]", requirement)[0] for requirement in EXTRA]
 
 
 async def comparison_lenses(tab):
@@ -37,7 +39,7 @@ async def test_the_lens_sits_on_the_diagnostic_and_runs_the_comparison(editor):
     assert "no longer there" in (await tab.ask("intervention", loop=1)).failure
     assert "cannot read" in (await tab.ask("comparison", do="a(")).failure
 
-    found = (await tab.ask("comparison", do="a(3)")).answer
+    found = (await tab.ask("comparison", do="do(a(3))")).answer
     assert found.intervention == "a(3)"
     [fit] = [fit for fit in found.after.fits if fit.variable == "c"]
     assert fit.distances[0] > 3 * fit.noise
@@ -75,7 +77,7 @@ async def test_missing_libraries_give_the_command_and_are_noticed_once_installed
     [lens] = await comparison_lenses(tab)
     command = (await tab.ask("intervention", loop=0)).install
     python = bare.folder / "bare python/bin/python"
-    assert shlex.split(command) == [str(python), "-m", "pip", "install", *EXTRA]
+    assert shlex.split(command) == [str(python), "-m", "pip", "install", *NAMES]
     await bare.client.workspace_execute_command_async(
         types.ExecuteCommandParams(lens.command.command, lens.command.arguments)
     )
@@ -86,4 +88,5 @@ async def test_missing_libraries_give_the_command_and_are_noticed_once_installed
     (packages / "numpy.py").write_text("raise SystemExit('the carried NumPy must come first')")
     assert (await tab.ask("intervention", loop=0)).answer.startswith("a(")
     broken = await tab.ask("comparison", do="a(3)")
-    assert ("do not load" in broken.failure, broken.install) == (True, command)
+    assert "do not load" in broken.failure
+    assert broken.install == command.replace("install", "install --upgrade")

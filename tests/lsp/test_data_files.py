@@ -40,6 +40,33 @@ async def test_an_open_buffer_counts_until_it_is_closed(editor, program, data):
     assert (await program.labels())[2] == "undetermined"
 
 
+async def test_a_library_says_that_it_is_judged_alone_while_a_program_reads_it(editor):
+    library = editor.open(RULES, "rules.pl")
+    main = editor.open(":- consult(rules).\n" + FACTS, "main.pl")
+    assert await main.verdict() == "undetermined"
+    await library.verdict()
+    verdict, reader, *_ = await library.titles()
+    assert verdict.endswith("judged alone")
+    assert "main.pl" in reader
+    assert "main.pl" in await library.hover(2, 0)
+
+    library.append(SECOND_PRODUCER)
+    await main.reaches("verified")
+    main.close()
+    assert "alone" not in (await library.titles())[0]
+
+
+async def test_a_closed_program_in_the_folder_above_counts_as_a_reader(editor):
+    (editor.folder / "lib").mkdir()
+    (editor.folder / "main.pl").write_text(":- consult('lib/rules').\n")
+    (editor.folder / "other.pl").write_text("% rules\n:- consult(rules).\n")
+    library = editor.open(RULES, "lib/rules.pl")
+    await library.verdict()
+    assert [title for title in await library.titles() if ".pl" in title] == [
+        "Open main.pl, which reads it"
+    ]
+
+
 async def test_a_fault_in_a_data_file_is_shown_there_once(editor, program, data):
     data.write_text(FACTS + "prod(c3,.\n")
     await program.reaches("blocked")

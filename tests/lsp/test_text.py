@@ -59,7 +59,7 @@ async def test_a_probability_above_one_is_an_error(editor):
 async def test_labels_become_related_information(editor):
     tab = editor.open("0.5::a.\n0.5::a :- b.\n0.5::b :- a.\n")
     await tab.verdict()
-    [cycle] = [found for found in tab.diagnostics if found.code == "cycle"]
+    [cycle, _] = [found for found in tab.diagnostics if found.code == "cycle"]
     places = [related.location.range for related in cycle.related_information]
     assert {place.start.line for place in [cycle.range, *places]} == {1, 2}
 

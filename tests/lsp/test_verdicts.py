@@ -28,8 +28,8 @@ async def test_a_lens_opens_its_explanation(editor, trade):
             types.ExecuteCommandParams(lens.command.command, lens.command.arguments)
         )
     first, second = (shown.message for shown in editor.client.messages)
-    assert first.startswith("Program: undetermined")
-    assert second.startswith("0.6::imp(A,B)")
+    assert first.startswith("program.pl\n\nProgram: undetermined")
+    assert second.startswith("program.pl, line 3\n\n0.6::imp(A,B)")
 
 
 async def test_hover_on_a_clause_gives_an_edge_and_the_assumptions(trade):
@@ -44,6 +44,36 @@ async def test_hover_on_a_predicate_gives_its_role_and_size(trade):
     assert text.startswith("**Predicate `country/1`: external**")
     assert "Size: 3" in text
     assert await trade.hover(7, 0) is None
+
+
+async def test_hover_lists_the_values_that_rules_compute(editor):
+    tab = editor.open("0.5::weather(W) :- member(W,[rain,sun]).\n0.5::wet :- weather(rain).\n")
+    await tab.verdict()
+    assert "{rain, sun}" in await tab.hover(0, 7)
+
+
+async def test_an_explanation_finds_its_clause_again(trade):
+    first = await trade.ask("explanation", clause=0)
+    trade.edit((0, 0), (0, 0), "0.1::debt(C) :- corrupt(C).\n")
+    await trade.verdict()
+    nowhere = {end: {"line": 0, "character": 0} for end in ("start", "end")}
+    again = await trade.ask("explanation", text=first.text, range=nowhere)
+    assert (again.text, again.range.start.line) == (first.text, 3)
+    gone = await trade.ask("explanation", text="0.5::other :- clause.", range=nowhere)
+    assert "no longer there" in gone.markdown
+
+
+async def test_a_cycle_is_marked_on_each_of_its_lines(editor):
+    tab = editor.open("0.3::a.\n0.5::b :- a.\n0.5::c :- b.\n0.5::d :- c.\n0.5::a :- d.\n")
+    await tab.verdict()
+    assert sorted(d.range.start.line for d in tab.diagnostics if d.code == "cycle") == [1, 2, 3, 4]
+
+
+async def test_no_related_row_is_blank(editor):
+    tab = editor.open("0.3::a.\n0.5::b :- a, \\+a.\n")
+    await tab.verdict()
+    rows = [row.message for d in tab.diagnostics for row in d.related_information or ()]
+    assert rows == ["a", "\\+a"]
 
 
 async def test_markup_in_an_atom_stays_text(editor):

@@ -82,6 +82,7 @@ export interface Stage {
 export interface Comparison {
   intervention: string;
   summary: Paragraph[];
+  conclusion: Paragraph[];
   /** The edges of each, with the closest graph first. */
   graphs: [string, string][][];
   before: Stage;
@@ -93,7 +94,7 @@ export interface Failure {
   /** Whether a change of the program ended the request. */
   isOutdated?: boolean;
   /** The shell command that installs the libraries which are missing. */
-  install?: string;
+  install?: string | null;
 }
 
 /** For each request `causelog/<topic>`: its parameters beside `uri`, and its answer. */

@@ -1,9 +1,10 @@
 // Runs the comparison of a branching program with a learned graph, and shows what it found.
 
-import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Failure, Reply } from "../graph/messages";
+import { besideProgram } from "./columns";
 import { comparisonPage } from "./comparisonPage";
+import { fileName } from "./protocol";
 import { choosePython } from "./python";
 import type { Server } from "./server";
 
@@ -24,11 +25,11 @@ export async function compare(server: Server, uri: string, loop: number): Promis
     server.ask("comparison", { uri, do: chosen }, token),
   );
   if (!found) return;
-  const name = path.posix.basename(vscode.Uri.parse(uri).path);
+  const name = fileName(uri);
   const panel = vscode.window.createWebviewPanel(
     "causelog.comparison",
     `${name} under do(${found.intervention})`,
-    { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+    { viewColumn: await besideProgram(), preserveFocus: true },
     { enableScripts: false, enableForms: false, localResourceRoots: [] },
   );
   panel.webview.html = comparisonPage(name, found);

@@ -39,6 +39,8 @@ export function comparisonPage(name: string, found: Comparison): string {
     <ol>${found.graphs.map(graph)}</ol>
     <p class="aside">A distance is 0 for equal distributions and 1 for disjoint ones. Two samples of
       the program itself stay below the noise 19 times in 20. This page does not follow edits.</p>
+    <h2>Conclusion</h2>
+    ${found.conclusion.map(paragraph)}
   </body>
 </html>`.text;
 }

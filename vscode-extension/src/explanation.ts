@@ -1,90 +1,151 @@
-// The explanation of a clause or program, in a Markdown preview that follows the analysis.
+// The page that explains a clause or program. It follows the analysis, and survives a reload.
 
+import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import type { ExplanationTarget } from "./protocol";
+import { besideProgram, programEditor } from "./columns";
+import { fileName } from "./protocol";
 import type { Server } from "./server";
 
-const PAGE = vscode.Uri.parse("causelog:/Explanation");
-const NO_EXPLANATION = "Click a code lens in a program to see its explanation here.";
+export const EXPLANATION_PANEL = "causelog.explanation";
 
-export class ExplanationView implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+/** What the page is about. A clause is known by its text and its offsets, which follow edits. */
+interface Subject {
+  uri: string;
+  clause?: { text: string; start: number; end: number };
+}
+
+export class ExplanationView implements vscode.WebviewPanelSerializer, vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
-  private target: ExplanationTarget | undefined;
-  private text = NO_EXPLANATION;
-  private lastUpdate = Promise.resolve();
-  private isUpdateWaiting = false;
-
-  readonly onDidChange = this.changed.event;
+  private panel: vscode.WebviewPanel | undefined;
+  private subject: Subject | undefined;
+  /** The number that a lens gave, until the server has said which clause it means. */
+  private number: number | undefined;
+  private lastUpdate = 0;
 
   constructor(private readonly server: Server) {
     this.subscriptions = vscode.Disposable.from(
-      this.changed,
-      server.onDidChange(() => this.queueUpdate()),
-      vscode.workspace.registerTextDocumentContentProvider(PAGE.scheme, this),
+      server.onDidChange(() => this.update()),
+      vscode.workspace.onDidChangeTextDocument((event) => this.followEdit(event)),
+      vscode.window.registerWebviewPanelSerializer(EXPLANATION_PANEL, this),
     );
   }
 
-  async show(
-    uri = vscode.window.activeTextEditor?.document.uri.toString(),
-    clause?: number,
-  ): Promise<void> {
+  async show(uri = programEditor()?.document.uri.toString(), clause?: number): Promise<void> {
     if (!uri) return;
-    this.target = { uri, clause };
-    await this.queueUpdate();
-    await vscode.commands.executeCommand("markdown.showPreviewToSide", PAGE);
+    [this.subject, this.number] = [{ uri }, clause];
+    if (this.panel) this.panel.reveal(undefined, true);
+    else {
+      const place = { viewColumn: await besideProgram(), preserveFocus: true };
+      this.adopt(vscode.window.createWebviewPanel(EXPLANATION_PANEL, "Explanation", place));
+    }
+    await this.update();
   }
 
-  provideTextDocumentContent(): string {
-    return this.text;
+  async deserializeWebviewPanel(panel: vscode.WebviewPanel, subject?: Subject): Promise<void> {
+    if (!subject) return void panel.dispose();
+    // The file may have changed meanwhile, so only the clause's text can be trusted.
+    const clause = subject.clause && { text: subject.clause.text, start: 0, end: 0 };
+    this.subject = { uri: subject.uri, clause };
+    this.adopt(panel);
+    // A tab that is not in front has no document yet. If the file is gone, the page says so.
+    await vscode.workspace
+      .openTextDocument(vscode.Uri.parse(subject.uri))
+      .then(undefined, () => {});
   }
 
   dispose(): void {
     this.subscriptions.dispose();
   }
 
-  /** VS Code applies each new text as a diff, and garbles the page if several overlap. */
-  private queueUpdate(): Promise<void> {
-    if (!this.isUpdateWaiting) {
-      this.isUpdateWaiting = true;
-      const start = () => {
-        this.isUpdateWaiting = false;
-        return this.update();
-      };
-      this.lastUpdate = this.lastUpdate.then(start, start);
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel?.dispose();
+    this.panel = panel;
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
+    panel.webview.onDidReceiveMessage(() => this.update());
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+    });
+    panel.webview.html = shell();
+  }
+
+  private followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const clause = this.subject?.clause;
+    if (!clause || document.uri.toString() !== this.subject?.uri) return;
+    // The changes come from the last in the text to the first.
+    for (const { rangeOffset: from, rangeLength, text } of contentChanges) {
+      const [to, growth] = [from + rangeLength, text.length - rangeLength];
+      const start = clause.start >= to ? clause.start + growth : Math.min(clause.start, from);
+      const end = clause.end > to ? clause.end + growth : Math.min(clause.end, from);
+      Object.assign(clause, { start, end: Math.max(start, end) });
     }
-    return this.lastUpdate;
   }
 
   private async update(): Promise<void> {
-    if (!this.target) return;
-    const text = (await this.server.explanation(this.target)) ?? NO_EXPLANATION;
-    if (text === this.text) return;
-    this.text = text;
-    if (vscode.workspace.textDocuments.some(isPage)) {
-      const applied = pageChangedOrClosed();
-      this.changed.fire(PAGE);
-      await applied;
+    const { panel, subject } = this;
+    if (!panel || !subject) return;
+    const turn = ++this.lastUpdate;
+    const document = vscode.workspace.textDocuments.find((d) => d.uri.toString() === subject.uri);
+    const html = await this.page(subject, document, turn);
+    if (turn !== this.lastUpdate || panel !== this.panel) return;
+    panel.title = `Explanation of ${fileName(subject.uri)}`;
+    await panel.webview.postMessage({ html, subject });
+  }
+
+  private async page(
+    subject: Subject,
+    document: vscode.TextDocument | undefined,
+    turn: number,
+  ): Promise<string> {
+    if (!document) return "<p>Open the program to see its explanation.</p>";
+    const { uri, clause } = subject;
+    const { version } = document;
+    const range = clause && {
+      start: document.positionAt(clause.start),
+      end: document.positionAt(clause.end),
+    };
+    const page = await this.server.explanation({
+      uri,
+      clause: this.number,
+      text: clause?.text,
+      range,
+    });
+    if (!page) return "<p>There is no explanation until the program has been analysed.</p>";
+    if (page.text && page.range && turn === this.lastUpdate && version === document.version) {
+      const [start = 0, end = 0] = [page.range.start, page.range.end].map(({ line, character }) =>
+        document.offsetAt(new vscode.Position(line, character)),
+      );
+      [subject.clause, this.number] = [{ text: page.text, start, end }, undefined];
     }
-    // VS Code closes a document that has no editor after a while. Opening it wakes the preview.
-    await vscode.workspace.openTextDocument(PAGE);
+    return vscode.commands.executeCommand<string>("markdown.api.render", page.markdown);
   }
 }
 
-function isPage(document: vscode.TextDocument): boolean {
-  return document.uri.scheme === PAGE.scheme;
-}
-
-function pageChangedOrClosed(): Promise<void> {
-  return new Promise((resolve) => {
-    const finish = (document: vscode.TextDocument) => {
-      if (!isPage(document)) return;
-      listeners.dispose();
-      resolve();
-    };
-    const listeners = vscode.Disposable.from(
-      vscode.workspace.onDidChangeTextDocument(({ document }) => finish(document)),
-      vscode.workspace.onDidCloseTextDocument(finish),
-    );
-  });
+function shell(): string {
+  const nonce = randomUUID();
+  const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
+  return `<!DOCTYPE html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <style nonce="${nonce}">
+      body { font-size: 14px; line-height: 1.55; max-width: 60em; overflow-wrap: anywhere; }
+      pre { background: var(--vscode-textCodeBlock-background); padding: 0.7em 1em; }
+      pre, pre code { color: var(--vscode-editor-foreground); white-space: pre-wrap; }
+      pre code { background: none; padding: 0; }
+      hr { border: none; border-top: 1px solid var(--vscode-panel-border); }
+    </style>
+  </head>
+  <body>
+    <script nonce="${nonce}">
+      const extension = acquireVsCodeApi();
+      let shown;
+      addEventListener("message", ({ data: { html, subject } }) => {
+        extension.setState(subject);
+        if (html !== shown) document.body.innerHTML = shown = html;
+      });
+      extension.postMessage("ready");
+    </script>
+  </body>
+</html>`;
 }

@@ -1,15 +1,17 @@
 // The extension starts the server and draws what it says. It holds no analysis.
 
 import * as vscode from "vscode";
+import { ATTACH_DATA, attach, offerToAttachData } from "./attaching";
 import { claimProbabilisticFiles } from "./claiming";
 import { compare } from "./comparison";
 import { ExplanationView } from "./explanation";
 import { GraphPanel } from "./graphPanel";
 import { SHOW_MANUAL, showManual } from "./manual";
-import { isProgram, LANGUAGE } from "./protocol";
+import { isProgram } from "./protocol";
 import { RivalView } from "./rival";
 import { Server } from "./server";
 import { StatusBar } from "./statusBar";
+import { openExample } from "./walkthrough";
 
 let server: Server | undefined;
 
@@ -25,31 +27,32 @@ export function activate(context: vscode.ExtensionContext): void {
     if (isProgram(document)) causelog.startOnce();
   };
 
+  const commands: Record<string, (...args: never[]) => unknown> = {
+    "causelog.explain": (uri?: string, clause?: number) => explanation.show(uri, clause),
+    "causelog.diffRival": (uri: string, clause: number) => rival.show(uri, clause),
+    "causelog.compare": (uri: string, loop: number) => compare(causelog, uri, loop),
+    "causelog.showGraph": () => GraphPanel.show(causelog, context.extensionUri),
+    "causelog.openExample": () => openExample(causelog, context.extensionUri),
+    [ATTACH_DATA]: () => attach("data"),
+    [SHOW_MANUAL]: showManual,
+    "causelog.cancel": () => causelog.cancelAnalysis(),
+    "causelog.restart": () => causelog.restart(),
+    "causelog.showLog": () => log.show(),
+  };
+
   context.subscriptions.push(
     log,
     explanation,
     rival,
     new StatusBar(causelog),
-    claimProbabilisticFiles(),
-    vscode.commands.registerCommand("causelog.explain", (uri?: string, clause?: number) =>
-      explanation.show(uri, clause),
+    claimProbabilisticFiles(causelog),
+    offerToAttachData(),
+    GraphPanel.restoreOnReload(causelog, context.extensionUri),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(name, run as () => unknown),
     ),
-    vscode.commands.registerCommand("causelog.diffRival", (uri: string, clause: number) =>
-      rival.show(uri, clause),
-    ),
-    vscode.commands.registerCommand("causelog.compare", (uri: string, loop: number) =>
-      compare(causelog, uri, loop),
-    ),
-    vscode.commands.registerCommand("causelog.showGraph", () =>
-      GraphPanel.show(causelog, context.extensionUri),
-    ),
-    vscode.commands.registerCommand("causelog.openExample", () =>
-      openExample(context.extensionUri),
-    ),
-    vscode.commands.registerCommand(SHOW_MANUAL, showManual),
-    vscode.commands.registerCommand("causelog.cancel", () => causelog.cancelAnalysis()),
-    vscode.commands.registerCommand("causelog.restart", () => causelog.restart()),
-    vscode.commands.registerCommand("causelog.showLog", () => log.show()),
+    vscode.window.onDidChangeActiveTextEditor(() => causelog.sendFocus()),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && causelog.sendFocus()),
     vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("causelog.python")) void causelog.restart();
@@ -57,16 +60,6 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
   );
   vscode.workspace.textDocuments.forEach(startFor);
-}
-
-/** As an untitled copy, which the user can change freely. */
-async function openExample(extension: vscode.Uri): Promise<void> {
-  const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(extension, "trade.pl"));
-  const content = new TextDecoder().decode(bytes);
-  const document = await vscode.workspace.openTextDocument({ language: LANGUAGE, content });
-  // The active group may hold the walkthrough, which must stay in sight.
-  const empty = vscode.window.tabGroups.all.find((group) => !group.activeTab);
-  await vscode.window.showTextDocument(document, empty?.viewColumn ?? vscode.ViewColumn.Beside);
 }
 
 export async function deactivate(): Promise<void> {

@@ -3,8 +3,11 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { FromView, Place, Program, Topic, ToView } from "../graph/messages";
-import { isProgram } from "./protocol";
+import { besideProgram, programEditor } from "./columns";
+import { fileName, isProgram } from "./protocol";
 import type { Server } from "./server";
+
+const GRAPH_PANEL = "causelog.graph";
 
 export class GraphPanel {
   private static open: GraphPanel | undefined;
@@ -13,30 +16,38 @@ export class GraphPanel {
   private document: vscode.TextDocument | undefined;
   private isRevealing = false;
 
-  static show(server: Server, extension: vscode.Uri): void {
-    // The active editor may be the walkthrough, and the graph must not cover the program.
-    const viewColumn = (programEditor()?.viewColumn ?? 0) + 1;
-    const beside = { viewColumn, preserveFocus: true };
-    if (GraphPanel.open) {
-      GraphPanel.open.panel.reveal(viewColumn);
-      return;
-    }
-    const assets = vscode.Uri.joinPath(extension, "graph");
-    const panel = vscode.window.createWebviewPanel("causelog.graph", "Graph", beside, {
-      enableScripts: true,
-      enableForms: false,
-      localResourceRoots: [assets],
-      retainContextWhenHidden: true,
+  static async show(server: Server, extension: vscode.Uri): Promise<void> {
+    const { open } = GraphPanel;
+    if (open && open.panel.viewColumn !== programEditor()?.viewColumn) return open.panel.reveal();
+    const place = { viewColumn: await besideProgram(), preserveFocus: true };
+    if (open) return open.panel.reveal(place.viewColumn);
+    const options = { retainContextWhenHidden: true };
+    const panel = vscode.window.createWebviewPanel(GRAPH_PANEL, "Graph", place, options);
+    GraphPanel.open = new GraphPanel(server, panel, extension);
+  }
+
+  static restoreOnReload(server: Server, extension: vscode.Uri): vscode.Disposable {
+    return vscode.window.registerWebviewPanelSerializer(GRAPH_PANEL, {
+      async deserializeWebviewPanel(panel) {
+        GraphPanel.open?.panel.dispose();
+        GraphPanel.open = new GraphPanel(server, panel, extension);
+      },
     });
-    panel.iconPath = vscode.Uri.joinPath(extension, "icon.png");
-    panel.webview.html = page(panel.webview, assets);
-    GraphPanel.open = new GraphPanel(server, panel);
   }
 
   private constructor(
     private readonly server: Server,
     private readonly panel: vscode.WebviewPanel,
+    extension: vscode.Uri,
   ) {
+    const assets = vscode.Uri.joinPath(extension, "graph");
+    panel.iconPath = vscode.Uri.joinPath(extension, "icon.png");
+    panel.webview.options = {
+      enableScripts: true,
+      enableForms: false,
+      localResourceRoots: [assets],
+    };
+    panel.webview.html = page(panel.webview, assets);
     const update = () => this.update();
     const subscriptions = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((message: FromView) => this.receive(message)),
@@ -44,6 +55,11 @@ export class GraphPanel {
       server.onDidChange(update),
       vscode.workspace.onDidChangeTextDocument(update),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+      // A `.pl` file becomes a program only after its editor has become active.
+      vscode.workspace.onDidOpenTextDocument((opened) => {
+        const editor = this.document ? vscode.window.activeTextEditor : programEditor();
+        if (editor?.document === opened) this.follow(editor);
+      }),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.sendCursor(textEditor)),
     );
     panel.onDidDispose(() => {
@@ -58,7 +74,7 @@ export class GraphPanel {
     // A revealed clause may lie in a consulted file, which is not the program.
     if (editor && isProgram(editor.document) && !this.isRevealing) {
       this.document = editor.document;
-      this.panel.title = `Graph of ${editor.document.uri.path.split("/").at(-1)}`;
+      this.panel.title = `Graph of ${fileName(editor.document.uri.toString())}`;
     }
     this.update();
     if (editor) this.sendCursor(editor);
@@ -125,11 +141,6 @@ export class GraphPanel {
     });
     if (file) await vscode.workspace.fs.writeFile(file, Buffer.from(svg));
   }
-}
-
-function programEditor(): vscode.TextEditor | undefined {
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  return editors.find((editor) => editor && isProgram(editor.document));
 }
 
 function page(webview: vscode.Webview, assets: vscode.Uri): string {

@@ -9,11 +9,23 @@ const SIGNS = [
   /^[A-Z]\w*[ \t]*::[ \t]*[a-z][^\n]{0,200}:-/m,
   // a:0.3 and a(X):1/6
   /^[a-z]\w*(?:\([^\n]{0,200}\))?[ \t]*:[ \t]*(?:[01]\.\d+|\d+\/\d+)\s*(?:[;.]|:-)/m,
+  // A learner's list: [(a(X):0.46;'':0.54:-b(X))], perhaps after the toplevel's `P = `
+  /^(?:[A-Z]\w* *= *)?\[\s*\(?[a-z]\w*(?:\([^\n]{0,200}?\))? *: *[01]\.\d/m,
+  /^=+ (?:FINAL|INTERMEDIATE) THEORY =/m,
   // x(X):gaussian(X,0,1)
   /^[a-z]\w*\([^\n]{0,200}\)[ \t]*:[ \t]*(?:gaussian|uniform|beta|gamma|exponential|poisson|discrete)\([A-Z_]/m,
   /^:-\s*(?:begin_(?:lpad|plp|in)\b|use_module\(library\((?:pita|mcintyre|slipcover)\))/m,
   /^[ \t]*%+[ \t]*causelog:/m,
 ];
+
+const CONSULT =
+  /^:-\s*(?:(?:consult|ensure_loaded|include|use_module)\(\[?|\[)([^\n()\]]{1,500})/gm;
+
+/** The names that its directives load, as written. */
+export function consultedFiles(text: string): string[] {
+  const lists = [...text.matchAll(CONSULT)].flatMap(([, list = ""]) => list.split(","));
+  return lists.map((name) => name.trim().replace(/^(['"])(.*)\1$/, "$2"));
+}
 
 export function isProbabilistic(text: string): boolean {
   return !PERL.test(text) && SIGNS.some((sign) => sign.test(text));

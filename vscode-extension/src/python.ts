@@ -6,32 +6,38 @@ import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 
-const ON_PATH = ["python3", "python", "py", ...[15, 14, 13, 12, 11].map((n) => `python3.${n}`)];
-const PROBE = "import sys, json; print(json.dumps([sys.version_info >= (3, 11), sys.executable]))";
-const PROBE_TIMEOUT_MS = 15_000;
+const ON_PATH = ["python3", "python", "py", "python3.14", "python3.15"];
+const NEEDED = "Python 3.14 or later";
+const PROBE_TIMEOUT_MS = 60_000;
 
 interface PythonExtension {
   environments: { getActiveEnvironmentPath(): { path: string } };
 }
 
+interface Probe {
+  executable: string;
+  /** Completes a sentence about the interpreter, or is empty. */
+  problem: string;
+}
+
 /** The interpreter's full path. Throws an error whose message is meant for the user. */
-export async function findPython(safeFolder: string): Promise<string> {
+export async function findPython(launcher: string): Promise<string> {
   const setting = vscode.workspace.getConfiguration("causelog").get<string>("python");
   const candidates = setting ? [expand(setting)] : [...(await fromPythonExtension()), ...ON_PATH];
+  let refused: Probe | undefined;
   for (const candidate of candidates) {
-    const executable = await probe(candidate, safeFolder);
-    if (executable) return executable;
+    const found = await probe(candidate, launcher);
+    if (found && !found.problem) return found.executable;
+    refused ??= found;
   }
-  throw new Error(
-    setting
-      ? "The setting causelog.python does not name a working Python 3.11 or later."
-      : "Causelog needs Python 3.11 or later, and found none.",
-  );
+  const nothing = setting ? "The setting causelog.python does not name one." : "It found none.";
+  const reason = refused ? `${refused.executable} ${refused.problem}.` : nothing;
+  throw new Error(`Causelog needs ${NEEDED}. ${reason}`);
 }
 
 /** Asks the user for an interpreter, and stores it where the present value comes from. */
 export async function choosePython(): Promise<void> {
-  const [file] = (await vscode.window.showOpenDialog({ title: "Python 3.11 or later" })) ?? [];
+  const [file] = (await vscode.window.showOpenDialog({ title: NEEDED })) ?? [];
   if (!file) return;
   const settings = vscode.workspace.getConfiguration("causelog");
   const inWorkspace = vscode.workspace.isTrusted && settings.inspect("python")?.workspaceValue;
@@ -56,12 +62,12 @@ async function fromPythonExtension(): Promise<string[]> {
   }
 }
 
-async function probe(command: string, cwd: string): Promise<string | undefined> {
+async function probe(command: string, launcher: string): Promise<Probe | undefined> {
   try {
-    const options = { cwd, timeout: PROBE_TIMEOUT_MS };
-    const { stdout } = await promisify(execFile)(command, ["-I", "-S", "-c", PROBE], options);
-    const [isRecent, executable] = JSON.parse(stdout) as [boolean, string];
-    return isRecent ? executable : undefined;
+    // Windows would look for the command in the working folder, so that is not the workspace.
+    const options = { cwd: path.dirname(launcher), timeout: PROBE_TIMEOUT_MS };
+    const words = ["-I", "-S", launcher, "--probe"];
+    return JSON.parse((await promisify(execFile)(command, words, options)).stdout) as Probe;
   } catch {
     return undefined;
   }

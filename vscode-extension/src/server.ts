@@ -12,7 +12,10 @@ import { withPreviewLink } from "./manual";
 import {
   CANCEL,
   EXPLANATION,
+  type Explanation,
   type ExplanationTarget,
+  FOCUS,
+  isProgram,
   LANGUAGE,
   LENS_COMMANDS,
   type ProgramStatus,
@@ -62,7 +65,20 @@ export class Server {
     return status?.version === document.version ? status : undefined;
   }
 
-  async explanation(target: ExplanationTarget): Promise<string | undefined> {
+  /** Whether an open program reads the file. */
+  reads(file: vscode.Uri): boolean {
+    const isFile = (uri: string) => vscode.Uri.parse(uri).toString() === file.toString();
+    return [...this.statuses.values()].some(({ reads }) => reads.some(isFile));
+  }
+
+  /** Puts the active program first, and has it checked against the files on disk. */
+  async sendFocus(): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || !isProgram(document)) return;
+    await this.running?.sendNotification(FOCUS, { uri: document.uri.toString() });
+  }
+
+  async explanation(target: ExplanationTarget): Promise<Explanation | undefined> {
     // A server that stops leaves its requests unanswered.
     const reply = this.running?.sendRequest(EXPLANATION, target).catch(() => undefined);
     return (await reply) ?? undefined;
@@ -99,13 +115,13 @@ export class Server {
 
   private async start(): Promise<void> {
     this.reset();
-    const python = await findPython(this.extensionPath).catch((error: Error) => {
+    const launcher = path.join(this.extensionPath, "server", "launch.py");
+    const python = await findPython(launcher).catch((error: Error) => {
       this.reset(error.message);
       void offerToChoosePython(error.message);
     });
     if (!python) return;
     this.log.info(`Starting the server with ${python}`);
-    const launcher = path.join(this.extensionPath, "server", "launch.py");
     const client = new LanguageClient(
       "causelog",
       "Causelog",
@@ -139,6 +155,7 @@ export class Server {
     );
     this.client = client;
     await client.start();
+    await this.sendFocus();
   }
 
   private reset(problem?: string): void {

@@ -8,13 +8,20 @@ const ICONS: Record<string, string> = {
   verified: "pass",
   "directions-verified": "check",
   undetermined: "arrow-swap",
+  inconclusive: "question",
+  contradicted: "warning",
   blocked: "circle-slash",
   "no-causal-claims": "dash",
 };
 
+// A half-typed clause is a syntax error, so the verdict waits for a pause in the typing.
+const PAUSE_MS = 800;
+
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status");
   private readonly subscriptions: vscode.Disposable[];
+  private label = "";
+  private typing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly server: Server) {
     this.item.name = "Causelog";
@@ -22,18 +29,35 @@ export class StatusBar implements vscode.Disposable {
     this.subscriptions = [
       this.item,
       server.onDidChange(draw),
-      vscode.window.onDidChangeActiveTextEditor(draw),
-      vscode.workspace.onDidChangeTextDocument(draw),
+      vscode.window.onDidChangeActiveTextEditor(() => this.resume()),
+      vscode.workspace.onDidChangeTextDocument((event) => this.hold(event)),
       vscode.workspace.onDidOpenTextDocument(draw),
     ];
     this.draw();
   }
 
   dispose(): void {
+    clearTimeout(this.typing);
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
+  /** Keeps the last words, beside a spinner that marks them as out of date. */
+  private hold({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const isActive = document === vscode.window.activeTextEditor?.document && isProgram(document);
+    if (!isActive || !contentChanges.length || this.server.problem) return;
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => this.resume(), PAUSE_MS);
+    this.show("sync~spin", this.label, "Out of date. The analysis is running.", "explain");
+  }
+
+  private resume(): void {
+    clearTimeout(this.typing);
+    this.typing = undefined;
+    this.draw();
+  }
+
   private draw(): void {
+    if (this.typing) return;
     const document = vscode.window.activeTextEditor?.document;
     if (!document || !isProgram(document)) {
       this.item.hide();
@@ -52,6 +76,7 @@ export class StatusBar implements vscode.Disposable {
   }
 
   private show(icon: string, label: string, tooltip: string, command: string): void {
+    this.label = label;
     this.item.text = `$(${icon}) Causelog: ${label}`;
     this.item.tooltip = tooltip;
     this.item.command = `causelog.${command}`;

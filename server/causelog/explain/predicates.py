@@ -1,7 +1,7 @@
 """Describes each predicate: its role, sorts and size."""
 
 from collections import Counter
-from itertools import islice
+from itertools import chain, islice
 
 from causelog.causal.verification import Verification
 from causelog.explain.report import PredicateReport
@@ -43,7 +43,7 @@ def predicate_reports(
     def sort_name(predicate: Predicate, position: int) -> str:
         sort = program.sorts.of((predicate, position))
         if sort not in names:
-            names[sort] = program.sorts.name(sort) or _sample(program, sort)
+            names[sort] = program.sorts.name(sort) or _sample(program, verification, sort)
         return names[sort]
 
     return {
@@ -67,10 +67,16 @@ def _meaning(program: Program, predicate: Predicate) -> Prose:
     return _MEANINGS[program.roles[predicate]]
 
 
-def _sample(program: Program, sort: Sort) -> str:
+def _sample(program: Program, verification: Verification, sort: Sort) -> str:
+    """Some of the sort's members: those that are written, and those that rules compute."""
+    atoms, relations = verification.model.atoms, verification.grounding.conditions.relations
     values = dict.fromkeys(islice(sort.named_values, _SAMPLE + 1))
     for predicate, position in sort.slots:
-        rows = program.databases[0].facts.get(predicate, [])
-        values |= dict.fromkeys(row[position] for row in rows[:100])
+        rows = chain(
+            program.databases[0].facts.get(predicate, ()),
+            relations[predicate].rows if predicate in relations else (),
+            (atoms.arguments[atom] for atom in atoms.ranges.get(predicate, ())),
+        )
+        values |= dict.fromkeys(row[position] for row in islice(rows, 100))
     shown = [show(value) for value in islice(values, _SAMPLE)]
     return "{" + ", ".join(shown + ["…"] * (len(values) > _SAMPLE)) + "}" if shown else "any"

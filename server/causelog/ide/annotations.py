@@ -1,16 +1,18 @@
 """The short texts beside a program: inlay hints, code lenses and the status bar."""
 
+import os
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from causelog.explain.report import ClauseReport, Report, Status, Verdict
 from causelog.ide.document import Document
-from causelog.prose import Prose, counted
+from causelog.prose import Prose, code, counted, listed
 from causelog.source import Span
 
 ANALYSING = "analysing"
 UNKNOWN = "unknown"
+_MOST_READERS = 3
 
 
 class Hint(NamedTuple):
@@ -22,13 +24,14 @@ class Opens(Enum):
     EXPLANATION = auto()
     RIVAL = auto()
     COMPARISON = auto()
+    READER = auto()
 
 
 class Lens(NamedTuple):
     span: Span
     title: str
     number: int | None
-    """Of the clause or branching loop that it is about, or None for the program."""
+    """Of the clause, branching loop or reader that it is about, or None for the program."""
     opens: Opens = Opens.EXPLANATION
 
 
@@ -68,15 +71,29 @@ def program_lens(document: Document) -> Lens:
     if document.failure and not document.is_current:
         title = f"{UNKNOWN}, because {document.failure}"
     elif report := document.report:
-        title = _dated(document, _verdict_with_count(report))
+        title = _dated(document, _verdict_with_count(report) + _alone(document))
     else:
         title = f"{ANALYSING}…"
     return Lens(Span(document.path, 0, 0), f"Causelog: {title}", None)
 
 
+def reader_lenses(document: Document) -> Iterator[Lens]:
+    for number, name in enumerate(_reader_names(document)[:_MOST_READERS]):
+        yield Lens(Span(document.path, 0, 0), f"Open {name}, which reads it", number, Opens.READER)
+
+
+def judged_alone(document: Document) -> list[Prose]:
+    """The warning for a file that is part of other programs, or nothing."""
+    if not document.readers:
+        return []
+    readers = listed(map(code, _reader_names(document)), most=_MOST_READERS)
+    return [f"This file is judged alone here. As part of {readers}, its verdicts may differ."]
+
+
 def summary(document: Document) -> Summary:
     if document.is_current and (report := document.report):
-        return Summary(report.verdict, in_words(report.verdict), report.explanation.headline)
+        detail = " ".join([report.explanation.headline, *judged_alone(document)])
+        return Summary(report.verdict, in_words(report.verdict) + _alone(document), detail)
     if document.failure:
         detail = f"There is no verdict, because {document.failure}. Edit or save to try again."
         return Summary(UNKNOWN, UNKNOWN, detail)
@@ -91,6 +108,14 @@ def in_words(status: Status | Verdict) -> str:
 
 def edge_count(clause: ClauseReport) -> str:
     return "no verdict" if clause.status is Status.BLOCKED else _forced(clause)
+
+
+def _alone(document: Document) -> str:
+    return ", judged alone" if document.readers else ""
+
+
+def _reader_names(document: Document) -> list[str]:
+    return list(map(os.path.basename, document.readers))
 
 
 def _verdict_with_count(report: Report) -> str:

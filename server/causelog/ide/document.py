@@ -1,8 +1,10 @@
 """An open program: its text, and what is known about this text and the ones before it."""
 
+import os
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from causelog.analysis.questions.queries import QueryHint
 from causelog.diagnostics import Diagnostic, Label
@@ -10,8 +12,8 @@ from causelog.explain.checks.branches import BRANCH_DEPENDENT_DIRECTION
 from causelog.explain.report import ClauseReport, Report
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.editing import Drift
-from causelog.ide.inputs import Buffer, Stamp
-from causelog.ide.jobs import Ended, Stage
+from causelog.ide.inputs import Buffer, Stamp, identity
+from causelog.ide.jobs import Ended, StageResult
 from causelog.ide.questions import OwnQueries
 from causelog.limits import Limits, OverBudget
 from causelog.program.loading import program_text
@@ -32,6 +34,8 @@ class Finding(NamedTuple):
 
 
 class Document:
+    """One open program, with the latest results and whether they are about its present text."""
+
     source: Source
     buffer: Buffer
     parsed: ParsedFile
@@ -41,7 +45,15 @@ class Document:
 
     def __init__(self, source: Source, version: int) -> None:
         self.path = source.path
+        self.name = unquote(os.path.basename(source.path)).removeprefix("untitled:")
+        self.identity = identity(source.path)
         self.stamps: dict[str, Stamp] = {}
+        """The other files that its analysis has tried to read, by path."""
+        self.reads: set[str] = set()
+        """The identities of the same files."""
+        self.open_readers: list[str] = []
+        self.closed_readers: list[str] | None = None
+        """None until the disk has been searched."""
         self.report: Report | None = None
         self.is_current = False
         """Whether the report is about this revision."""
@@ -63,7 +75,7 @@ class Document:
     def change(self, source: Source, version: int) -> None:
         self.source = source
         self.version = version
-        self.buffer = Buffer(self.path, source.text, next(_numbers))
+        self.buffer = Buffer(source.text, next(_numbers))
         self.parsed = parse(self._text_to_parse(), self.parsed)
         self._drifts: dict[Source, Drift] = {}
         self._stages[:1] = [[Finding(d, {self.path: source}) for d in self.parsed.diagnostics]]
@@ -85,11 +97,16 @@ class Document:
         self._current_stages = 1
 
     @property
+    def readers(self) -> list[str]:
+        """The paths of the programs that this file is part of."""
+        return list(dict.fromkeys([*self.open_readers, *(self.closed_readers or ())]))
+
+    @property
     def is_answering(self) -> bool:
         """Whether the file's own queries are still to be answered."""
         return not (self.has_current_answers or self.query_failure)
 
-    def accept(self, stage: Stage) -> None:
+    def accept(self, stage: StageResult) -> None:
         sources = {**stage.other_sources, self.path: self.source}
         # A stage lists all diagnostics so far, so it can also withdraw one.
         fresh = dict.fromkeys(stage.diagnostics)

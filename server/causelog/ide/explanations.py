@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from causelog.explain.report import ClauseReport, Explanation, PredicateReport, Report, Status
-from causelog.ide.annotations import edge_count, in_words, summary
+from causelog.ide.annotations import edge_count, in_words, judged_alone, summary
 from causelog.ide.document import Document
 from causelog.ide.pages import Block, Page, Style
 from causelog.prose import Prose, code
@@ -16,12 +16,14 @@ _MOST_QUOTED = 2000
 _MOST_LISTED = 50
 
 
-class Hover(NamedTuple):
+class PlacedPage(NamedTuple):
+    """A page, and the text that it is about."""
+
     span: Span
     page: Page
 
 
-def hover(document: Document, offset: int) -> Hover | None:
+def hover(document: Document, offset: int) -> PlacedPage | None:
     """The query at an offset, or else the clause and the predicate there."""
     if query := _query_hover(document, offset):
         return query
@@ -32,22 +34,45 @@ def hover(document: Document, offset: int) -> Hover | None:
     if predicate and clause:
         predicate.page.extend([Block(Style.RULE), *clause.page])
     found = predicate or clause
-    return Hover(found.span, _dated(document, found.page)) if found else None
+    return PlacedPage(found.span, _dated(document, found.page)) if found else None
 
 
-def explain(document: Document, clause_number: int | None) -> Page:
-    """The page of a clause, or else that of the program."""
-    if not document.report:
-        return _dated(document, [])
-    for number, clause, span in document.claims():
-        if number == clause_number:
-            return _dated(document, [_quotation(document, span), *_clause_page(clause)])
-    return _dated(document, _program_page(document, document.report))
+def find_clause(document: Document, text: str, place: Span) -> int | None:
+    """The number of the clause that had this text, given where edits have moved it since."""
+
+    def rank(claim: tuple[int, ClauseReport, Span]) -> tuple[bool, bool]:
+        span = claim[2]
+        overlaps = max(span.start, place.start) < min(span.end, place.end)
+        return overlaps, document.source.text[span.start : span.end] == text
+
+    best = max(document.claims(), key=rank, default=None)
+    return best[0] if best and any(rank(best)) else None
+
+
+def explain_program(document: Document) -> Page:
+    page = _program_page(document, document.report) if document.report else []
+    return [_file_name(document), *_dated(document, page)]
+
+
+def explain_clause(document: Document, number: int | None) -> PlacedPage:
+    """The span is empty if there is no such clause."""
+    for found, clause, span in document.claims():
+        if found == number:
+            page = _dated(document, [_quotation(document, span), *_clause_page(clause)])
+            return PlacedPage(span, [_file_name(document, span), *page])
+    gone = [Block(Style.PARAGRAPH, "That clause is no longer there, or cannot be read.")]
+    page = _dated(document, gone if document.is_current else [])
+    return PlacedPage(Span(document.path, 0, 0), [_file_name(document), *page])
+
+
+def _file_name(document: Document, span: Span | None = None) -> Block:
+    line = f", line {document.source.position(span.start).line + 1}" if span else ""
+    return Block(Style.PARAGRAPH, code(document.name) + line)
 
 
 def _dated(document: Document, page: Page) -> Page:
     if document.is_current:
-        return page
+        return [*(Block(Style.PARAGRAPH, text) for text in judged_alone(document)), *page]
     notice = summary(document).detail
     if document.failure or not page:
         return [Block(Style.PARAGRAPH, notice)]
@@ -92,7 +117,7 @@ def _quotation(document: Document, span: Span) -> Block:
     return Block(Style.PROGRAM, text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…")
 
 
-def _query_hover(document: Document, offset: int) -> Hover | None:
+def _query_hover(document: Document, offset: int) -> PlacedPage | None:
     for answer, span in document.queries():
         if span.start <= offset <= span.end:
             page = [Block(Style.PARAGRAPH, text) for text in answer.detail]
@@ -100,18 +125,18 @@ def _query_hover(document: Document, offset: int) -> Hover | None:
                 page = [Block(Style.PARAGRAPH, f"There is no answer, because {failure}.")]
             elif not document.has_current_answers:
                 page.insert(0, Block(Style.TITLE, "Out of date. The analysis is running."))
-            return Hover(span, page)
+            return PlacedPage(span, page)
     return None
 
 
-def _clause_hover(document: Document, offset: int) -> Hover | None:
+def _clause_hover(document: Document, offset: int) -> PlacedPage | None:
     if not (found := document.clause_at(offset)):
         return None
     clause, span = found
-    return Hover(span, _clause_page(clause))
+    return PlacedPage(span, _clause_page(clause))
 
 
-def _predicate_hover(document: Document, report: Report, offset: int) -> Hover | None:
+def _predicate_hover(document: Document, report: Report, offset: int) -> PlacedPage | None:
     index = bisect_right(document.parsed.starts, offset) - 1
     if index < 0:
         return None
@@ -129,7 +154,7 @@ def _predicate_hover(document: Document, report: Report, offset: int) -> Hover |
                 continue
         if known := report.predicates.get(predicate):
             span = Span(document.path, start + term.start, start + term.end)
-            return Hover(span, _predicate_page(known))
+            return PlacedPage(span, _predicate_page(known))
     return None
 
 

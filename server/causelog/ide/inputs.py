@@ -1,7 +1,7 @@
 """The files that an analysis reads, with stamps that tell when one has changed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from causelog.analysis import read_file
@@ -10,20 +10,18 @@ type Stamp = tuple[int, ...]
 
 
 class Buffer(NamedTuple):
-    path: str
+    """The text of an open file, saved or not."""
+
     text: str
     edition: int
     """No other text of any buffer has this number."""
 
 
 class Inputs:
-    """The open buffers, laid over the disk. Of two buffers for one file, the later counts."""
+    """Open buffers, each under its file's `identity`, laid over the disk."""
 
-    def __init__(self, buffers: Iterable[Buffer]) -> None:
-        self._buffers = {identity(buffer.path): buffer for buffer in buffers}
-
-    def is_open(self, path: str) -> bool:
-        return identity(path) in self._buffers
+    def __init__(self, buffers: Mapping[str, Buffer]) -> None:
+        self._buffers = dict(buffers)
 
     def read(self, path: str) -> str:
         buffer = self._buffers.get(identity(path))

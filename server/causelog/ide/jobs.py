@@ -17,16 +17,19 @@ from causelog.ide.inputs import Inputs, Stamp
 from causelog.limits import Cancelled, OverBudget, Watcher
 from causelog.memory import collector_paused
 from causelog.prose import Prose
-from causelog.source import Source
+from causelog.source import Source, Span
 
 # More than an editor shows, and few enough to send on every keystroke.
 MOST_DIAGNOSTICS = 500
+_LOOPS = {"cycle", "negative-cycle", "unstratified"}
 
 
 class Job(NamedTuple):
     revision: int
     path: str
     inputs: Inputs
+    kept: tuple[str, ...]
+    """The programs whose snapshots are still wanted."""
     question: Callable[[Snapshot], object] | None = None
     """Without one, the job is to analyse the program."""
 
@@ -35,7 +38,7 @@ class Progress(NamedTuple):
     activity: str
 
 
-class Stage(NamedTuple):
+class StageResult(NamedTuple):
     """Everything found so far. The first stage has only the static diagnostics."""
 
     diagnostics: tuple[Diagnostic, ...]
@@ -54,7 +57,7 @@ class Ended(NamedTuple):
     answer: object = None
 
 
-type News = Progress | Stage | Ended
+type News = Progress | StageResult | Ended
 
 CANCELLED = Ended("the analysis was cancelled")
 
@@ -99,7 +102,7 @@ class _Runner:
 
     def run(self, job: Job, cancelled: Event) -> None:
         self._cancelled = cancelled
-        self._kept = {path: kept for path, kept in self._kept.items() if job.inputs.is_open(path)}
+        self._kept = {path: kept for path, kept in self._kept.items() if path in job.kept}
         try:
             kept = self._kept[job.path] = self._snapshot_for(job)
             if not job.question:
@@ -138,17 +141,31 @@ class _Runner:
                 self._tell(stage(kept.snapshot, report, kept.stamps))
 
 
-def stage(snapshot: Snapshot, report: Report | None, stamps: dict[str, Stamp]) -> Stage:
-    found = _most_severe(report.diagnostics if report else snapshot.static_diagnostics)
+def stage(snapshot: Snapshot, report: Report | None, stamps: dict[str, Stamp]) -> StageResult:
+    diagnostics = report.diagnostics if report else snapshot.static_diagnostics
+    found = _most_severe(tuple(d for each in diagnostics for d in _on_each_line(snapshot, each)))
     clauses = ClauseTable(snapshot.path, report.clauses if report else ())
     brief = report and report._replace(clauses=(), diagnostics=())
     program = snapshot.program
     may_have_queries = bool(program.requests or program.unread_requests or program.questions)
-    return Stage(found, brief, clauses, other_sources(snapshot, found), stamps, may_have_queries)
+    return StageResult(
+        found, brief, clauses, other_sources(snapshot, found), stamps, may_have_queries
+    )
 
 
 def other_sources(snapshot: Snapshot, diagnostics: Iterable[Diagnostic]) -> dict[str, Source]:
     return {path: snapshot.sources[path] for path in set(_paths(diagnostics)) - {snapshot.path}}
+
+
+def _on_each_line(snapshot: Snapshot, diagnostic: Diagnostic) -> Iterator[Diagnostic]:
+    """A loop is marked all the way round, since any of its clauses may be the new one."""
+    if diagnostic.code not in _LOOPS:
+        yield diagnostic
+        return
+    by_line: dict[tuple[str, int], Span] = {}
+    for span in diagnostic.span, *(label.span for label in diagnostic.labels):
+        by_line.setdefault((span.path, snapshot.sources[span.path].position(span.start).line), span)
+    yield from (diagnostic._replace(span=span) for span in by_line.values())
 
 
 def _most_severe(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:

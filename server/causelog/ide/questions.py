@@ -1,5 +1,6 @@
 """What the editor asks about a snapshot. These run in the worker, and send back only a little."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,10 +12,12 @@ from causelog.analysis.questions.queries import QueryHint, marginals, query_faul
 from causelog.analysis.rivalry import Refusal
 from causelog.diagnostics import Diagnostic
 from causelog.fitting.comparison.results import Comparison
-from causelog.ide.comparison_libraries import install_command, why_broken, why_missing
+from causelog.ide.comparison_libraries import Unequipped, why_broken, why_missing
 from causelog.ide.jobs import MOST_DIAGNOSTICS, other_sources
 from causelog.prose import Prose, code
 from causelog.source import Source, Span
+
+_DO = re.compile(r"\s*do\((?P<literal>.+?)(?:,\s*(?P<truth>true|false)\s*)?\)\s*\.?\s*")
 
 
 class PlacedView(NamedTuple):
@@ -40,11 +43,6 @@ class OwnQueries(NamedTuple):
     hints: list[QueryHint]
     faults: tuple[Diagnostic, ...]
     other_sources: dict[str, Source]
-
-
-class Unequipped(NamedTuple):
-    reason: Prose
-    command: str
 
 
 def placed_view(snapshot: Snapshot, viewpoint: Viewpoint) -> PlacedView:
@@ -88,17 +86,12 @@ def own_queries(snapshot: Snapshot) -> OwnQueries:
 
 def telling_intervention(snapshot: Snapshot, diagnostic: Span) -> str | Unequipped:
     """Empty if there is none to suggest."""
-    if reason := why_missing():
-        return _unequipped(reason)
-    return default_intervention(snapshot, diagnostic) or ""
+    return why_missing() or default_intervention(snapshot, diagnostic) or ""
 
 
 def compared(snapshot: Snapshot, do: str) -> Comparison | Refusal | Unequipped:
+    """The intervention may be written `a(5)` or `do(a(5))`."""
     snapshot.watcher.progress("Loading libraries")
-    if reason := why_missing() or why_broken():
-        return _unequipped(reason)
-    return comparison(snapshot, do)
-
-
-def _unequipped(reason: Prose) -> Unequipped:
-    return Unequipped(f"{reason} This command installs them:", install_command())
+    wrapped = _DO.fullmatch(do)
+    literal = do if not wrapped else "\\+" * (wrapped["truth"] == "false") + wrapped["literal"]
+    return why_missing() or why_broken() or comparison(snapshot, literal)

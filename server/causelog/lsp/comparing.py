@@ -27,9 +27,10 @@ async def show_comparison(server: Server, uri: str, loop: int) -> None:
     if "answer" in found:
         found = await _comparison(server, uri, found["answer"])
     if "answer" in found:
-        lines = ["".join(run["text"] for run in runs) for runs in found["answer"]["summary"]]
+        said = *found["answer"]["summary"], *found["answer"]["conclusion"]
+        lines = ["".join(run["text"] for run in runs) for runs in said]
     else:
-        lines = [found[key] for key in ("failure", "install") if key in found]
+        lines = [found[key] for key in ("failure", "install") if found.get(key)]
     server.tell("\n".join(lines))
 
 
@@ -49,6 +50,7 @@ def _drawn(_: Document, found: Comparison) -> Json:
     return {
         "intervention": found.intervention,
         "summary": paragraphs([*found.summary(), *found.notes]),
+        "conclusion": paragraphs([found.conclusion()]),
         "graphs": found.graphs,
         "before": _stage(found.before),
         "after": _stage(found.after),

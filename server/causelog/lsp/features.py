@@ -1,4 +1,4 @@
-"""One handler for each message from the editor. None here waits for the worker."""
+"""One handler for each message about a document's life, its hints, lenses and hovers."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,20 +8,23 @@ from lsprotocol import types
 from causelog.ide import annotations, explanations
 from causelog.ide.pages import markdown, plain_text
 from causelog.ide.positions import Encoding
-from causelog.lsp import comparing, questions
+from causelog.lsp import actions, comparing, questions
 from causelog.lsp.language import register
 from causelog.lsp.server import Server
 from causelog.lsp.settings import Settings
 from causelog.lsp.translation import path_of
-from causelog.source import Source
+from causelog.source import Source, Span
 
 CANCEL = "causelog/cancel"
+FOCUS = "causelog/focus"
 EXPLANATION = "causelog/explanation"
+READER_COMMAND = "causelog.openReader"
 LENS_COMMAND = "causelog.showExplanation"
 _COMMANDS = {
     annotations.Opens.EXPLANATION: LENS_COMMAND,
     annotations.Opens.RIVAL: questions.RIVAL_COMMAND,
     annotations.Opens.COMPARISON: comparing.COMMAND,
+    annotations.Opens.READER: READER_COMMAND,
 }
 
 
@@ -38,9 +41,11 @@ def create_server() -> Server:
         types.TEXT_DOCUMENT_HOVER: hover,
         types.TEXT_DOCUMENT_INLAY_HINT: inlay_hints,
         types.TEXT_DOCUMENT_CODE_LENS: code_lenses,
-        types.TEXT_DOCUMENT_CODE_ACTION: quick_fixes,
+        types.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
+        types.WORKSPACE_DID_CHANGE_WATCHED_FILES: did_change_watched_files,
         types.WINDOW_WORK_DONE_PROGRESS_CANCEL: cancel_progress,
         CANCEL: cancel,
+        FOCUS: focus,
         EXPLANATION: explanation,
         "causelog/graph": questions.graph,
         "causelog/search": questions.search,
@@ -58,6 +63,7 @@ def create_server() -> Server:
     server.command(LENS_COMMAND)(show_explanation)
     server.command(questions.RIVAL_COMMAND)(questions.show_rival)
     server.command(comparing.COMMAND)(comparing.show_comparison)
+    server.command(READER_COMMAND)(open_reader)
     register(server)
     return server
 
@@ -65,6 +71,10 @@ def create_server() -> Server:
 def initialize(server: Server, params: types.InitializeParams) -> None:
     server.settings = Settings.read(params.initialization_options)
     server.translator.encoding = Encoding(server.workspace.position_encoding or Encoding.UTF_16)
+    server.watcher.editor_can_watch = all(
+        server.supports(f"workspace.did_change_watched_files.{capability}")
+        for capability in ("dynamic_registration", "relative_pattern_support")
+    )
 
 
 def shutdown(server: Server, params: None) -> None:
@@ -101,15 +111,27 @@ def did_save(server: Server, params: types.DidSaveTextDocumentParams) -> None:
 
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
     if document := server.document(params.text_document.uri):
-        del server.translator.open_uris[document.path]
         server.programs.close(document)
+        del server.translator.open_uris[document.path]
         server.publisher.withdraw(document.path)
+        server.refresh_annotations()
+
+
+def did_change_watched_files(server: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    server.programs.notice_changed_inputs()
+
+
+def focus(server: Server, params: object) -> None:
+    if document := server.document(questions.field(params, "uri", str)):
+        server.programs.focus(document)
+        # VS Code brings back the lenses that a tab last had, and may not ask for new ones.
         server.refresh_annotations()
 
 
 def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     if not (document := server.document(params.text_document.uri)):
         return None
+    server.programs.look_at(document)
     found = explanations.hover(document, server.translator.offset(document.source, params.position))
     if not found:
         return None
@@ -120,8 +142,8 @@ def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(contents, server.translator.range(document.source, found.span))
 
 
-def inlay_hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
-    if not (document := server.document(params.text_document.uri)):
+async def inlay_hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
+    if not (document := await server.document_to_show(params.text_document.uri, "inlay_hint")):
         return []
     start, end = server.translator.offsets(document.source, params.range)
     hints = list(annotations.hints(document, start, end)) if server.settings.inlay_hints else []
@@ -135,11 +157,13 @@ def inlay_hints(server: Server, params: types.InlayHintParams) -> list[types.Inl
     ]
 
 
-def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
+async def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
     uri = params.text_document.uri
-    if not (document := server.document(uri)):
+    if not (document := await server.document_to_show(uri, "code_lens")):
         return []
-    lenses = [annotations.program_lens(document)] if server.settings.program_lens else []
+    lenses: list[annotations.Lens] = []
+    if server.settings.program_lens:
+        lenses += annotations.program_lens(document), *annotations.reader_lenses(document)
     if server.settings.clause_lenses:
         lenses += annotations.clause_lenses(document)
     return [
@@ -156,19 +180,6 @@ def code_lenses(server: Server, params: types.CodeLensParams) -> list[types.Code
     ]
 
 
-def quick_fixes(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    if not (document := server.document(params.text_document.uri)):
-        return []
-    start, end = server.translator.offsets(document.source, params.range)
-    return [
-        server.translator.quick_fix(finding, fix)
-        for finding in document.findings()
-        if (span := finding.diagnostic.span).path == document.path
-        if span.start <= end and start <= span.end
-        for fix in finding.diagnostic.fixes
-    ]
-
-
 def cancel_progress(server: Server, params: types.WorkDoneProgressCancelParams) -> None:
     if params.token == server.indicator.token:
         server.programs.cancel()
@@ -178,13 +189,33 @@ def cancel(server: Server, params: object) -> None:
     server.programs.cancel()
 
 
-def explanation(server: Server, params: object) -> str | None:
+def explanation(server: Server, params: object) -> questions.Json | None:
+    """A clause is named by a lens's number at first, and later by its text and range."""
     if not (document := server.document(questions.field(params, "uri", str))):
         return None
-    return markdown(explanations.explain(document, questions.optional(params, "clause", int)))
+    source, number = document.source, questions.optional(params, "clause", int)
+    if (text := questions.optional(params, "text", str)) is not None:
+        place = server.translator.offsets(source, questions.range_field(params))
+        number = explanations.find_clause(document, text, Span(document.path, *place))
+    elif number is None:
+        return {"markdown": markdown(explanations.explain_program(document))}
+    span, page = explanations.explain_clause(document, number)
+    text = source.text[span.start : span.end]
+    found = {"text": text, "range": server.translator.range(source, span)} if text else {}
+    return {"markdown": markdown(page), **found}
 
 
 def show_explanation(server: Server, uri: str, *clause: int) -> None:
     """What a click on a lens does in an editor that has no view of its own for it."""
     if document := server.document(uri):
-        server.tell(plain_text(explanations.explain(document, clause[0] if clause else None)))
+        if clause:
+            server.tell(plain_text(explanations.explain_clause(document, clause[0]).page))
+        else:
+            server.tell(plain_text(explanations.explain_program(document)))
+
+
+def open_reader(server: Server, uri: str, number: int) -> None:
+    document = server.document(uri)
+    for path in document.readers[number : number + 1] if document else ():
+        shown = types.ShowDocumentParams(server.translator.uri(path), take_focus=True)
+        server.window_show_document(shown)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -12,13 +12,13 @@ from causelog.analysis.picture import graph_view
 from causelog.analysis.picture.graph_view import Viewpoint
 from causelog.analysis.rivalry import Refusal
 from causelog.ide import questions
+from causelog.ide.comparison_libraries import Unequipped
 from causelog.ide.document import Document
 from causelog.ide.inquiries import Outdated, Priority, Unanswered
 from causelog.lsp.server import Server
 from causelog.prose import Prose, pieces, plain
 from causelog.source import Source
 
-Answer = TypeVar("Answer")
 type Json = dict[str, Any]
 
 RIVAL_COMMAND = "causelog.showRival"
@@ -78,7 +78,7 @@ async def show_rival(server: Server, uri: str, clause: int) -> None:
 async def reply[Answer](
     server: Server,
     uri: str,
-    question: Callable[[Snapshot], Answer | Refusal | questions.Unequipped],
+    question: Callable[[Snapshot], Answer | Refusal | Unequipped],
     translate: Callable[[Document, Answer], object],
     priority: Priority = Priority.QUICK,
 ) -> Json:
@@ -92,7 +92,7 @@ async def reply[Answer](
         return {"failure": failure, "isOutdated": isinstance(error, Outdated)}
     if isinstance(answer, Refusal):
         return {"failure": plain(answer.reason)}
-    if isinstance(answer, questions.Unequipped):
+    if isinstance(answer, Unequipped):
         return {"failure": plain(answer.reason), "install": answer.command}
     return {"revision": document.revision, "answer": translate(document, answer)}
 
@@ -105,6 +105,13 @@ def field[Answer](params: object, name: str, kind: type[Answer]) -> Answer:
 
 def optional[Answer](params: object, name: str, kind: type[Answer]) -> Answer | None:
     return None if getattr(params, name, None) is None else field(params, name, kind)
+
+
+def range_field(params: object) -> types.Range:
+    ends = (getattr(getattr(params, "range", None), end, None) for end in ("start", "end"))
+    return types.Range(
+        *(types.Position(field(end, "line", int), field(end, "character", int)) for end in ends)
+    )
 
 
 def paragraphs(texts: list[Prose]) -> list[list[Json]]:

@@ -2,14 +2,11 @@
 
 import asyncio
 import logging
-import os
-from concurrent.futures import Future
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from causelog import __version__
 from causelog.ide.annotations import summary
@@ -17,10 +14,11 @@ from causelog.ide.document import Document
 from causelog.ide.workspace import Workspace
 from causelog.lsp.diagnostics import DiagnosticPublisher
 from causelog.lsp.progress import ProgressIndicator
+from causelog.lsp.protocol import StrictProtocol, Superseded
 from causelog.lsp.settings import Settings
 from causelog.lsp.translation import Translator, path_of
+from causelog.lsp.watching import FileWatcher
 from causelog.prose import plain
-from causelog.values import Predicate
 
 STATUS = "causelog/status"
 # A refresh makes the editor ask again about every open file, so a burst of changes shares one.
@@ -29,53 +27,41 @@ REFRESH_SECONDS = 0.02
 REMINDER_SECONDS = 1.0
 
 
-class Refused(JsonRpcException):
-    """A request is turned down for a reason that the user reads. The server has no fault to log."""
-
-    CODE = types.LSPErrorCodes.RequestFailed.value
-
-
-class _Protocol(LanguageServerProtocol):
-    def structure_message(self, data: dict[str, Any]) -> Any:
-        """pygls only logs a request that it cannot read, which leaves the editor waiting."""
-        try:
-            return super().structure_message(data)
-        except JsonRpcException as error:
-            if "id" in data and "method" in data:
-                self._send_response(data["id"], error=error.to_response_error())
-            raise
-
-    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
-        if not future.cancelled() and isinstance(error := future.exception(), Refused):
-            self._request_futures.pop(msg_id, None)
-            self._send_response(msg_id, error=error.to_response_error())
-        else:
-            super()._send_handler_result(future, msg_id=msg_id)
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
-        """pygls's own buffers are slow, and break lines at characters where editors do not.
-
-        This is no generator, as pygls's is, because pygls keeps a future for each call of one.
-        """
-        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
-
-
 class Server(LanguageServer):
+    """The language server, which is the observer of its workspace."""
+
     def __init__(self) -> None:
-        super().__init__("causelog", __version__, protocol_cls=_Protocol)
+        super().__init__("causelog", __version__, protocol_cls=StrictProtocol)
         self.settings = Settings()
         self.was_shut_down = False
-        self.translator = Translator()
         self.programs = Workspace(self)
+        self.translator = Translator(self.programs.documents)
         self.publisher = DiagnosticPublisher(self, self.translator, self.programs.documents)
         self.indicator = ProgressIndicator(self)
+        self.watcher = FileWatcher(self, self.programs)
+        self._news = asyncio.Event()
         self._refresh: asyncio.TimerHandle | None = None
         self._reminder: asyncio.TimerHandle | None = None
-        self._coloured_roles: list[dict[Predicate, str]] = []
+        self._coloured_roles: WeakKeyDictionary[Document, object] = WeakKeyDictionary()
+        self._have_roles_changed = False
 
     def document(self, uri: str) -> Document | None:
         return self.programs.documents.get(path_of(uri))
+
+    async def document_to_show(self, uri: str, feature: str) -> Document | None:
+        """An editor that cannot be told to ask for a feature again waits here for the results."""
+        if not (document := self.document(uri)):
+            return None
+        self.programs.look_at(document)
+        version, can_refresh = (
+            document.version,
+            self.supports(f"workspace.{feature}.refresh_support"),
+        )
+        while not can_refresh and (document.is_busy or document.is_answering):
+            await self._news.wait()
+            if self.document(uri) is not document or document.version != version:
+                raise Superseded("The text has changed.")
+        return document
 
     def supports(self, capability: str) -> Any:
         """The value of a capability such as "window.work_done_progress", or None."""
@@ -93,6 +79,7 @@ class Server(LanguageServer):
 
     def stop_working(self) -> None:
         self.programs.shut_down()
+        self.watcher.stop()
         for timer in filter(None, [self._refresh, self._reminder]):
             timer.cancel()
 
@@ -110,18 +97,25 @@ class Server(LanguageServer):
                 "answering": document.is_answering,
                 "label": label,
                 "detail": plain(detail),
+                "reads": [self.translator.uri(p) for p, stamp in document.stamps.items() if stamp],
             },
         )
+        self._note_roles(document)
         self.refresh_annotations()
+
+    def inputs_changed(self) -> None:
+        self.watcher.update()
 
     def working(self, document: Document, activity: str) -> None:
         if self.supports("window.work_done_progress"):
-            self.indicator.show(f"{os.path.basename(document.path)} ({activity})")
+            self.indicator.show(f"{document.name} ({activity})")
 
     def rested(self) -> None:
         self.indicator.hide()
 
     def refresh_annotations(self) -> None:
+        self._news.set()
+        self._news.clear()
         if not self._refresh:
             self._refresh = asyncio.get_running_loop().call_later(REFRESH_SECONDS, self._ask_again)
 
@@ -136,16 +130,17 @@ class Server(LanguageServer):
         loop = asyncio.get_running_loop()
         self._reminder = loop.call_later(REMINDER_SECONDS, self._refresh_lenses)
 
+    def _note_roles(self, document: Document) -> None:
+        predicates = document.report.predicates if document.report else {}
+        roles = {predicate: report.role for predicate, report in predicates.items()}
+        self._have_roles_changed |= roles != self._coloured_roles.get(document, {})
+        self._coloured_roles[document] = roles
+
     def _refresh_colours(self) -> None:
         """Only a change of role needs it, since editors ask by themselves after an edit."""
-        if self.supports("workspace.semantic_tokens.refresh_support"):
-            reports = (document.report for document in self.programs.documents.values())
-            roles: list[dict[Predicate, str]] = [
-                {p: each.role for p, each in r.predicates.items()} for r in reports if r
-            ]
-            if roles != self._coloured_roles:
-                self._coloured_roles = roles
-                self.workspace_semantic_tokens_refresh(None)
+        if self._have_roles_changed and self.supports("workspace.semantic_tokens.refresh_support"):
+            self.workspace_semantic_tokens_refresh(None)
+        self._have_roles_changed = False
 
     def _refresh_lenses(self) -> None:
         if self.supports("workspace.code_lens.refresh_support"):

@@ -1,6 +1,7 @@
 """Causelog's places and findings in the protocol's types."""
 
 import os
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,13 +11,15 @@ from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
 from causelog.analysis import manual
-from causelog.diagnostics import Fix
-from causelog.ide.document import Finding
+from causelog.diagnostics import Edit
+from causelog.ide.document import Document, Finding
 from causelog.ide.editing import edited
 from causelog.ide.inputs import identity
 from causelog.ide.positions import Encoding
-from causelog.prose import plain
-from causelog.source import Position, Source, Span
+from causelog.prose import code, plain
+from causelog.source import Position, Source, Sources, Span, text_at
+
+_MOST_QUOTED = 200
 
 
 def path_of(uri: str) -> str:
@@ -25,13 +28,16 @@ def path_of(uri: str) -> str:
 
 
 @cache
-def _manual_link(code: str) -> types.CodeDescription | None:
-    page = Path(str(files("causelog")), "manual", f"{code}.md")
-    return types.CodeDescription(page.as_uri()) if code in manual.codes() else None
+def _manual_link(name: str) -> types.CodeDescription | None:
+    page = Path(str(files("causelog")), "manual", f"{name}.md")
+    return types.CodeDescription(page.as_uri()) if name in manual.codes() else None
 
 
 class Translator:
-    def __init__(self) -> None:
+    """Converts places, by the position encoding and the URIs that the editor uses."""
+
+    def __init__(self, documents: Mapping[str, Document]) -> None:
+        self._documents = documents
         self.encoding = Encoding.UTF_16
         self.open_uris: dict[str, str] = {}
 
@@ -40,7 +46,7 @@ class Translator:
         if uri := self.open_uris.get(path):
             return uri
         file = identity(path)
-        same_file = (uri for other, uri in self.open_uris.items() if identity(other) == file)
+        same_file = (self.open_uris[p] for p, d in self._documents.items() if d.identity == file)
         return next(same_file, None) or str(from_fs_path(os.path.abspath(path)))
 
     def offset(self, source: Source, position: types.Position) -> int:
@@ -66,7 +72,7 @@ class Translator:
         related = [
             types.DiagnosticRelatedInformation(
                 types.Location(self.uri(span.path), self.range(sources[span.path], span)),
-                plain(message),
+                plain(message or code(text_at(sources, span)[:_MOST_QUOTED])),
             )
             for span, message in diagnostic.labels
         ]
@@ -80,14 +86,9 @@ class Translator:
             related_information=related or None,
         )
 
-    def quick_fix(self, finding: Finding, fix: Fix) -> types.CodeAction:
+    def workspace_edit(self, edits: Iterable[Edit], sources: Sources) -> types.WorkspaceEdit:
         changes: dict[str, list[types.TextEdit]] = {}
-        for span, replacement in fix.edits:
-            edit = types.TextEdit(self.range(finding.sources[span.path], span), replacement)
+        for span, replacement in edits:
+            edit = types.TextEdit(self.range(sources[span.path], span), replacement)
             changes.setdefault(self.uri(span.path), []).append(edit)
-        return types.CodeAction(
-            title=plain(fix.title),
-            kind=types.CodeActionKind.QuickFix,
-            diagnostics=[self.diagnostic(finding)],
-            edit=types.WorkspaceEdit(changes=changes),
-        )
+        return types.WorkspaceEdit(changes=changes)

@@ -12,10 +12,12 @@ from causelog.ide.language.project import Project
 from causelog.source import Source
 
 MOST_FOLDERS = 2000
-_DISK = Inputs(())
+_DISK = Inputs({})
 
 
 class Library:
+    """The indexes of the open files, and of the closed ones that they lead to."""
+
     def __init__(
         self, documents: Mapping[str, Document], folders: Callable[[], Iterable[str]]
     ) -> None:
@@ -24,8 +26,10 @@ class Library:
         self._closed: dict[str, tuple[Stamp, FileIndex]] = {}
 
     def index(self, document: Document) -> FileIndex:
-        self._open = {p: i for p, i in self._open.items() if self._documents.get(p) is i.document}
-        if document.path not in self._open:
+        known = self._open.get(document.path)
+        if not known or known.document is not document:
+            still_open = self._documents.get
+            self._open = {p: i for p, i in self._open.items() if still_open(p) is i.document}
             self._open[document.path] = FileIndex(document)
         self._open[document.path].refresh()
         return self._open[document.path]
@@ -33,7 +37,12 @@ class Library:
     def project(self, document: Document) -> Project:
         """The document's program, and each open program that reads the document."""
         own = self.index(document)
-        programs = [program for program in self._open_programs() if own in program]
+        roots = (
+            other
+            for other in self._documents.values()
+            if other is document or document.identity in other.reads or not other.stamps
+        )
+        programs = [p for p in map(self._program, map(self.index, roots)) if own in p]
         # A data file alone knows less about its predicates than the program that reads it.
         programs.sort(key=len, reverse=True)
         reports = [report for program in programs if (report := program[0].document.report)]
@@ -84,7 +93,7 @@ class Library:
     def _file(self, path: str) -> FileIndex | None:
         key = identity(path)
         for document in self._documents.values():
-            if identity(document.path) == key:
+            if document.identity == key:
                 self._closed.pop(key, None)
                 return self.index(document)
         stamp = _DISK.stamp(path)

@@ -52,6 +52,8 @@ def signature_help(project: Project, offset: int) -> Help | None:
     if not (candidates := [p for p in defined or provided or own if p.arity]):
         return None
     chosen = min(candidates, key=lambda p: (p.arity <= position, p != mention.predicate, p.arity))
+    if position >= chosen.arity:  # An editor would fall back on the first argument.
+        return None
     return Help([_signature(project, p) for p in candidates], candidates.index(chosen), position)
 
 

@@ -12,7 +12,7 @@ from causelog.ide.language.completion import Kind, Suggestion, complete
 from causelog.ide.language.project import Project
 from causelog.ide.language.signatures import Signature, signature_help
 from causelog.lsp.language.context import Context
-from causelog.lsp.server import Refused
+from causelog.lsp.protocol import Refused
 from causelog.source import Source, Span
 from causelog.syntax.layout import layout_edits
 
@@ -23,6 +23,9 @@ _KINDS = {
     Kind.KEYWORD: types.CompletionItemKind.Keyword,
     Kind.FILE: types.CompletionItemKind.File,
 }
+_LABEL_OFFSETS = (
+    "text_document.signature_help.signature_information.parameter_information.label_offset_support"
+)
 _SNIPPET_SYNTAX = re.compile(r"[\\$}]")
 
 
@@ -84,8 +87,10 @@ class Writing:
         starts = accumulate((len(each) + len(", ") for each in parameters), initial=len(name) + 1)
         spans = (Span("", at, at + len(each)) for at, each in zip(starts, parameters, strict=False))
         ranges = (self._context.translator.range(label, span) for span in spans)
-        offsets = [types.ParameterInformation((r.start.character, r.end.character)) for r in ranges]
-        return types.SignatureInformation(label.text, documentation, offsets)
+        offsets = [(r.start.character, r.end.character) for r in ranges]
+        labels = offsets if self._context.server.supports(_LABEL_OFFSETS) else parameters
+        described = [types.ParameterInformation(each) for each in labels]
+        return types.SignatureInformation(label.text, documentation, described)
 
     def _prepare_rename(self, project: Project, params: types.PrepareRenameParams) -> types.Range:
         with _refusals():
