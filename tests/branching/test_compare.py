@@ -15,10 +15,6 @@ from causelog.limits import Cancelled, Watcher
 from causelog.prose import plain
 from support import causelog, seeds, snapshot
 
-equivalent_graphs = pytest.importorskip(
-    "causelog.fitting.comparison.structure_learning"
-).equivalent_graphs
-
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COIN = (Path(__file__).parents[1] / "cases/branching/direction_depends_on_a_coin.pl").read_text()
 FIRST, SECOND = (EXAMPLES / f"algorithm{n}.pl" for n in (1, 2))
@@ -29,6 +25,7 @@ def lens(program):
     return default_intervention(program, found.span)
 
 
+@pytest.mark.pgmpy
 def test_a_graph_predicts_the_plain_program():
     found = compare(Groundings(snapshot(FIRST.read_text())), ["a(5)"], samples=2000, plots=False)
     assert len(found.graphs) == 3
@@ -37,6 +34,7 @@ def test_a_graph_predicts_the_plain_program():
     assert "linear trend" in found.notes[0] and "predicts do(a(5))" in plain(found.conclusion())
 
 
+@pytest.mark.pgmpy
 def test_forests_alone_do_not_extrapolate(tmp_path):
     (tmp_path / "main.pl").write_text("x(X):gaussian(X,0,1). y(Y):gaussian(Y,X,1) :- x(X).")
     options = "--do", "x(9)", "-n", 500, "--plots", tmp_path, "--regressor", "forest"
@@ -44,12 +42,14 @@ def test_forests_alone_do_not_extrapolate(tmp_path):
     assert last.endswith("matches the observations but misses do(x(9)) by 1.00 for y.")
 
 
+@pytest.mark.pgmpy
 def test_the_forest_learns_what_the_trend_leaves():
     curved = "x(X):uniform(X,0,3). y(Y):gaussian(Y,M,1) :- x(X), M is 3*X*X."
     found = compare(Groundings(snapshot(curved)), ["x(1.5)"], samples=2000, plots=False)
     assert found.after.worst.distances[0] < 0.2  # A line is off by over two deviations here.
 
 
+@pytest.mark.pgmpy
 def test_no_graph_predicts_the_branching_program(tmp_path):
     options = "--do", "a(2)", "-n", 1000, "--plots", tmp_path / "new", "--format", "json"
     found = causelog("compare", SECOND, *options).json()
@@ -60,6 +60,7 @@ def test_no_graph_predicts_the_branching_program(tmp_path):
     assert Path(found["after"]["plot"]).read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.pgmpy
 def test_the_editor_gets_plain_data_under_its_watcher():
     stages = []
     program = snapshot(COIN, watcher=Watcher(stages.append))
@@ -76,6 +77,7 @@ def test_the_default_value_is_high_but_seen():
     assert setting.startswith("a(") and 2 < float(setting[2:-1]) < 4
 
 
+@pytest.mark.pgmpy
 def test_mixed_variables_and_odd_names(tmp_path):
     (tmp_path / "main.pl").write_text(
         """'$\\\\x$'(X):discrete(X,[lo:0.3,mid:0.4,'$^$':0.3]).
@@ -88,23 +90,31 @@ def test_mixed_variables_and_odd_names(tmp_path):
     assert "y → z" in run.out and "part was left out" in run.out and "Pillai" in run.out
 
 
+@pytest.mark.pgmpy
 def test_counts_get_no_mixture():
     found = comparison(snapshot("x(X):poisson(X,2). y(Y):binomial(Y,X,0.5) :- x(X)."), "x(3)")
     assert [fit.components for fit in found.before.fits] == [None, None]
 
 
-def test_refusals(monkeypatch):
+@pytest.mark.pgmpy
+def test_refusals():
     wide = "0.5::a. 0.5::b(N) :- between(1,20,N), a."
     assert "12 variables" in comparison(snapshot(wide), "a").reason
     assert "no node" in comparison(snapshot("0.5::a. b :- a."), "b").reason
     assert isinstance(comparison(snapshot("0.5::a."), "a"), Refusal)
+
+
+def test_missing_libraries_are_named(monkeypatch):
     monkeypatch.setattr(comparing, "find_spec", lambda name: None)
     run = causelog("compare", FIRST, "--do", "a(1)")
     assert run.status == 2 and ".[compare]" in run.err
 
 
 @pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.pgmpy
 def test_the_class_is_every_graph_with_the_same_colliders(seed):
+    from causelog.fitting.comparison.structure_learning import equivalent_graphs
+
     edges = list(nx.gnp_random_graph(5, 0.5, seed).edges)
 
     def parents(flips):

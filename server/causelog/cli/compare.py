@@ -14,6 +14,7 @@ from causelog.cli.arguments import (
     add_program,
     at_least,
 )
+from causelog.cli.inputs import write_named
 from causelog.cli.machine_output import print_json
 from causelog.cli.questions import ask, progress_line
 from causelog.cli.terminal import Terminal
@@ -81,9 +82,9 @@ def _saved(options: Namespace, when: str, image: bytes) -> str:
     path = Path(options.plots, f"{Path(options.path).stem}-{when}.png")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(image)
     except OSError as error:
-        raise UsageError(f"cannot write {code(path)}: {error.strerror or error}") from None
+        raise UsageError(f"cannot create {code(path.parent)}: {error.strerror or error}") from None
+    write_named(str(path), image)
     return str(path)
 
 

@@ -1,5 +1,6 @@
 """Compares a program with a graph learned from its samples. The results can be pickled."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
@@ -69,8 +70,11 @@ def compare(
 ) -> Comparison:
     """`atoms` name the variables that the learner sees. Raises `QueryError` and `Cancelled`."""
     if not all(map(find_spec, _LIBRARIES)):
-        command = code("pip install '.[compare]'")
-        raise misuse(f"comparing needs further libraries; run {command} in Causelog's source")
+        need, pip = "further libraries", "pip"
+        if sys.version_info >= (3, 15):
+            need, pip = "pgmpy, which has no release for Python 3.15", "python3.14 -m pip"
+        command = code(f"{pip} install '.[compare]'")
+        raise misuse(f"comparing needs {need}; run {command} in Causelog's source")
     if samples > MOST_SAMPLES:
         raise misuse(f"a comparison takes {MOST_SAMPLES:,} samples at most")
     design = ComparisonDesign(groundings, typed(atoms, do=do))
