@@ -1,8 +1,9 @@
 // Builds the extension, with the server and its libraries, for one platform.
 
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { tool } from "./install.mjs";
+import { notices } from "./notices.mjs";
 import { ROOT, run } from "./run.mjs";
 
 export const THIS_PLATFORM = `${process.platform}-${process.arch}`;
@@ -56,7 +57,7 @@ export async function buildVsix(target = THIS_PLATFORM) {
 /** Also gathers the licences of the packages that end up in the bundles. */
 async function bundle(stage) {
   const { build } = await import("esbuild");
-  const packages = new Set();
+  const inputs = [];
   for (const { entry, file, ...options } of BUNDLES) {
     const { metafile } = await build({
       absWorkingDir: ROOT,
@@ -68,14 +69,7 @@ async function bundle(stage) {
       external: ["vscode"],
       ...options,
     });
-    for (const input of Object.keys(metafile.inputs)) {
-      packages.add(/.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);
-    }
+    inputs.push(...Object.keys(metafile.inputs).map((input) => path.resolve(ROOT, input)));
   }
-  const notices = [...packages].filter(Boolean).map((folder) => {
-    const licence = readdirSync(path.join(ROOT, folder)).find((name) => /^licen[cs]e/i.test(name));
-    const name = folder.split("node_modules/").at(-1);
-    return `${name}\n\n${readFileSync(path.join(ROOT, folder, licence), "utf8")}`;
-  });
-  writeFileSync(path.join(stage, "NOTICES.txt"), notices.join("\n\n"));
+  writeFileSync(path.join(stage, "NOTICES.txt"), notices(inputs));
 }
