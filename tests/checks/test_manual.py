@@ -30,7 +30,8 @@ def test_the_example_shows_it(code, tmp_path):
         assert f"[{code}]" in support.causelog("import", tmp_path / "example.bif").err
         return
     example = re.search(r"## Example\n.*?```problog\n(.*?)```", page, re.DOTALL)[1]
-    program = snapshot(example)
+    tables = re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.*?)```", page, re.DOTALL)
+    program = snapshot(example, dict(tables))
     report = program.report
     shown = {report.verdict, *(c.status for c in report.clauses)}
     shown |= {error.code for hint in query_hints(program) for error in hint.errors}

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from causelog.analysis.disk import overlaid
 from causelog.analysis.levels import Levels
 from causelog.analysis.rivalry import Refusal, Rivalry
 from causelog.analysis.settings import Settings, find_settings
+from causelog.analysis.tables import read_tables
 from causelog.causal.examination import Examination, examine
 from causelog.causal.rivals.drafts import Draft
 from causelog.causal.rivals.rival import Rival
@@ -26,11 +28,16 @@ from causelog.grounding.grounder import Grounding
 from causelog.lifted.answers import RuleAnswers
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
+from causelog.program.lfi import holds_examples
 from causelog.program.loading import Files
 from causelog.program.program import Program
 from causelog.program.reader import read_program
+from causelog.program.tables import DataTable, Fingerprint, Tables
 from causelog.prose import Prose, code
 from causelog.source import Source, Span
+
+if TYPE_CHECKING:
+    from causelog.fitting.matching import Matched
 
 _DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
 
@@ -42,13 +49,18 @@ class Snapshot:
         read: Callable[[str], str],
         *,
         data: Sequence[str] = (),
+        observations: Sequence[str | DataTable] = (),
         limits: Limits = _DEFAULT_LIMITS,
         watcher: Watcher = _UNWATCHED,
         previous: Snapshot | None = None,
     ) -> None:
         """`read` gives a file's text or raises `OSError`. Project settings override `limits`."""
         self.path, self.watcher = path, watcher
-        self._read, self._data, self._default_limits = read, data, limits
+        self._read, self._default_limits = read, limits
+        examples = [name for name in observations if isinstance(name, str) and holds_examples(name)]
+        self._data = [*data, *examples]
+        self._given_tables = [source for source in observations if source not in examples]
+        self._read_tables: dict[Fingerprint, DataTable] = previous._read_tables if previous else {}
         earlier = vars(previous).get("files") if previous else None
         self._parsed = {f.parsed.source.path: f.parsed for f in earlier.loaded} if earlier else {}
         self._rule_answers: RuleAnswers = previous._rule_answers if previous else RuleAnswers()
@@ -64,6 +76,13 @@ class Snapshot:
         parsed, self._parsed = self._parsed, {}
         return Files(self.path, self._read, self._data, self.settings.limits, parsed)
 
+    @cached_property
+    def tables(self) -> Tables:
+        given, earlier = self._given_tables, self._read_tables
+        tables = read_tables(self.files, given, self._read, self.watcher, earlier)
+        self._read_tables = tables.by_fingerprint
+        return tables
+
     @property
     def sources(self) -> dict[str, Source]:
         return self.files.sources
@@ -71,12 +90,12 @@ class Snapshot:
     @property
     def paths(self) -> list[str]:
         """Every file whose change, creation or removal could change a result."""
-        return self.files.tried + self.settings.tried
+        return self.files.tried + self.tables.tried + self.settings.tried
 
     @cached_property
     def program(self) -> Program:
         with collector_paused():
-            return read_program(self.files)
+            return read_program(self.files, self.tables)
 
     @cached_property
     def bindings(self) -> Bindings:
@@ -92,6 +111,16 @@ class Snapshot:
         with collector_paused():
             limits = self.settings.limits
             return examine(self.program, self.bindings, limits, self.watcher, self._groundings)
+
+    @cached_property
+    def matched(self) -> tuple[Matched, ...]:
+        """The observations of each examined model, or nothing if the program has none."""
+        if not self.program.tables and not self.program.observed_by_facts:
+            return ()
+        from causelog.fitting.matching import match_observations
+
+        with collector_paused():
+            return tuple(match_observations(v.model, same) for v, same in self.examination.examined)
 
     def reports(self) -> Iterator[Report]:
         """Ever more complete reports. Each is safe to show."""
@@ -159,12 +188,15 @@ class Snapshot:
         texts = {path: source.text for path, source in self.sources.items()}
         read = overlaid(texts | {self.path: draft.text}, self._read)
         data = () if draft.is_whole else self._data
+        tables = [attached.table for attached in self.tables.attached]
+        limits = self.settings.limits
         return Snapshot(
-            self.path, read, data=data, limits=self.settings.limits, previous=self
+            self.path, read, data=data, observations=tables, limits=limits, previous=self
         ).program
 
     def _ground_diagnostics(self) -> Iterator[Diagnostic]:
         """A fault that several mega-examples share is shown for the first."""
+        yield from (diagnostic for own in self.matched for diagnostic in own.diagnostics)
         shown: set[object] = set()
         for verification, (database, *_) in self.examination.examined:
             faults = ground_diagnostics(verification)

@@ -57,6 +57,7 @@ def _declared(program: Program) -> object:
         program.roles,
         list(program.noise),
         program.databases,
+        program.coverage,
     )
 
 
