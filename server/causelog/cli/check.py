@@ -10,7 +10,8 @@ from causelog.cli.arguments import (
     add_format,
 )
 from causelog.cli.inputs import open_program, program_paths
-from causelog.cli.machine_output import print_json, report_as_json, sarif_log, sarif_results
+from causelog.cli.machine_output import print_json, report_as_json
+from causelog.cli.sarif_output import sarif_log, sarif_results
 from causelog.cli.terminal import Terminal
 from causelog.diagnostics import Severity
 from causelog.explain.report import Report, Status, Verdict
