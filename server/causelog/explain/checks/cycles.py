@@ -51,7 +51,7 @@ def cycle_diagnostics(model: CausalModel, loops: list[Loop]) -> Iterator[Diagnos
             if not is_auxiliary(model.atoms.predicates[effect]):
                 is_entered_as_left = effect == atom_of(following.cause)
                 names.append(
-                    model.atoms.show(effect)
+                    model.atoms.show(following.cause)
                     if is_entered_as_left
                     else model.show(model.node_of(effect))
                 )
