@@ -49,21 +49,18 @@ def examine(
 ) -> Examination:
     """`earlier` holds the groundings of the last text examined, and is brought up to date."""
     earlier = [] if earlier is None else earlier
-    alike: dict[Hashable, list[Database]] = {}
-    for database in program.databases:
-        alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
-
+    alike = alike_databases(program)
     limits = limits._replace(seconds=limits.seconds + len(alike) // _EXAMPLES_PER_SECOND)
     budget = Budget(limits, watcher)
     if earlier and _can_reuse(earlier, program, limits):
         grounded = [
             (carried_over(old, program, bindings, same[0], budget), same)
-            for old, same in zip(earlier, alike.values(), strict=True)
+            for old, same in zip(earlier, alike, strict=True)
         ]
     else:
         earlier.clear()
         watcher.progress("Grounding")
-        grounded = [(ground(program, bindings, same[0], budget), same) for same in alike.values()]
+        grounded = [(ground(program, bindings, same[0], budget), same) for same in alike]
     earlier[:] = [grounding for grounding, _ in grounded]
 
     watcher.progress("Checking directions")
@@ -74,6 +71,14 @@ def examine(
     patience = Budget(limits._replace(seconds=(limits.seconds + 3) // 4), watcher)
     examined = [Examined(Verification(g, doubted, budget, patience), same) for g, same in grounded]
     return Examination(examined, tests)
+
+
+def alike_databases(program: Program) -> list[list[Database]]:
+    """In groups that ground to one model."""
+    alike: dict[Hashable, list[Database]] = {}
+    for database in program.databases:
+        alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
+    return list(alike.values())
 
 
 def _can_reuse(earlier: list[Grounding], program: Program, limits: Limits) -> bool:
