@@ -15,7 +15,7 @@ _SPECIAL = {
     *("true", "false", "fail", "otherwise", "query", "evidence", "do", "utility", "decision"),
     *("neg", "begin", "end", "model", "input", "input_cw", "output", "in", "bg", "learn"),
     *("write", "writeln", "writenl", "print", "format", "nl", "debugprint", "dbg_printdb", "error"),
-    *("trace", "notrace", "unknown", "condition", "print_state", "end_of_file", "", "[]"),
+    *("trace", "notrace", "unknown", "condition", "print_state", "end_of_file", "consult", "", "[]"),
 }
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
@@ -45,6 +45,8 @@ def is_boolean(states: tuple[str, ...]) -> bool:
 def atom_text(name: str) -> str:
     """Quoted wherever ProbLog's parser needs that."""
     text = show(name)
+    if name.endswith("\\"):  # ProbLog would take the closing quote for an escaped one.
+        return text[:-3] + "\\u005c'"
     return f"'{name}'" if text == name and (name in STANDARD.names or not name.isascii()) else text
 
 
