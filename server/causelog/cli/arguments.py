@@ -87,6 +87,13 @@ def add_data(command: ArgumentParser) -> None:
         "--data", action="append", default=[], metavar="FILE", help="a further file of facts"
     )
     command.add_argument(
+        "--observations",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a CSV or TSV table to check against, in place of those that pragmas name",
+    )
+    command.add_argument(
         "--random",
         action="append",
         default=[],

@@ -27,11 +27,11 @@ def write_named(path: str, content: bytes) -> None:
 
 def open_program(path: str, options: Namespace) -> Snapshot:
     data = list(expanded(options.data))
-    texts = {name: read_named(name) for name in (path, *data)}
+    texts = {name: read_named(name) for name in (path, *data, *options.observations)}
     if options.random:
         texts["--random"] = "".join(f"% causelog: random {name}\n" for name in options.random)
         data.append("--random")
-    return Snapshot(path, overlaid(texts), data=data)
+    return Snapshot(path, overlaid(texts), data=data, observations=options.observations)
 
 
 def expanded(paths: Iterable[str]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.limits import Limits, OverBudget, over_budget
 from causelog.paths import identity, is_in_project
-from causelog.program.lfi import without_separators
+from causelog.program.lfi import holds_examples, without_separators
 from causelog.program.probfoil import theory_lines
 from causelog.prose import code
 from causelog.source import Source, Span
@@ -188,5 +188,7 @@ def _named_files(parsed: ParsedFile) -> Iterator[tuple[str, Span, str]]:
                     way = goal.name if isinstance(goal, Compound) else "consult"
                     yield from ((name, span, way) for name in consulted_files(goal) or ())
     for pragma in parsed.pragmas:
-        if pragma.name == "data":
-            yield pragma.argument.strip("'\""), pragma.span, pragma.name
+        if pragma.name == "data" or (
+            pragma.name == "observations" and holds_examples(pragma.argument)
+        ):
+            yield pragma.argument.strip("'\""), pragma.span, "data"
