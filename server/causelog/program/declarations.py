@@ -38,6 +38,7 @@ def declared_name(term: Term, in_learner_data: bool) -> Predicate | None:
             | Compound("modeh" | "modeb", (_, _) | (_, _, _, _))
             | Compound("input" | "input_cw" | "output" | "learn", (Compound("/", (_, _)),))
             | Compound("determination", (Compound("/", (_, _)), _))
+            | Compound("=>", (_, Constant(int() | float())))  # A utility, in cplint.
         ):
             return predicate
     takes_list = isinstance(head.arguments[-1], ListTerm | Variable)

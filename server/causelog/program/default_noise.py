@@ -4,6 +4,7 @@ That is ProbLog's classic idiom: `0.9::p1. alarm :- burglary, p1.`
 """
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
 from causelog.graphs import reachable
@@ -19,9 +20,11 @@ _NAME = re.compile(r"'((?:[^'\\]|\\.)*)'|(\w+)")
 _ONE_TO_ONE = {UNIFY, Predicate("succ", 2)}
 
 
-def default_noise(program: Program) -> dict[Predicate, CoinUse]:
-    """The predicates that are noise without a pragma. The program's roles do not reflect it yet."""
-    return _Search(program).coins()
+def with_default_noise(program: Program) -> Program:
+    coins = _Search(program).coins()
+    first_facts = {coin: program.clauses[program.clauses_of[coin][0]].span for coin in coins}
+    roles = program.roles | {use.head: Role.RANDOM for use in coins.values()}
+    return replace(program, default_noise=coins, noise=program.noise | first_facts, roles=roles)
 
 
 class _Search:
@@ -143,7 +146,8 @@ class _Search:
         program = self._program
         named = [r.literal for r in program.requests if r.kind is not RequestKind.QUERY]
         named += (lit for q in program.questions for lit in q.given + q.interventions)
-        return {literal.predicate for literal in named} | program.observed_by_facts
+        actions = program.declared_by("action", "mcaction")
+        return {literal.predicate for literal in named} | actions | program.observed_by_facts
 
     @cached_property
     def _names_in_pragmas(self) -> set[str]:

@@ -1,6 +1,8 @@
 """Reads the head of a clause: its atoms and their probabilities, in either dialect."""
 
+import math
 from collections.abc import Iterator
+from functools import reduce
 
 from causelog.program.arithmetic import (
     ARITHMETIC_COMPARISONS,
@@ -18,6 +20,7 @@ from causelog.program.patterns import (
     are_ground,
     is_ground,
     pattern_of,
+    structure,
     substitute,
     variables_in,
 )
@@ -26,8 +29,10 @@ from causelog.source import Span
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable, operands
 from causelog.values import Predicate
 
-# Engines allow this much rounding in weights that should add up to 1.
 SUM_TOLERANCE = 1e-5
+"""The rounding that is allowed in weights that should add up to 1, as in cplint."""
+PROBLOG_TOLERANCE = 1e-9
+"""All that ProbLog allows, in such a sum or in one weight."""
 
 _DISTRIBUTIONS = {
     *("gaussian", "normal", "uniform", "uniform_dens", "beta", "gamma", "exponential", "poisson"),
@@ -81,13 +86,21 @@ def is_empty_head(atom: Term) -> bool:
     return isinstance(atom, Constant) and atom.value == ""
 
 
+def is_decision(atom: Term, annotation: Term | None) -> bool:
+    """`?::d`, or cplint's `abducible d`: an atom that is chosen, and has no probability."""
+    is_abducible = (
+        isinstance(atom, Compound) and atom.name == "abducible" and not atom.arguments[1:]
+    )
+    return is_abducible or (isinstance(annotation, Constant) and annotation.value == "?")
+
+
 def weighted_heads(
     written: list[tuple[Literal, Term, Term | None]], unused: list[Term]
 ) -> tuple[tuple[Literal, ...], tuple[Pattern | None, ...]]:
     """The heads and probabilities of a clause. `unused` are the annotations of empty heads."""
+    if all(is_decision(atom, annotation) for _, atom, annotation in written):
+        return tuple(head for head, _, _ in written), (None,) * len(written)
     for _, atom, annotation in written:
-        if isinstance(atom, Compound) and atom.name == "abducible":
-            raise NotUnderstood(atom, "an abducible has no probability")
         if annotation is None and len(written) > 1:
             raise NotUnderstood(atom, "each head of a disjunction needs a probability")
     pairs = [pair for head, _, weight in written if weight for pair in _outcomes(head, weight)]
@@ -134,7 +147,13 @@ def distribution_of(head: Literal, annotation: Term, span: Span) -> Distribution
 
 
 def why_invalid(probability: float) -> Prose | None:
-    return None if 0 <= probability <= 1 else f"{probability:g} is not between 0 and 1"
+    is_valid = -PROBLOG_TOLERANCE <= probability <= 1 + PROBLOG_TOLERANCE
+    return None if is_valid else f"{probability:.12g} is not between 0 and 1"
+
+
+def without_rounding_error(probability: float) -> float:
+    """A computed weight may be a hair outside the range from 0 to 1."""
+    return min(max(probability, 0.0), 1.0)
 
 
 def _without_map_query(term: Term) -> Term:
@@ -180,9 +199,24 @@ def _choices(annotation: Term) -> list[tuple[Term, Pattern | None]] | None:
     match annotation:
         case Compound("uniform", (Variable(), ListTerm(values, None))) if values:
             return [(value, 1 / len(values)) for value in values]
-        case Compound("discrete" | "finite", (Variable(), ListTerm(pairs, None))):
-            return [_weighted_value(pair) for pair in pairs]
+        case Compound("discrete" | "finite", (Variable(), ListTerm(pairs, None))) if pairs:
+            return _with_remainder([_weighted_value(pair) for pair in pairs])
     return None
+
+
+def _with_remainder(
+    choices: list[tuple[Term, Pattern | None]],
+) -> list[tuple[Term, Pattern | None]]:
+    """cplint always picks a value, and so gives the last one whatever the others leave."""
+    *others, (last, stated) = choices
+    weights: list[Pattern] = [weight for _, weight in others]
+    if stated is None or None in weights:
+        return choices
+    if not are_ground(weights):
+        return [*others, (last, reduce(lambda rest, p: structure("-", (rest, p)), weights, 1))]
+    rest = without_rounding_error(1 - math.fsum(weights))
+    is_complete = is_ground(stated) and stated > rest - PROBLOG_TOLERANCE
+    return choices if is_complete else [*others, (last, rest)]
 
 
 def _weighted_value(pair: Term) -> tuple[Term, Pattern | None]:
@@ -197,7 +231,7 @@ def _probability(annotation: Term) -> Pattern | None:
         case Compound("t", _):
             return None
         case Constant("?"):
-            raise NotUnderstood(annotation, "a decision has no probability")
+            raise NotUnderstood(annotation, "a disjunction cannot mix decisions and probabilities")
         case Compound(name, _) if name in _DISTRIBUTIONS:
             form = " in this form" if name in (*FAMILIES, "discrete", FINITE) else ""
             raise NotUnderstood(
@@ -217,4 +251,4 @@ def _probability(annotation: Term) -> Pattern | None:
         raise InvalidProbability(annotation, f"this is no probability: {error}") from None
     if problem := why_invalid(probability):
         raise InvalidProbability(annotation, f"the probability {problem}")
-    return probability
+    return without_rounding_error(probability)

@@ -1,6 +1,7 @@
 """A program, and what follows from its rules alone."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from causelog.program.clauses import Clause, Literal, Request, Role, is_auxiliar
 from causelog.program.continuous.distributions import Distribution
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
-from causelog.program.declarations import Signature
+from causelog.program.declarations import Signature, predicate_indicator
 from causelog.program.engines import Engine
 from causelog.program.modes import Builtin
 from causelog.program.patterns import Pattern, named_constants
@@ -21,7 +22,7 @@ from causelog.program.sorts import Sorts
 from causelog.program.tables import AttachedTable, Coverage, coverage_of
 from causelog.prose import Prose, code
 from causelog.source import Span
-from causelog.syntax import Pragma
+from causelog.syntax import Compound, Pragma, subterms
 from causelog.values import Predicate, without
 
 
@@ -42,52 +43,55 @@ class CoinUse(NamedTuple):
     head: Predicate
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Program:
-    """Filled in by `reader.read_program`, and never changed afterwards."""
+    """The clauses, declarations and databases of a file and of those that it names.
 
-    def __init__(self) -> None:
-        self.clauses: list[Clause] = []
-        """In the engine's order. An auxiliary clause has the span of the one it came from."""
-        self.constraints: list[Clause] = []
-        self.requests: list[Request] = []
-        self.unread_requests: list[Span] = []
-        self.questions: list[Question] = []
-        self.signatures: list[Signature] = []
-        self.databases: list[Database] = []
-        self.tables: list[AttachedTable] = []
-        self.roles: dict[Predicate, Role] = {}
-        self.noise: dict[Predicate, Span] = {}
-        """Unobserved coins, each with its pragma, or else with its first fact."""
-        self.default_noise: dict[Predicate, CoinUse] = {}
-        """Those among them that no pragma declares."""
-        self.decisions: dict[Predicate, Span] = {}
-        """Random predicates that nothing causes and only `do` sets, each with its first clause."""
-        self.observed: dict[Predicate, Span] = {}
-        """Predicates that a pragma makes random. The pragma is the span of their base rate."""
-        self.declared_observed: dict[Predicate, Span] = {}
-        """Those that an `observed` pragma keeps from being noise, each with that pragma."""
-        self.hidden: dict[Predicate, Span] = {}
-        """Those whose atoms nobody observed, each with its pragma."""
-        self.pragmas: list[Pragma] = []
-        """Those of every file as they are written, in the order of reading."""
-        self.distributions: dict[Span, Distribution] = {}
-        """By the span of the clause that states each."""
-        self.value_positions: dict[Predicate, int] = {}
-        """The continuous predicates as they are written. Clauses name each as a `Quantity`."""
-        self.finite_positions: dict[Predicate, int] = {}
-        """The same for those that are drawn from a written list, which are disjunctions."""
-        self.valued: dict[Predicate, list[int]] = {}
-        """Those that may give their caller a continuous value, and in which arguments."""
-        self.passes_values = False
-        """Some clause fetches a continuous value and does not use it itself."""
-        self.written: list[Written] = []
-        """The rules, constraints and directives as they were typed, for lints."""
-        self.engine = Engine.PROBLOG
-        self.is_learned = False
-        """It has the form that a structure learner prints, or comes with a learner's data."""
-        self.with_facts: set[Predicate] = set()
-        self.gaps: list[Gap] = []
-        self.diagnostics: list[Diagnostic] = []
+    Nothing in it changes. Each step of reading, and each variant, is a new value.
+    """
+
+    clauses: list[Clause]
+    """In the engine's order. An auxiliary clause has the span of the one it came from."""
+    constraints: list[Clause]
+    requests: list[Request]
+    unread_requests: list[Span]
+    questions: list[Question]
+    signatures: list[Signature]
+    written: list[Written]
+    """The rules, constraints and directives as they were typed, for lints."""
+    engine: Engine
+    is_learned: bool
+    """It has the form that a structure learner prints, or comes with a learner's data."""
+    pragmas: list[Pragma]
+    """Those of every file as they are written, in the order of reading."""
+    observed: dict[Predicate, Span]
+    """Predicates that a `random` pragma names. The pragma is the span of their base rate."""
+    declared_observed: dict[Predicate, Span]
+    """Those that an `observed` pragma keeps from being noise, each with that pragma."""
+    hidden: dict[Predicate, Span]
+    """Those whose atoms nobody observed, each with its pragma."""
+    noise: dict[Predicate, Span]
+    """Unobserved coins, each with its pragma, or else with its first fact."""
+    decisions: dict[Predicate, Span]
+    """Random predicates that nothing causes and only `do` sets, each with its first clause."""
+    distributions: dict[Span, Distribution]
+    """By the span of the clause that states each."""
+    default_noise: dict[Predicate, CoinUse] = field(default_factory=dict)
+    """The noise that no pragma declares."""
+    value_positions: dict[Predicate, int] = field(default_factory=dict)
+    """The continuous predicates as they are written. Clauses name each as a `Quantity`."""
+    finite_positions: dict[Predicate, int] = field(default_factory=dict)
+    """The same for those that are drawn from a written list, which are disjunctions."""
+    valued: dict[Predicate, list[int]] = field(default_factory=dict)
+    """Those that may give their caller a continuous value, and in which arguments."""
+    passes_values: bool = False
+    """Some clause fetches a continuous value and does not use it itself."""
+    roles: dict[Predicate, Role] = field(default_factory=dict)
+    with_facts: set[Predicate] = field(default_factory=set)
+    databases: list[Database] = field(default_factory=list)
+    tables: list[AttachedTable] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
     def builtins(self) -> dict[Predicate, Builtin]:
@@ -199,6 +203,15 @@ class Program:
                     if (literal.negated or literal.collects) and literal.predicate in inside:
                         calls.setdefault(caller, []).append(literal.predicate)
         return calls
+
+    def declared_by(self, *directives: str) -> set[Predicate]:
+        """The predicates that directives such as `:- dynamic a/1, b/2.` list."""
+        declared: set[Predicate] = set()
+        for written in self.written:
+            match written.term:
+                case Compound(":-", (Compound(name) as declaration,)) if name in directives:
+                    declared.update(filter(None, map(predicate_indicator, subterms(declaration))))
+        return declared
 
     def is_builtin(self, predicate: Predicate) -> bool:
         """False if the program has a predicate of its own under that name."""

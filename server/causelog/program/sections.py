@@ -101,6 +101,9 @@ class Sections:
     def __iter__(self) -> Iterator[Section]:
         return iter((self.program, self.host, *self.examples.values()))
 
+    def with_facts(self) -> dict[Predicate, None]:
+        return {predicate: None for section in self for predicate in section.facts}
+
 
 class _FileSplitter:
     def __init__(self, sections: Sections, file: LoadedFile) -> None:

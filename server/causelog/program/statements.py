@@ -1,6 +1,6 @@
 """Turns one statement at a time into clauses, facts and requests, or into a gap."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
@@ -8,21 +8,23 @@ from itertools import count
 from causelog.diagnostics import LIMIT_EXCEEDED, UNSUPPORTED, Check, Diagnostic, Severity
 from causelog.limits import OverBudget
 from causelog.program.bodies import Lowering, NotUnderstood, predicate_of, variables_of
-from causelog.program.clauses import Clause, Literal
-from causelog.program.continuous.distributions import FINITE
-from causelog.program.declarations import requests_of, signatures_of
+from causelog.program.clauses import Clause, Literal, Request
+from causelog.program.continuous.distributions import FINITE, Distribution
+from causelog.program.declarations import Signature, requests_of, signatures_of
+from causelog.program.engines import Engine, as_problog_reads
 from causelog.program.head_aggregates import without_head_aggregate
 from causelog.program.heads import (
     InvalidProbability,
     alternatives,
     distribution_of,
     head_literal,
+    is_decision,
     is_empty_head,
     split_clause,
     weighted_heads,
     why_invalid,
 )
-from causelog.program.program import Gap, Program
+from causelog.program.program import Gap
 from causelog.program.sections import Section, Sections, Written
 from causelog.prose import code
 from causelog.source import Span
@@ -38,9 +40,27 @@ _DATABASE_CHANGERS = {"assert", "asserta", "assertz", "retract", "retractall"}
 
 
 class StatementReader:
-    def __init__(self, program: Program, sections: Sections, implicitly_weighted: set[str]) -> None:
-        self._program, self._sections = program, sections
-        self._implicitly_weighted = implicitly_weighted
+    """Collects what the statements say. Later steps of reading report their gaps here too."""
+
+    def __init__(
+        self,
+        sections: Sections,
+        engine: Engine,
+        without_clauses: Collection[Predicate],
+        implicitly_weighted: set[str],
+    ) -> None:
+        self.clauses: list[Clause] = []
+        self.written: list[Written] = []
+        self.requests: list[Request] = []
+        self.unread_requests: list[Span] = []
+        self.signatures: list[Signature] = []
+        self.distributions: dict[Span, Distribution] = {}
+        self.decisions: dict[Predicate, Span] = {}
+        self.gaps: list[Gap] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.has_learned_form = False
+        self._sections, self._engine = sections, engine
+        self._without_clauses, self._implicitly_weighted = without_clauses, implicitly_weighted
         self._names = count()
         self._reported: set[Span] = set()
 
@@ -48,7 +68,7 @@ class StatementReader:
         assert fact.probability is not None
         head, probability = Literal(fact.predicate, fact.row, span), float(fact.probability)
         problem = why_invalid(probability)
-        self._program.clauses.append(Clause((head,), (), span, (probability,), not problem))
+        self.clauses.append(Clause((head,), (), span, (min(probability, 1.0),), not problem))
         if problem:
             diagnostic = INVALID_PROBABILITY.at(span, f"the probability {problem}")
             self.give_up(diagnostic, span, [fact.predicate])
@@ -65,7 +85,7 @@ class StatementReader:
                 return
         lowering, clause = self._lowering(written), None
         with self._within_limits(written):
-            clause = self._lowered(written, lowering)
+            clause = self._lowered(written._replace(term=self._as_read(written.term)), lowering)
         if lowering.problems:
             self._give_up_on(written, lowering.problems[0], clause)
         if clause is None:
@@ -75,35 +95,35 @@ class StatementReader:
             if not head.negated:
                 facts.table(head.predicate).add(head.arguments, written.span)
                 return
-        self._program.written.append(written)
-        self._program.clauses += lowering.auxiliaries
-        self._program.clauses.append(clause._replace(is_understood=not lowering.problems))
+        self.written.append(written)
+        self.clauses += lowering.auxiliaries
+        self.clauses.append(clause._replace(is_understood=not lowering.problems))
 
     def declaration(self, written: Written) -> None:
-        self._program.signatures += signatures_of(written.term)
+        self.signatures += signatures_of(written.term)
         lowering, requests = self._lowering(written), []
         try:
             if isinstance(empty := _unfinished_part(written.term), Compound):
                 raise NotUnderstood(empty, _EMPTY_BRACKETS)
             with self._within_limits(written):
-                requests = requests_of(lowering, written.term)
+                requests = requests_of(lowering, self._as_read(written.term))
             if lowering.problems:
                 raise lowering.problems[0]
         except NotUnderstood as problem:
             diagnostic = UNSUPPORTED.at(written.place(problem.term), problem.reason)
-            self._program.diagnostics.append(diagnostic)
-            self._program.unread_requests.append(written.span)
+            self.diagnostics.append(diagnostic)
+            self.unread_requests.append(written.span)
             return
         if requests:
-            self._program.written.append(written)
-            self._program.clauses += lowering.auxiliaries
-            self._program.requests += requests
+            self.written.append(written)
+            self.clauses += lowering.auxiliaries
+            self.requests += requests
 
     def constraint(self, written: Written, goal: Term) -> tuple[Clause, list[Clause]] | None:
         """The directive as a constraint and its auxiliary clauses, if it has that form."""
         lowering, clause = self._lowering(written), Clause((), (), written.span)
         with self._within_limits(written):
-            clause = clause._replace(body=lowering.body(goal, {}))
+            clause = clause._replace(body=lowering.body(self._as_read(goal), {}))
         is_readable = clause.body and not (
             lowering.problems or lowering.prints or written.is_conditional
         )
@@ -115,9 +135,12 @@ class StatementReader:
         """Record the gap. Each clause is reported once, however many reasons it gives."""
         if clause not in self._reported:
             self._reported.add(clause)
-            self._program.diagnostics.append(diagnostic)
+            self.diagnostics.append(diagnostic)
         affected = None if predicates is None else tuple(predicates)
-        self._program.gaps.append(Gap(diagnostic.message, diagnostic.span, affected))
+        self.gaps.append(Gap(diagnostic.message, diagnostic.span, affected))
+
+    def _as_read(self, term: Term) -> Term:
+        return as_problog_reads(term) if self._engine is Engine.PROBLOG else term
 
     def _lowering(self, written: Written) -> Lowering:
         return Lowering(written, self._names, lambda predicate: predicate in self._defined)
@@ -125,7 +148,7 @@ class StatementReader:
     @cached_property
     def _defined(self) -> set[Predicate]:
         """The predicates with a fact or clause, as far as that shows before clauses are read."""
-        found = set(self._program.observed)
+        found = set(self._without_clauses)
         for section in self._sections:
             found.update(section.facts, (fact.predicate for fact, _ in section.weighted_facts))
             for written in section.others:
@@ -164,16 +187,18 @@ class StatementReader:
             if annotation and not options[1:]:
                 stated = distribution_of(head, annotation, written.place(annotation))
             if stated:
-                self._program.distributions[written.span] = stated
+                self.distributions[written.span] = stated
             is_drawn = stated and stated.family != FINITE
             heads, probabilities = ((head,), (1.0,)) if is_drawn else weighted_heads(parts, unused)
         except NotUnderstood as problem:
             lowering.problems.append(problem)
             heads, probabilities = tuple(head for head, _, _ in parts), (None,) * len(parts)
+        if any(is_decision(atom, annotation) for _, atom, annotation in parts):
+            self.decisions = {head.predicate: written.span for head in heads} | self.decisions
         if written.span.path in self._implicitly_weighted:
             probabilities = probabilities or (1.0,)
         if written.span.path in self._implicitly_weighted or len(parts) < len(options):
-            self._program.is_learned = True
+            self.has_learned_form = True
         if written.is_conditional:
             reason = f"Causelog cannot decide the {code(':- if')} around this clause"
             lowering.problems.append(NotUnderstood(head_term, reason))

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Severity
 from causelog.program.clauses import Literal, Role, is_auxiliary
-from causelog.program.declarations import predicate_indicator
 from causelog.program.engine_predicates import why_unsupported
 from causelog.program.program import Program
 from causelog.prose import closest, code, listed
 from causelog.source import Sources, text_at
-from causelog.syntax.terms import Compound, Constant, subterms
+from causelog.syntax.terms import Compound, Constant
 from causelog.values import Predicate, show
 
 UNDEFINED_PREDICATE = Check("undefined-predicate", Severity.WARNING)
@@ -73,11 +72,8 @@ def _undefined(
 
 def _declared_empty(program: Program) -> set[Predicate] | None:
     """The predicates that may have no clause, or `None` if all may."""
-    declared = {signature.predicate for signature in program.signatures}
     for written in program.written:
         match written.term:
             case Compound(":-", (Compound("unknown", (Constant("fail"),)),)):
                 return None
-            case Compound(":-", (Compound("dynamic", _) as declaration,)):
-                declared.update(filter(None, map(predicate_indicator, subterms(declaration))))
-    return declared
+    return program.declared_by("dynamic").union(s.predicate for s in program.signatures)

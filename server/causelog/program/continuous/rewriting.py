@@ -5,6 +5,7 @@ the law `gaussian(2*a,1)`.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from causelog.diagnostics import UNSUPPORTED
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
@@ -24,42 +25,48 @@ from causelog.values import Predicate
 _CONSTRAINTS = Predicate("{}", 1)
 
 
-def rewrite_continuous(program: Program, sections: Sections, statements: StatementReader) -> None:
+def rewrite_continuous(
+    program: Program, sections: Sections, statements: StatementReader
+) -> Program:
     if all(stated.family == FINITE for stated in program.distributions.values()):
-        _note_finite(program)
-        return
-    program.clauses = [_without_constraints(clause) for clause in program.clauses]
+        return _with_finite(program)
+    program = replace(program, clauses=list(map(_without_constraints, program.clauses)))
     defined = {head.predicate for clause in program.clauses for head in clause.heads}
     stored = {predicate for section in sections for predicate in section.facts}
-    flow = _settled_flow(program, defined | stored)
-    _note_finite(program)
+    flow, positions = _settled_flow(program, defined | stored)
+    valued: dict[Predicate, list[int]] = {}
     for predicate, position in flow.outputs:
-        program.valued.setdefault(predicate, []).append(position)
-    program.clauses += _taken_facts(program, sections.program)
+        valued.setdefault(predicate, []).append(position)
+    program = _with_finite(replace(program, value_positions=positions, valued=valued))
+    program = replace(program, clauses=[*program.clauses, *_taken_facts(program, sections.program)])
     ruled = defined.difference(*(section.facts for section in sections))
 
     densities = {name for name, family in FAMILIES.items() if not family.is_counted}
     repeating = (predicate for predicate, _, family in _stated(program) if family not in densities)
     counts = frozenset(Quantity(name, arity - 1) for name, arity in repeating)
 
-    measures, clauses = Measures(), []
+    measures, clauses, passes_values = Measures(), [], False
     for index, clause in enumerate(program.clauses):
         symbolic = SymbolicClause(program, flow, ruled, counts, measures, clause, index)
         try:
             if clause.is_understood:
                 clauses += symbolic.rewritten()
-                program.passes_values |= symbolic.passes_values
+                passes_values |= symbolic.passes_values
                 continue
         except Misuse as misuse:
             heads = [head.predicate for head in clause.heads]
             statements.give_up(UNSUPPORTED.at(misuse.span, misuse.reason), clause.span, heads)
         clauses.append(program.without_values(clause)._replace(is_understood=False))
-    program.clauses = clauses + measures.clauses
-    program.constraints = list(map(program.without_values, program.constraints))
-    program.gaps = [
+    statements.gaps = [
         gap._replace(predicates=gap.predicates and tuple(map(program.as_node, gap.predicates)))
-        for gap in program.gaps
+        for gap in statements.gaps
     ]
+    return replace(
+        program,
+        clauses=clauses + measures.clauses,
+        constraints=list(map(program.without_values, program.constraints)),
+        passes_values=passes_values,
+    )
 
 
 def _stated(program: Program) -> Iterator[tuple[Predicate, int, str]]:
@@ -69,23 +76,22 @@ def _stated(program: Program) -> Iterator[tuple[Predicate, int, str]]:
             yield predicate, stated.position, stated.family
 
 
-def _settled_flow(program: Program, own: set[Predicate]) -> Flow:
+def _settled_flow(program: Program, own: set[Predicate]) -> tuple[Flow, dict[Predicate, int]]:
     """A `finite` variable is continuous too if another clause hands it a continuous value."""
     stated = list(_stated(program))[::-1]
-    positions = program.value_positions
-    positions |= {predicate: position for predicate, position, kind in stated if kind != FINITE}
+    positions = {predicate: position for predicate, position, kind in stated if kind != FINITE}
     while True:
         flow = Flow(program.clauses, positions, own)
         mixed = {p: i for p, i, _ in stated if p not in positions and (p, i) in flow.outputs}
         if not mixed:
-            return flow
+            return flow, positions
         positions |= mixed
 
 
-def _note_finite(program: Program) -> None:
-    for predicate, position, _ in _stated(program):
-        if predicate not in program.value_positions:
-            program.finite_positions.setdefault(predicate, position)
+def _with_finite(program: Program) -> Program:
+    stated = list(_stated(program))[::-1]
+    finite = {p: position for p, position, _ in stated if p not in program.value_positions}
+    return replace(program, finite_positions=finite)
 
 
 def _taken_facts(program: Program, section: Section) -> Iterator[Clause]:
