@@ -27,6 +27,11 @@ def desk(tmp_path):
         ":- dynamic ne§",
         "% causelog: random ne§",
         "% causelog: noise imp/2, ne§",
+        "% causelog: order imp/2 <ne§",
+        "% causelog: hidden ne§",
+        "% causelog: observed ne§",
+        "% causelog: randomized ne§",
+        "% causelog: time imp(_,T), ne§",
     ],
 )
 def test_predicates_come_with_their_arity(desk, typed):
@@ -98,6 +103,8 @@ def test_a_long_list_is_cut_but_typing_finds_any_member(tmp_path):
         ("a. % causelog: ignore cycle, tri§", "triangle"),
         ("% causelog: level triangle §", "error"),
         ("% causelog: data f§", "facts.pl"),
+        ("% causelog: observations f§", "facts.pl"),
+        ("% causelog: same§", "same-direction"),
     ],
 )
 def test_pragmas(tmp_path, typed, label):

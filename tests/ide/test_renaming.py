@@ -18,6 +18,8 @@ PLACES = [
     "modeh(*, @(+old)). modeb(1, \\+@(-old)). output(@/1). determination(@/1, @/1).",
     "base(@(old)). mode(@(+)). learn(@/1). neg(@(b)).",
     "% causelog: random q/0, @/1\nq. % old(a)\nr(a). % causelog: noise @/1 % causelog: ignore old",
+    "% causelog: order q/0, @/1 < r/1<@/1\n% causelog: time @(T), q(old,T)",
+    "% causelog: hidden @/1\n% causelog: observed @/1\n% causelog: randomized q/0, @/1",
     "/** <examples>\n?- prob(@(a), (do(@(b)), \\+@(c)), P).\n*/\n% ?- mc_sample(@(a),10,P).",
     "[(@(X):0.5 ; '':0.5 :- @(X))].  in([(q:0.5 :- @(a))]).",
     "r(old). r(old(a)). old. old(). old(a,b). q :- X = old(a), r(X), old, \"old(a)\" = 'old(a)'.",
@@ -34,6 +36,13 @@ PLACES = [
 def test_a_predicate_is_renamed_wherever_it_is_meant(tmp_path, text):
     desk = Desk(tmp_path, "o§ld(a).\n" + text.replace("@", "old"))
     assert desk.renamed("newer") == {"main": "newer(a).\n" + text.replace("@", "newer")}
+
+
+def test_the_column_of_an_attached_table_is_renamed_too(tmp_path):
+    table = 'Survey;;\r\nage;"Old";older\r\nold;1;0\r\n'
+    (tmp_path / "survey.csv").write_text(table, newline="")
+    desk = Desk(tmp_path, "% causelog: observations survey.csv\n0.5::o§ld.\n")
+    assert desk.renamed("aged")["survey.csv"] == table.replace("Old", "aged")
 
 
 def test_names_are_quoted_as_needed(tmp_path):

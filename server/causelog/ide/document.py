@@ -12,10 +12,11 @@ from causelog.explain.checks.branches import BRANCH_DEPENDENT_DIRECTION
 from causelog.explain.report import ClauseReport, Report
 from causelog.ide.clause_table import ClauseTable
 from causelog.ide.editing import Drift
-from causelog.ide.inputs import Buffer, Stamp, identity
+from causelog.ide.inputs import Buffer, Stamp
 from causelog.ide.jobs import Ended, StageResult
 from causelog.ide.questions import OwnQueries
 from causelog.limits import Limits, OverBudget
+from causelog.paths import identity
 from causelog.program.loading import program_text
 from causelog.prose import Prose
 from causelog.source import Source, Span

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from causelog.analysis import read_file
+from causelog.paths import identity
 
 type Stamp = tuple[int, ...]
 
@@ -35,11 +36,3 @@ class Inputs:
         except OSError, ValueError:
             return ()
         return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-def identity(path: str) -> str:
-    """One name for all the ways to spell a file's path."""
-    try:
-        return os.path.normcase(os.path.realpath(path))
-    except ValueError:  # A program may name a file that no system allows.
-        return path

@@ -9,8 +9,8 @@ from itertools import islice
 from causelog.analysis import read_file
 from causelog.analysis.disk import EXTENSIONS
 from causelog.ide.document import Document
-from causelog.ide.inputs import identity
 from causelog.ide.language.index import FileIndex
+from causelog.paths import identity
 from causelog.source import Source
 
 # The editor waits for these searches.

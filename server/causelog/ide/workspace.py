@@ -6,12 +6,13 @@ from typing import Protocol, cast
 
 from causelog.analysis import Snapshot
 from causelog.ide.document import Document
-from causelog.ide.inputs import Buffer, Inputs, Stamp, identity
+from causelog.ide.inputs import Buffer, Inputs, Stamp
 from causelog.ide.inquiries import Inquiry, Outdated, Priority, Unanswered
 from causelog.ide.jobs import CANCELLED, Ended, StageResult
 from causelog.ide.neighbours import readers_on_disk
 from causelog.ide.questions import own_queries
 from causelog.ide.scheduler import Activity, Scheduler
+from causelog.paths import identity
 from causelog.source import Source
 
 

@@ -14,8 +14,8 @@ from causelog.analysis import manual
 from causelog.diagnostics import Edit
 from causelog.ide.document import Document, Finding
 from causelog.ide.editing import edited
-from causelog.ide.inputs import identity
 from causelog.ide.positions import Encoding
+from causelog.paths import identity
 from causelog.prose import code, plain
 from causelog.source import Position, Source, Sources, Span, text_at
 

@@ -15,18 +15,25 @@ from causelog.ide.language.mentions import Mention, Use
 from causelog.ide.language.project import Project
 from causelog.ide.language.signatures import documentation, variable_names
 from causelog.ide.language.vocabulary import SUGGESTED_GOALS, SUGGESTED_HEADS
-from causelog.program.pragmas import PRAGMA_NAMES
+from causelog.program.pragmas import PRAGMA_NAMES, PRAGMAS_ABOUT_VARIABLES
 from causelog.syntax.comments import PRAGMA_MARK
 from causelog.values import Predicate, show
 
 MOST_SUGGESTIONS = 200
-_PRAGMA = re.compile(rf"%\s*{PRAGMA_MARK}\s*(?:([^\s%]+)\s+([^%]*[\s,])?)?([^\s,%]*)\Z")
+_PRAGMA = re.compile(rf"%\s*{PRAGMA_MARK}\s*(?:([^\s%]+)\s+([^%]*[\s,<])?)?([^\s,<%]*)\Z")
 _COMMENT_OPENING = re.compile(r"%+\s*(\w+)")
 _DECIMAL_POINT = re.compile(r"\d\.")
 _PRAGMA_EFFECTS = {
     "data": "Reads a further file of facts.",
     "random": "Makes a predicate random. Its facts become observations.",
     "noise": "Declares probabilistic facts to be unobserved coins.",
+    "observations": "Checks the verdicts against a CSV or TSV table.",
+    "observed": "Keeps a coin from being read as noise.",
+    "hidden": "Declares variables that nobody observed.",
+    "order": "States what comes before what, as in old/0 < quit/0.",
+    "time": "Names the argument that holds the time, as in rain(T).",
+    "randomized": "States that nothing causes these variables.",
+    "same-direction": "States that all edges between two predicates point the same way.",
     "ignore": "Hides diagnostics, on this line if it follows code.",
     "level": "Gives a diagnostic another level.",
 }
@@ -131,6 +138,12 @@ def _indicator(project: Project, predicate: Predicate) -> Suggestion:
     return Suggestion(label, Kind.PREDICATE, label, (), detail, documentation(project, predicate))
 
 
+def _timed(project: Project, predicate: Predicate) -> Suggestion:
+    """The time is most often the last argument."""
+    arguments = ",".join([*"_" * (predicate.arity - 1), "T"])
+    return _indicator(project, predicate)._replace(text=f"{show(predicate.name)}({arguments})")
+
+
 def _constants(
     project: Project, cursor: Cursor, call: Mention, position: int
 ) -> Iterator[Suggestion]:
@@ -167,13 +180,16 @@ def _in_comment(project: Project, comment: str) -> tuple[str, Iterable[Suggestio
     match name:
         case None:
             return typed, _pragmas("")
-        case "random" | "noise":
+        case "time":
+            timed = (p for p in _known(project, typed) if p.arity)
+            return typed, (_timed(project, predicate) for predicate in timed)
+        case _ if name in PRAGMAS_ABOUT_VARIABLES:
             return typed, (_indicator(project, p) for p in _known(project, typed.split("/")[0]))
         case "level" if earlier:
             return typed, (_plain(level, Kind.KEYWORD) for level in LEVELS)
         case "ignore" | "level":
             return typed, (_plain(c, Kind.KEYWORD, manual.summary(c)) for c in manual.codes())
-        case "data":
+        case "data" | "observations":
             folder, _, typed = typed.lstrip("'\"").rpartition("/")
             return typed, _files(project.files[0].source.path, folder)
     return "", ()

@@ -17,7 +17,9 @@ from causelog.ide.language.mentions import (
 )
 from causelog.ide.language.vocabulary import CLAUSE, DECLARATIONS, INDICATOR
 from causelog.memory import collector_paused
+from causelog.program.lfi import holds_examples
 from causelog.program.loading import consulted_files
+from causelog.program.pragmas import PRAGMAS_ABOUT_VARIABLES
 from causelog.source import Source, Span, common_ends
 from causelog.syntax import Compound, Constant, Statement, Term, parse
 from causelog.syntax.sketches import sketch
@@ -26,7 +28,8 @@ from causelog.values import Predicate, Value
 
 LONGEST_SKETCH = 10_000
 _PROMPT = re.compile(rf"\?-(?:[^%?*]|\*(?!/)){{1,2000}}?{FULL_STOP}")
-_PRAGMAS_WITH_PREDICATES = ("random", "noise")
+# Prolog's `<` does not chain, so each group of an `order` is read by itself.
+_GROUP = re.compile(r"(?:'[^']*+'|[^<])++")
 
 
 class Passage(NamedTuple):
@@ -43,6 +46,8 @@ class Passage(NamedTuple):
 
 
 class FileIndex:
+    """The predicates and constants of one document, with where each is written."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.parsed = parse(Source(document.path, ""))
@@ -97,13 +102,22 @@ class FileIndex:
 
     def named_files(self, offset: int | None = None) -> list[str]:
         """Those that it consults or reads as data, as written: all, or those at an offset."""
-        pragmas = [pragma for pragma in self.parsed.pragmas if pragma.name == "data"]
+        pragmas = [
+            pragma
+            for pragma in self.parsed.pragmas
+            if pragma.name == "data"
+            or (pragma.name == "observations" and holds_examples(pragma.argument))
+        ]
         directives: Iterable[Statement] = self._consulted
         if offset is not None:
             pragmas = [p for p in pragmas if p.span.start <= offset <= p.span.end]
             directives = [passage.statement for passage in self.passages(offset, offset)]
         consulted = [name for each in directives for name in self._consulted.get(each, ())]
         return consulted + [pragma.argument.strip("'\"") for pragma in pragmas]
+
+    def named_tables(self) -> list[str]:
+        named = (p.argument.strip("'\"") for p in self.parsed.pragmas if p.name == "observations")
+        return [name for name in named if not holds_examples(name)]
 
     def mentions_of(self, statement: Statement) -> list[Mention]:
         if statement.fact and statement not in self._mentions:
@@ -176,8 +190,8 @@ class FileIndex:
     def _aside_texts(self) -> Iterator[tuple[int, str, str, bool]]:
         text = self.parsed.source.text
         for name, argument, span in self.parsed.pragmas:
-            if name in _PRAGMAS_WITH_PREDICATES:
-                yield span.end - len(argument), argument, INDICATOR, False
+            for group in _GROUP.finditer(argument) if name in PRAGMAS_ABOUT_VARIABLES else ():
+                yield span.end - len(argument) + group.start(), group[0], INDICATOR, False
         for prompt in _PROMPT.finditer(text):
             if all(map(self.is_between_clauses, (prompt.start(), prompt.end() - 1))):
                 yield prompt.start(), prompt[0], CLAUSE, False

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from causelog.analysis import read_file
 from causelog.analysis.disk import programs_under
 from causelog.ide.document import Document
-from causelog.ide.inputs import Inputs, Stamp, identity
+from causelog.ide.inputs import Inputs, Stamp
 from causelog.ide.language.index import FileIndex
 from causelog.ide.language.project import Project
+from causelog.paths import identity, is_in_project
 from causelog.source import Source
 
 MOST_FOLDERS = 2000
@@ -77,7 +78,8 @@ class Library:
 
     def named_by(self, file: FileIndex, name: str) -> FileIndex | None:
         target = os.path.normpath(os.path.join(os.path.dirname(file.document.path), name))
-        return self._file(target) or self._file(target + ".pl")
+        allowed = (p for p in (target, target + ".pl") if is_in_project(p, file.document.path))
+        return next(filter(None, map(self._file, allowed)), None)
 
     def _open_programs(self) -> list[list[FileIndex]]:
         return [self._program(self.index(document)) for document in self._documents.values()]

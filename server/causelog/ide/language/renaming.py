@@ -9,6 +9,7 @@ from causelog.ide.language.library import Library
 from causelog.ide.language.mentions import UNKNOWN_GOAL
 from causelog.ide.language.navigation import Place, VariableUses, predicate_at, variable_at
 from causelog.ide.language.project import Occurrence, Project
+from causelog.ide.language.table_columns import columns_named
 from causelog.ide.language.vocabulary import is_hook, is_provided
 from causelog.program.declarations import predicate_indicator
 from causelog.source import Span
@@ -52,7 +53,9 @@ def rename(library: Library, project: Project, offset: int, wanted: str) -> Rena
             raise Refusal(f"{old} is written as an operator at {_where(project, found.span)}.")
     _require_no_hidden_call(project, old)
     sources = {file.source.path: file.source for file in project.files}
-    return Renaming([Place(sources[o.span.path], o.span) for o in occurrences], show(new.name))
+    places = [Place(sources[o.span.path], o.span) for o in occurrences]
+    # A column that kept the old name would leave the variable unobserved.
+    return Renaming([*places, *columns_named(project, old.name)], show(new.name))
 
 
 def _own_predicate(project: Project, offset: int) -> Occurrence:
