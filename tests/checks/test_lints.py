@@ -81,6 +81,7 @@ def test_a_body_that_can_never_hold(body):
         "t :- \\+r(X), \\+e(X,_).",
         "t :- e(X,Y), X =< Y, X >= Y, X > 0, X < 9, X \\= 1.0, X =:= 1.0.",
         "t :- fail.",
+        "q('it\\'s'). 'it\\'s'(s). t :- q('it\\'s'), 'it\\'s'(_).",
         "q(a). t(K-1) :- q(K).",
         "t :- p(X), X > 1 ; r(1).",
         "0.5::t(X) :- e(X,Y), (r(Y) ; r(X)).",

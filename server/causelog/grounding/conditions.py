@@ -1,10 +1,13 @@
 """The logical part of a program on one database: everything that is simply true or false."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
 from operator import itemgetter
 from typing import Any
 
 from causelog.diagnostics import UNSUPPORTED
+from causelog.graphs import reachable, reverse
 from causelog.grounding.bindings import Bindings, Call, Entry, Step, Unbound
 from causelog.grounding.demand import RuleSet
 from causelog.grounding.failures import EVALUATION_ERROR, FAILURES, Failures, GoalFailed
@@ -14,15 +17,18 @@ from causelog.grounding.relations import Compute, Goal, Match, Positions, Relati
 from causelog.limits import Budget
 from causelog.program.arithmetic import EvaluationError
 from causelog.program.bodies import NO_VALUE
-from causelog.program.builtins import NotEvaluated
-from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.builtins import BUILTINS, NotEvaluated
+from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.databases import Database
+from causelog.program.engines import Engine
 from causelog.program.modes import Builtin
 from causelog.program.patterns import leaves
 from causelog.program.program import Program
 from causelog.program.sorts import Sort
 from causelog.prose import code
-from causelog.values import Predicate, Row, Value, constants_in
+from causelog.values import Predicate, Row, Value, constants_in, is_number, show
+
+_ORDERING = {"@<", "@>", "@=<", "@>=", "compare", "sort", "max_member", "min_member"}
 
 
 class Conditions:
@@ -40,6 +46,8 @@ class Conditions:
         self.failures = Failures()
         self.pinned: set[str] = set()
         """Constants whose spelling or order was consulted."""
+        self.misordered: dict[tuple[Predicate, Row], tuple[Value, Value]] = {}
+        """The goals that ordered two numbers otherwise than ProbLog does, with those numbers."""
         self.collected: dict[Predicate, list[Row]] = {}
         """Each `findall` with its result, which the order and repeats of facts can change."""
         self.ranges: dict[Sort, Relation] = {}
@@ -56,8 +64,10 @@ class Conditions:
         )
         if earlier:
             self.pinned, self.collected = earlier.pinned, earlier.collected
-            self.relations = earlier.relations
+            self.relations, self.misordered = earlier.relations, earlier.misordered
             self.ranges = {program.sorts.of(s.slots[0]): r for s, r in earlier.ranges.items()}
+        elif self._may_read_any_name():
+            self.pinned.update(self._constants())
         self.lose(predicate for stratum in program.unstratified for predicate in stratum)
         closed = [s for s in program.strata if program.roles[s[0]] is Role.INTERNAL]
         for stratum in sorted(closed, key=lambda stratum: stratum[0] in self._needs_sorts):
@@ -153,6 +163,35 @@ class Conditions:
             return Compute(self.answers(predicate, inputs), passed, arguments, literal.negated)
         return Match(self.relation(predicate), arguments, literal.negated)
 
+    def _may_read_any_name(self) -> bool:
+        """Whether a rule could tell individuals apart in calls that this program never makes."""
+        program = self.program
+        return any(
+            self.bindings.is_open(clause.heads[0].predicate)
+            and not is_auxiliary(clause.heads[0].predicate)
+            and any(literal.predicate in self._reading_names for literal in clause.body)
+            for clause in program.clauses
+            if clause.body and not clause.probabilities
+        )
+
+    @cached_property
+    def _reading_names(self) -> set[Predicate]:
+        """The built-ins and auxiliary predicates that see spelling or the order of facts."""
+        program = self.program
+        goals = [literal for clause in program.clauses for literal in clause.body]
+        found = {
+            g.predicate
+            for g in goals
+            if g.collects or (program.is_builtin(g.predicate) and BUILTINS[g.predicate].reads_names)
+        }
+        callers = reverse({p: own for p, own in program.dependencies.items() if is_auxiliary(p)})
+        return set(reachable(callers, found))
+
+    def _constants(self) -> Iterator[str]:
+        tables = chain(self.database.facts.values(), self.database.observations.values())
+        values = {value for rows in tables for row in rows for value in row}
+        return (constant for value in values for constant in constants_in(value))
+
     def _is_procedure(self, predicate: Predicate) -> bool:
         return any(map(self.bindings.is_open, self._stratum_of.get(predicate, ())))
 
@@ -204,11 +243,14 @@ class Conditions:
         self, builtin: Builtin, inputs: Positions, literal: Literal, is_lenient: bool
     ) -> Callable[..., Any]:
         solve = next(mode.solve for mode in builtin.modes if mode.inputs == inputs)
+        is_ordering = self.program.engine is Engine.PROBLOG and literal.predicate.name in _ORDERING
 
         def recording(*values: Value) -> Any:
             result = solve(*values)
             rows = [] if isinstance(result, bool) else (result := list(result))
             self.pinned.update(c for row in (values, *rows) for v in row for c in constants_in(v))
+            if is_ordering and (numbers := _misordered(values)):
+                self.misordered.setdefault((literal.predicate, literal.arguments), numbers)
             return result
 
         def guarded(*values: Value) -> Any:
@@ -223,6 +265,15 @@ class Conditions:
 
         function = recording if builtin.reads_names else solve
         return guarded if builtin.can_fail_loudly else function
+
+
+def _misordered(values: Row) -> tuple[Value, Value] | None:
+    """Two numbers among these values or their parts whose texts have the opposite order."""
+    parts = list(values)
+    for part in parts:
+        parts += part[1:] if type(part) is tuple else ()
+    numbers = sorted(set(filter(is_number, parts)))
+    return next(((a, b) for a, b in pairwise(numbers) if a < b and show(a) > show(b)), None)
 
 
 class _Procedure:

@@ -2,6 +2,7 @@
 
 from causelog.grounding.bindings import Safety
 from causelog.grounding.conditions import Conditions
+from causelog.program.patterns import are_ground
 from causelog.program.program import Gap
 from causelog.prose import code
 
@@ -18,5 +19,12 @@ def spread_gaps_over_sorts(conditions: Conditions) -> None:
             failures.unasked.append(Gap(reason, span, tuple(ranging)))
             # A ground query only feels this through a variable that its values leave unbound.
             callers = program.dependants(ranging)
-            felt = (p for p in callers if bindings.safety_at_best(p) > Safety.BOUND)
+            felt = [p for p in callers if bindings.safety_at_best(p) > Safety.BOUND]
+            # Evidence or an intervention with a variable speaks of every member.
+            felt += (
+                literal.predicate
+                for call in program.premises
+                for literal in call.body
+                if literal.predicate in callers and not are_ground(literal.arguments)
+            )
             failures.gaps.append(Gap(reason, span, tuple(felt)))

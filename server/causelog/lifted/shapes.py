@@ -3,13 +3,15 @@
 The argument copies individuals, so it needs rules that cannot tell an individual from its copy.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
+from causelog.graphs import reachable
 from causelog.lifted.refutation import Refuter
 from causelog.lifted.theory import Theory, goals_under, probability_of
-from causelog.lifted.unification import applied, renaming, unify
+from causelog.lifted.unification import applied, numbering, renaming, unify
 from causelog.limits import Budget
 from causelog.program.bodies import NO_VALUE
 from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
@@ -42,7 +44,9 @@ class Shapes:
         """The first thing that keeps the argument from applying to this clause."""
         if any(head.predicate in self._disjoined for head in clause.heads):
             return Obstacle(clause.span, "has an effect that is part of an annotated disjunction")
-        return self._first_obstacle
+        if self._first_obstacle:
+            return self._first_obstacle
+        return next(chain(self._implied_causes(clause), self._cancelling_clauses(clause)), None)
 
     def causes(self, clause: Clause) -> list[Cause]:
         program = self._program
@@ -50,6 +54,42 @@ class Shapes:
         causes = [literal for literal in random if literal.predicate not in program.noise]
         partners = [c for c in causes if not c.negated or self._always_exists(c, clause)]
         return [self._judge(cause, partners, clause) for cause in causes]
+
+    def _implied_causes(self, clause: Clause) -> Iterator[Obstacle]:
+        """Where a cause only ever follows from another, that other one changes nothing."""
+        program = self._program
+        causes = [literal for literal in clause.body if program.can_vary(literal.predicate)]
+        for later in causes if causes[1:] else ():
+            ancestors = reachable(program.dependencies, program.dependencies[later.predicate])
+            earlier = next((c for c in causes if c is not later and c.predicate in ancestors), None)
+            if earlier and not self._always_exists(later, clause):
+                pair = f"{code(later.show({}))} may settle {code(earlier.show({}))}"
+                yield Obstacle(clause.span, f"has two causes, and on another database {pair}")
+
+    def _cancelling_clauses(self, clause: Clause) -> Iterator[Obstacle]:
+        """Where both conditions hold, a cause and its negation may add up to no effect at all."""
+        program = self._program
+        conditions: dict[tuple[Predicate, bool], dict[Hashable, Span]] = {}
+        for other in program.own_clauses(clause.heads[0].predicate):
+            condition = self._condition(other)
+            for literal in other.body:
+                if program.can_vary(literal.predicate):
+                    sign = literal.predicate, literal.negated != other.heads[0].negated
+                    conditions.setdefault(sign, {})[condition] = other.span
+        for (cause, negated), denying in conditions.items():
+            affirming = conditions.get((cause, False))
+            if negated and affirming and len(denying | affirming) > 1:
+                reason = (
+                    f"negates {code(cause)} under another condition than a clause that needs it"
+                )
+                yield Obstacle(next(iter(denying.values())), reason)
+
+    def _condition(self, clause: Clause) -> Hashable:
+        """The same for two clauses whose conditions differ only in the names of variables."""
+        literals = [clause.heads[0]]
+        literals += (g for g in clause.body if not self._program.can_vary(g.predicate))
+        names = numbering(argument for literal in literals for argument in literal.arguments)
+        return frozenset((g.predicate, applied(g.arguments, names), g.negated) for g in literals)
 
     def _judge(self, cause: Literal, partners: list[Literal], clause: Clause) -> Cause:
         head, sorts = clause.heads[0], self._program.sorts
@@ -68,20 +108,20 @@ class Shapes:
             return Cause(cause, reason, need)
         return Cause(cause, None)
 
-    def _always_exists(self, negated: Literal, clause: Clause) -> bool:
+    def _always_exists(self, cause: Literal, clause: Clause) -> bool:
         """Whether a clause without causes makes the atom possible wherever the condition holds."""
         program, theory = self._program, self._refuter.theory
         condition = theory.goals(lit for lit in clause.body if not program.can_vary(lit.predicate))
-        for index in program.clauses_of[negated.predicate]:
+        for index in program.clauses_of[cause.predicate]:
             base = program.clauses[index]
             head, names = base.heads[0], renaming(base.patterns())
             has_causes = any(program.can_vary(literal.predicate) for literal in base.body)
             if has_causes or head.negated or base.heads[1:] or probability_of(base, 0) == 0:
                 continue
-            fit = unify(applied(head.arguments, names), negated.arguments, clause.variables())
+            fit = unify(applied(head.arguments, names), cause.arguments, clause.variables())
             body = goals_under(theory.goals(base.body), names)
             if fit is not None and self._refuter.implies(
-                (*condition, *theory.goals([negated._replace(negated=False)])),
+                (*condition, *theory.goals([cause._replace(negated=False)])),
                 goals_under(body, fit),
             ):
                 return True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from causelog.diagnostics import Diagnostic
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
 from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS
-from causelog.program.clauses import Clause, Literal, Request, Role, is_auxiliary
+from causelog.program.clauses import Clause, Literal, Request, RequestKind, Role, is_auxiliary
 from causelog.program.continuous.distributions import Distribution
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
@@ -163,8 +163,21 @@ class Program:
     @cached_property
     def calls(self) -> list[Clause]:
         """A headless clause for each query, observation and intervention of the file."""
-        asked = [call for question in self.questions for call in question.calls]
-        return list(map(self.without_values, [request.call for request in self.requests] + asked))
+        return self.premises + self.queries
+
+    @cached_property
+    def queries(self) -> list[Clause]:
+        """The calls that only ask. Their values join no sort."""
+        asked = [r.call for r in self.requests if r.kind is RequestKind.QUERY]
+        asked += (Clause((), q.goals, q.span) for q in self.questions if q.goals)
+        return list(map(self.without_values, asked))
+
+    @cached_property
+    def premises(self) -> list[Clause]:
+        """The calls of evidence and interventions."""
+        given = [r.call for r in self.requests if r.kind is not RequestKind.QUERY]
+        given += (call for question in self.questions for call in question.premises)
+        return list(map(self.without_values, given))
 
     @cached_property
     def coverage(self) -> Coverage | None:

@@ -28,9 +28,8 @@ class Question(NamedTuple):
     """If not, it asks for explanations, and only says which atoms are of interest."""
 
     @property
-    def calls(self) -> Iterator[Clause]:
-        """Headless clauses that ask for the question's atoms."""
-        yield Clause((), self.goals, self.span)
+    def premises(self) -> Iterator[Clause]:
+        """A headless clause for each atom that is given or set."""
         for literal in self.given + self.interventions:
             yield Clause((), (literal._replace(negated=False),), self.span)
 

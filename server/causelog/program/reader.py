@@ -1,6 +1,5 @@
 """Assembles a program from its files. Each step gives a more complete one."""
 
-
 from dataclasses import replace
 
 from causelog.diagnostics import UNSUPPORTED, Check, Severity

@@ -1,7 +1,7 @@
 """Lints about the variables of one rule, as it was typed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Label, Severity
 from causelog.explain.checks.fixes import insertion
@@ -65,6 +65,8 @@ def _singletons(written: Written, head: Term, goals: list[Term]) -> Iterator[Dia
         for variable in own
         if variable in in_body
     ]
+    for variable in in_head:
+        yield from _missing_comma(written, variable, uses.keys())
     for variable in in_body if in_head else lone:
         meant = _misspelling_of(variable.name, repeated + [v.name for v in in_head if in_body])
         partners = [v for v in (in_head or in_body) if v != variable]
@@ -87,6 +89,19 @@ def _singletons(written: Written, head: Term, goals: list[Term]) -> Iterator[Dia
                     Fix(f"Change to {code('_')}", (Edit(place, "_"),)),
                 ],
             )
+
+
+def _missing_comma(
+    written: Written, lone: Variable, names: Collection[str]
+) -> Iterator[Diagnostic]:
+    halves = ((lone.name[:n], lone.name[n:]) for n in range(1, len(lone.name)))
+    if meant := next((f"{a},{b}" for a, b in halves if a in names and b in names), None):
+        place = written.place(lone)
+        yield SINGLETON_VARIABLE.at(
+            place,
+            f"{code(lone.name)} occurs only once; did you mean {code(meant)}?",
+            fixes=[Fix(f"Change to {code(meant)}", (Edit(place, meant),))],
+        )
 
 
 def _misspelling_of(name: str, others: list[str]) -> str | None:
