@@ -53,7 +53,7 @@ def test_results_after_random_edits_equal_results_from_scratch(seed):
     [
         ("0.2::", "\n% a comment\n0.2 :: ", False),
         ("0.6::", "0.9::", False),
-        ("0.6::", "1.0::", True),
+        ("0.6::", "1.0::", False),
         ("country(c3).", "country(c4).", True),
         ("\\+corrupt", "corrupt", True),
     ],

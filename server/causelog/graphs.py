@@ -54,12 +54,17 @@ def is_cyclic[Vertex: Hashable](component: list[Vertex], graph: Adjacency[Vertex
 
 
 def reachable[Vertex: Hashable](
-    graph: Adjacency[Vertex], starts: Iterable[Vertex]
+    graph: Adjacency[Vertex], starts: Iterable[Vertex], most: float = inf
 ) -> dict[Vertex, Vertex]:
-    """Each vertex that the starts lead to, themselves included, and its nearest start."""
+    """Each vertex that the starts lead to, themselves included, and its nearest start.
+
+    The search stops once it has `most`.
+    """
     origin = {start: start for start in starts}
     queue = list(origin)
     for vertex in queue:
+        if len(queue) >= most:
+            break
         for neighbour in graph.get(vertex, ()):
             if neighbour not in origin:
                 origin[neighbour] = origin[vertex]

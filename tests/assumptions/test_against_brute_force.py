@@ -27,7 +27,7 @@ def test_local_checks_alone_find_every_fake_edge_and_no_false_fault(monkeypatch)
     for seed in seeds(300):
         model = random_model(f"local {seed}")
         reference, found = Reference(model), verification(str(model))
-        model, faults = found.model, found.faithfulness.faults
+        model, faults = found.model, found.assumptions.faithfulness.faults
         assert bool(faults) >= reference.has_local_fault(), str(model)
         assert bool(faults) == bool(found.blocks.nodes), str(model)
         for _, first, second, given in faults:

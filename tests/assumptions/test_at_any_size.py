@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from causelog.causal.assumptions import faithfulness, positivity
-from causelog.causal.assumptions.rationals import as_prolog, rational, shares
-from causelog.causal.verification import Verification
+from causelog.causal.verification import verify
 from causelog.limits import Budget, Limits, Watcher
+from causelog.model.rationals import as_prolog, rational, shares
 from causelog.prose import plain
 from support import snapshot, verification
 
@@ -110,12 +110,11 @@ def test_each_clause_says_whether_faithfulness_was_checked():
     assert "more than 10 nodes" in large
 
 
-def test_running_out_of_time_leaves_the_directions_standing():
+def test_a_check_that_runs_out_of_time_blocks_its_component():
     grounding = verification(ROOTS + "0.5::c :- a, b.").grounding
-    spent = Budget(Limits(seconds=-1), Watcher())
-    found = Verification(grounding, (), Budget(Limits(), Watcher()), spent)
-    assert "takes more than" in found.faithfulness.doubt
-    assert all(map(found.is_forced, found.model.edges()))
+    found = verify(grounding, (), Budget(Limits(seconds=-1), Watcher()))
+    assert not any(map(found.is_forced, found.model.edges()))
+    assert all("takes more than" in found.blocks.of(node).reason for node in found.model.nodes)
 
 
 def test_a_missing_combination_is_named(monkeypatch):

@@ -31,5 +31,5 @@ def test_two_paths_that_cancel_out_among_ten_nodes(weight, is_faithful):
     text += "".join(f" 0.1::x{n + 1}. 0.7::x{n + 1} :- x{n}." for n in range(6))
     found = verification(text)
     assert len(found.model.nodes) == 10
-    assert found.faithfulness.doubt is None
-    assert (not found.faithfulness.faults) == is_faithful
+    assert found.assumptions.faithfulness.doubt is None
+    assert (not found.assumptions.faithfulness.faults) == is_faithful

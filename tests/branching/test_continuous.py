@@ -54,7 +54,7 @@ def test_a_collider_is_verified_on_assumed_faithfulness():
 
 
 def test_a_boolean_part_beside_it_is_still_checked():
-    assert "unfaithful" in codes(COLLIDER + " y:0.5 :- s. y:0.5 :- \\+s.")
+    assert "idle-cause" in codes(COLLIDER + " y:0.5 :- s. y:0.5 :- \\+s.")
 
 
 def test_symmetry_forces_edges_between_values():

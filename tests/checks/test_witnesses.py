@@ -30,14 +30,13 @@ def test_the_cycle_shown_is_a_shortest_one(seed):
 def test_a_negative_cycle_passes_its_negation_even_if_a_positive_one_is_shorter():
     text = "0.5::a. 0.5::a :- b. 0.5::b :- a. 0.5::c :- \\+b. 0.5::a :- (c ; d). 0.5::d."
     message, marked, _ = drawn(text, "negative-cycle")
-    assert message.endswith("c → a → b → c") and marked == ["\\+b", "a", "c"]
+    assert message.endswith("c → a → \\+b → c") and marked == ["\\+b", "a", "c"]
 
 
-def test_joining_the_heads_of_a_disjunction_closes_a_cycle_but_no_negative_one():
-    message, _, _ = drawn(
-        "0.5::a. 0.3::b; 0.3::c :- \\+d. 0.5::d :- e. 0.5::e; 0.1::b :- a.", "cycle"
-    )
-    assert "d" in message
+def test_heads_that_cause_each_other_are_no_variable_and_close_no_cycle():
+    report = snapshot("0.5::a. 0.3::b; 0.3::c :- \\+d. 0.5::d :- e. 0.5::e; 0.1::b :- a.").report
+    assert (report.verdict, report.properties["acyclic"]) == ("blocked", "holds")
+    assert "share a coin" in report.explanation.reasons[0]
 
 
 def test_a_triangle_is_labelled_through_its_definitions():

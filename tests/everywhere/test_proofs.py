@@ -90,9 +90,9 @@ PROGRAMS = {
         GUARDED + "d(X) :- a(X).\n0.5::b(X) :- a(X).\n0.5::c(X) :- b(X), d(X).",
         "holds fails",
     ),
-    "a disjunction closes a cycle": (
+    "heads that cause each other are not merged": (
         "0.3::a(X); 0.3::b(X) :- n(X).\n0.5::c(X) :- a(X).\n0.5::b(X) :- c(X).",
-        "fails holds",
+        "unknown holds",
     ),
     "a disjunction closes a triangle": (
         "0.3::a(X); 0.3::b(X) :- n(X).\n0.5::c(X) :- a(X).\n0.5::d(X) :- c(X), b(X).",

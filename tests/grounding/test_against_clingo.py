@@ -5,7 +5,9 @@ import random
 import clingo
 import pytest
 
-from support import named_edges, seeds, verification
+from causelog.limits import Budget, Limits, Watcher
+from causelog.model.wiring import bypass
+from support import seeds, verification
 
 DOMAIN = range(4)
 EXTERNAL = {"e": 2, "f": 1}
@@ -149,7 +151,9 @@ def test_the_ground_graph_is_the_one_that_clingo_gives(batch):
         model = found.model
         assert not found.blocks.gaps, prolog
         nodes, edges = reference_graph(instances_by_clingo(asp))
-        assert set(map(model.show, model.nodes)) == nodes, prolog
-        assert named_edges(model) == edges, prolog
+        show = model.atoms.show
+        causes = bypass(model.atom_wiring, model.definitions, Budget(Limits(), Watcher()))
+        assert {show(atom) for n in model.nodes for atom in model.atoms_of(n)} == nodes, prolog
+        assert {(show(c), show(e)) for e, own in causes.items() for c in own} == edges, prolog
         edge_count += len(edges)
     assert edge_count > 50

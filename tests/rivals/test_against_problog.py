@@ -84,7 +84,7 @@ def test_random_rivals_fit_the_same_observations_and_differ_on_an_intervention()
         ("0.5::on(t0).\n0.8::on(U) :- next(T,U), \\+on(T).\nnext(t0,t1). next(t1,t2).", False),
         ("0.5::on(t0).\n0.8::on(U) :- on(T), next(T,U).\nnext(t0,t1). next(t1,t2).", False),
         ("0.3::a(X) :- p(X).\n0.5::b(X) :- a(X).\n0.2::b(w).\np(u). p(v). p(w).", False),
-        ("0.7::cold.\n0.6::mild; 0.3::severe :- flu(X), cold.\nflu(u). flu(v).", False),
+        ("0.7::cold.\n0.6::mild; 0.3::severe :- flu(X), cold.\nflu(u).", None),
         ("0.5::storm.\n0.7::late(T) :- storm, train(T).\ntrain(t1). train(t2). fast(t1).", False),
         ("0.5::a.\n0.4::z.\n0.5::b :- a.\n0.5::c :- (b ; \\+a), z.", False),
     ],

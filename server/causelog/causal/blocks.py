@@ -1,13 +1,12 @@
 """The parts of a ground graph that get no verdict, and why."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from causelog.causal.cycles import Loop, LoopKind
-from causelog.graphs import reachable, reverse
+from causelog.graphs import reachable
 from causelog.grounding.grounder import Grounding
-from causelog.model.causal_model import Node
+from causelog.model.causal_model import CausalModel, Edge, Node
 from causelog.program.clauses import Role, is_auxiliary
 from causelog.program.program import Gap, Program
 from causelog.prose import Prose, code, listed
@@ -15,84 +14,138 @@ from causelog.source import Span
 from causelog.syntax.terms import Compound, Constant, subterms
 from causelog.values import Predicate
 
+_ON_A_LOOP = {
+    LoopKind.POSITIVE: "its head lies on a cycle, where there is no causal order",
+    LoopKind.BRANCHING: "its head lies on a cycle whose direction depends on a random branch",
+}
+
 
 class Block(NamedTuple):
+    """Why something gets no verdict."""
+
     reason: Prose
     """Completes "There is no verdict: ..."."""
     span: Span | None = None
 
 
-class Blocks:
-    def __init__(self, grounding: Grounding, loops: list[Loop]) -> None:
-        self._model = model = grounding.model
-        program = model.program
-        failures = grounding.conditions.failures
-        self.gaps = [*program.gaps, *failures.gaps, *failures.unasked, *program.unstratified_gaps]
-        self.everything = next((_block(gap) for gap in self.gaps if gap.predicates is None), None)
-        self.nodes: dict[Node, Block] = {}
-        self.definitions: dict[int, Block] = {}
-        """The defining clauses that lie on a negative cycle."""
+class Blocks(NamedTuple):
+    """What gets no verdict on one database, each part with the reason."""
 
-        self.predicates = {p: _block(gap) for p, gap in program.reach_of(self.gaps).items()}
-        for violation in grounding.violations[:1]:
-            broken = Block("the database violates a constraint", violation.constraint.span)
-            self.everything = self.everything or broken
-        for constraint in program.constraints:
-            if any(literal.predicate in self.predicates for literal in constraint.body):
-                unchecked = Block("a constraint cannot be checked", constraint.span)
-                self.everything = self.everything or unchecked
-        for predicate, block in self.predicates.items():
-            self.spread(map(model.node_of, model.atoms.of([predicate])), block)
-        if self.predicates:
-            self._block_causes_of_unknown()
-        for loop in loops:
-            self._block_loop(loop)
-        for coin, effects in model.fed_by_noise.items():
-            if len(effects) > 1:
-                shared = listed((code(model.show(effect)) for effect in effects), most=3)
-                reason = f"the noise {code(model.show(coin))} is a hidden common cause of {shared}"
-                self.spread(effects, Block(reason, program.noise[model.atoms.predicates[coin]]))
+    gaps: list[Gap]
+    everything: Block | None
+    predicates: dict[Predicate, Block]
+    """Those that a gap could change."""
+    components: dict[Node, Block]
+    """The variables of each connected component that is blocked whole."""
+    nodes: dict[Node, Block]
+    """Those, and the variables on cycles. No edge into one has a verdict."""
+    edges: dict[Edge, Block]
+    """Further edges, each out of a cycle."""
+    definitions: dict[int, Block]
+    """The defining clauses that lie on a negative cycle."""
 
     def of(self, node: Node) -> Block | None:
         return self.everything or self.nodes.get(node)
 
-    def spread(self, nodes: Iterable[Node], block: Block) -> None:
-        """Block the connected components of these nodes. An earlier reason stays."""
-        for node in nodes:
-            if node not in self.nodes:
-                self.nodes |= dict.fromkeys(self._model.components.of(node), block)
+    def of_edge(self, edge: Edge) -> Block | None:
+        return self.of(edge[1]) or self.edges.get(edge)
 
-    def _block_causes_of_unknown(self) -> None:
-        """A mechanism without instances has no edges, but still belongs with its causes."""
-        model, program = self._model, self._model.program
-        unknown = [p for p in self.predicates if program.roles.get(p) is Role.RANDOM]
-        definitions = [p for p, role in program.roles.items() if role is Role.DEFINITION]
-        calls = {p: [*program.dependencies.get(p, ())] for p in (*self.predicates, *definitions)}
-        for caller, named in _named_in_clauses(program, self.predicates):
-            calls[caller].append(named)
-        for cause, effect in reachable(calls, unknown).items():
-            reason, span = self.predicates[effect]
-            block = Block(f"{reason}, so {code(effect)} is unknown in this part of the graph", span)
-            for node in map(model.node_of, model.atoms.of([cause])):
-                if node not in model.definitions:
-                    self.spread(model.fed_by_noise.get(node) or [node], block)
+    def adding(
+        self,
+        model: CausalModel,
+        blocked: Iterable[tuple[Node, Block]],
+        edges: Mapping[Edge, Block] | None = None,
+    ) -> Blocks:
+        """With the connected components of these nodes, and these edges. An older reason stays."""
+        new: dict[Node, Block] = {}
+        for node, block in blocked:
+            if node not in self.components and node not in new:
+                new |= dict.fromkeys(model.components.of(node), block)
+        if not (new or edges):
+            return self
+        return self._replace(
+            components=self.components | new,
+            nodes=new | self.nodes,
+            edges={**(edges or {}), **self.edges},
+        )
 
-    def _block_loop(self, loop: Loop) -> None:
-        model = self._model
-        if loop.kind is LoopKind.DEFINITIONS:
-            return
-        span = model.program.clauses[min(loop.clauses)].span
-        block = Block(f"its part of the graph has {loop.kind.value}, so no causal order", span)
+
+def find_blocks(grounding: Grounding, loops: list[Loop]) -> Blocks:
+    """Those that gaps, constraints, cycles and hidden common causes call for."""
+    model, program, failures = (
+        grounding.model,
+        grounding.model.program,
+        grounding.conditions.failures,
+    )
+    gaps = [*program.gaps, *failures.gaps, *failures.unasked, *program.unstratified_gaps]
+    predicates = {predicate: _block(gap) for predicate, gap in program.reach_of(gaps).items()}
+    total = [_block(gap) for gap in gaps if gap.predicates is None]
+    total += (Block("the database violates a constraint", c.span) for c, _ in grounding.violations)
+    total += (
+        Block("a constraint cannot be checked", constraint.span)
+        for constraint in program.constraints
+        if any(literal.predicate in predicates for literal in constraint.body)
+    )
+    blocks = Blocks(gaps, next(iter(total), None), predicates, {}, {}, {}, {})
+    blocks = blocks.adding(model, _around_gaps(model, predicates))
+    on_cycles: dict[Node, Block] = {}
+    whole: list[tuple[Node, Block]] = []
+    for loop in (loop for loop in loops if loop.kind is not LoopKind.DEFINITIONS):
+        span = program.clauses[min(loop.clauses)].span
         if loop.kind is LoopKind.NEGATIVE:
-            self.definitions |= dict.fromkeys(loop.clauses, block)
-        vertices = reachable(self._users_of_definitions, loop.vertices)
-        self.spread((vertex for vertex in vertices if vertex not in model.definitions), block)
+            block = Block(f"its part of the graph has {loop.kind.value}, so no causal order", span)
+            blocks.definitions.update(dict.fromkeys(loop.clauses, block))
+            whole += ((node, block) for node in _users(model, loop.vertices))
+        else:
+            on_cycles |= dict.fromkeys(loop.vertices, Block(_ON_A_LOOP[loop.kind], span))
+    blocks = blocks.adding(model, whole)
+    blocks = blocks._replace(nodes=on_cycles | blocks.nodes)
+    return blocks.adding(model, _confounded(model))
 
-    @cached_property
-    def _users_of_definitions(self) -> dict[Node, list[Node]]:
-        definitions = self._model.definitions
-        users = reverse(self._model.wiring) if definitions else {}
-        return {vertex: using for vertex, using in users.items() if vertex in definitions}
+
+def _around_gaps(
+    model: CausalModel, predicates: dict[Predicate, Block]
+) -> Iterator[tuple[Node, Block]]:
+    """A mechanism without instances has no edges, but still belongs with its causes."""
+    if not predicates:
+        return
+    program = model.program
+    for predicate, block in predicates.items():
+        yield from ((model.node_of(atom), block) for atom in model.atoms.of([predicate]))
+    unknown = [p for p in predicates if program.roles.get(p) is Role.RANDOM]
+    definitions = [p for p, role in program.roles.items() if role is Role.DEFINITION]
+    calls = {p: [*program.dependencies.get(p, ())] for p in (*predicates, *definitions)}
+    for caller, named in _named_in_clauses(program, predicates):
+        calls[caller].append(named)
+    for cause, effect in reachable(calls, unknown).items():
+        reason, span = predicates[effect]
+        block = Block(f"{reason}, so {code(effect)} is unknown in this part of the graph", span)
+        for node in map(model.node_of, model.atoms.of([cause]) - model.definitions):
+            yield from ((own, block) for own in model.reduction.fed_by_noise.get(node) or [node])
+
+
+def _users(model: CausalModel, vertices: list[Node]) -> set[Node]:
+    """The variables among the vertices, and those that read their definitions."""
+    if model.definitions.isdisjoint(vertices):
+        return set(vertices)
+    return reachable(model.readers_of_definitions, vertices).keys() - model.definitions
+
+
+def _confounded(model: CausalModel) -> Iterator[tuple[Node, Block]]:
+    def names(nodes: Iterable[Node]) -> Prose:
+        return listed((code(model.show(node)) for node in nodes), most=3)
+
+    for cause, effects in model.confounders.items():
+        reason = f"{code(model.show(cause))} is a hidden common cause of {names(effects)}"
+        yield effects[0], Block(reason, model.clauses_of(cause)[0].span)
+    for group in model.variables.shared_coins:
+        reason = (
+            f"{names(group)} share a coin and are no values of one variable, so the coin is a "
+            "hidden common cause"
+        )
+        span = next(c.span for c in model.clauses_of(group[0]) if c.heads[1:])
+        fed = (model.reduction.fed_by_noise.get(atom) or [atom] for atom in group)
+        yield from ((node, Block(reason, span)) for nodes in fed for node in nodes)
 
 
 def _named_in_clauses(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from causelog.causal.runs import Outcome, Runs
+from causelog.causal.satisfiability import Satisfiability
 from causelog.effort import Effort
 from causelog.graphs import is_cyclic, restrict, shortest_cycle, strongly_connected
 from causelog.model.atoms import GroundLiteral, atom_of
@@ -23,7 +23,7 @@ class _Arc(NamedTuple):
 
 
 def branches_of(
-    model: CausalModel, runs: Runs, vertices: list[Node], effort: Effort
+    model: CausalModel, runs: Satisfiability, vertices: list[Node], effort: Effort
 ) -> list[Branch]:
     """Empty if some run may have a cycle. Raises `OverBudget`."""
     inside = set(vertices)
@@ -64,7 +64,7 @@ def branches_of(
             switch = next((guard for guard in clash if guard in usable), next(iter(usable)))
             first = atom_of(switch)
             for narrower in (*condition, ~first), (*condition, first):
-                if runs.outcome(narrower, effort) is not Outcome.NEVER:
+                if runs.can_hold(narrower, effort):
                     alive = _alive(model, runs, narrower, knot, arcs, effort)
                     pending.append((narrower, shown, alive))
     return branches
@@ -97,25 +97,28 @@ def _guards_of_a_cycle(
 
 
 def _contradiction(
-    runs: Runs, condition: tuple[GroundLiteral, ...], guards: list[GroundLiteral], effort: Effort
+    runs: Satisfiability,
+    condition: tuple[GroundLiteral, ...],
+    guards: list[GroundLiteral],
+    effort: Effort,
 ) -> list[GroundLiteral]:
     """Guards that cannot all hold, of which the first is needed for that. Empty if they can."""
     undecided = [guard for guard in guards if guard not in condition]
-    if runs.outcome((*condition, *undecided), effort) is not Outcome.NEVER:
+    if runs.can_hold((*condition, *undecided), effort):
         return []
-    while undecided[1:] and runs.outcome((*condition, *undecided[1:]), effort) is Outcome.NEVER:
+    while undecided[1:] and not runs.can_hold((*condition, *undecided[1:]), effort):
         del undecided[0]
     return undecided
 
 
 def _alive(
     model: CausalModel,
-    runs: Runs,
+    runs: Satisfiability,
     condition: tuple[GroundLiteral, ...],
     knot: set[Node],
     arcs: list[_Arc],
     effort: Effort,
 ) -> list[_Arc]:
     guards = [_guards(model, arc, knot) for arc in arcs]
-    dead = {g for g in set(guards) if g and runs.outcome(condition + g, effort) is Outcome.NEVER}
+    dead = {g for g in set(guards) if g and not runs.can_hold(condition + g, effort)}
     return [arc for arc, own in zip(arcs, guards, strict=True) if own not in dead]

@@ -5,14 +5,15 @@ from enum import Enum
 from typing import NamedTuple
 
 from causelog.causal.branches import Branch, branches_of
-from causelog.causal.runs import Runs
+from causelog.causal.satisfiability import Satisfiability
 from causelog.effort import Effort
-from causelog.graphs import is_cyclic, restrict, shortest_cycle, strongly_connected
+from causelog.graphs import restrict, shortest_cycle, strongly_connected
 from causelog.limits import OverBudget
 from causelog.model.atoms import Atom, atom_of
 from causelog.model.causal_model import CausalModel, Link, Node
 
 _EFFORT = 2_000_000
+_EFFORT_PER_LOOP = 500_000
 
 
 class LoopKind(Enum):
@@ -41,15 +42,11 @@ class Witness(NamedTuple):
 
 
 def find_loops(model: CausalModel) -> list[Loop]:
-    # Without recursion, only a disjunction can close a loop, by joining its heads.
-    if not model.program.recursive_strata and not model.members:
-        return []
-    wiring = model.wiring
-    loops = [_loop(model, part) for part in strongly_connected(wiring) if is_cyclic(part, wiring)]
+    loops = [_loop(model, part) for part in model.wiring_cycles]
     if not loops or not _has_exclusions(model):
         return loops
-    runs, effort = Runs(model), Effort(_EFFORT)
-    return [_with_branches(model, runs, loop, effort) for loop in loops]
+    runs = Satisfiability(model)
+    return [_with_branches(model, runs, loop) for loop in loops]
 
 
 def shortest_witness(model: CausalModel, loops: list[Loop]) -> Witness:
@@ -80,14 +77,16 @@ def _has_exclusions(model: CausalModel) -> bool:
     """Without a negation, a disjunction or a comparison, any causes can hold together."""
     program = model.program
     negated = (lit.predicate for clause in program.clauses for lit in clause.body if lit.negated)
-    return bool(model.members or program.value_positions) or any(map(program.can_vary, negated))
+    return bool(model.instances.has_shared_coins or program.value_positions) or any(
+        map(program.can_vary, negated)
+    )
 
 
-def _with_branches(model: CausalModel, runs: Runs, loop: Loop, effort: Effort) -> Loop:
+def _with_branches(model: CausalModel, runs: Satisfiability, loop: Loop) -> Loop:
     if loop.kind is LoopKind.DEFINITIONS:
         return loop
     try:
-        branches = branches_of(model, runs, loop.vertices, effort)
+        branches = branches_of(model, runs, loop.vertices, Effort(_EFFORT_PER_LOOP))
     except OverBudget:
         return loop._replace(may_branch=True)
     return loop._replace(kind=LoopKind.BRANCHING, branches=tuple(branches)) if branches else loop

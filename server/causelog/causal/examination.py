@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from causelog.causal.independence import IndependenceTest, independence_tests
-from causelog.causal.verification import Verification
+from causelog.causal.verification import Verification, verify
 from causelog.grounding.bindings import Bindings
-from causelog.grounding.grounder import Grounding, ground
+from causelog.grounding.grounder import Grounding, ground, with_graph
 from causelog.grounding.reuse import carried_over, grounds_alike
 from causelog.limits import Budget, Limits, OverBudget, Watcher
 from causelog.program.databases import Database
@@ -54,22 +54,23 @@ def examine(
     budget = Budget(limits, watcher)
     if earlier and _can_reuse(earlier, program, limits):
         grounded = [
-            (carried_over(old, program, bindings, same[0], budget), same)
+            (with_graph(carried_over(old, program, bindings, same[0], budget)), same)
             for old, same in zip(earlier, alike, strict=True)
         ]
     else:
         earlier.clear()
         watcher.progress("Grounding")
-        grounded = [(ground(program, bindings, same[0], budget), same) for same in alike]
+        grounded = [
+            (with_graph(ground(program, bindings, same[0], budget)), same) for same in alike
+        ]
     earlier[:] = [grounding for grounding, _ in grounded]
 
     watcher.progress("Checking directions")
-    instances = sum(len(grounding.model.instances) for grounding, _ in grounded)
+    instances = sum(len(grounding.model.unpruned) for grounding, _ in grounded)
     budget = budget.leftover(instances / _INSTANCES_PER_SECOND)
     tests = _tests(program, grounded, budget)
     doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
-    patience = Budget(limits._replace(seconds=(limits.seconds + 3) // 4), watcher)
-    examined = [Examined(Verification(g, doubted, budget, patience), same) for g, same in grounded]
+    examined = [Examined(verify(g, doubted, budget), same) for g, same in grounded]
     return Examination(examined, tests)
 
 

@@ -1,14 +1,18 @@
 """Which edges every rival program shares: colliders, symmetry and Meek's four rules."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from enum import Enum
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from causelog.causal.blocks import Blocks
+from causelog.causal.cycle_effects import OutOfCycle
+from causelog.causal.skeleton import Skeleton
 from causelog.causal.symmetry import Symmetries, Symmetry
 from causelog.limits import Budget
 from causelog.model.causal_model import NO_PARENTS, CausalModel, Edge, Node
+from causelog.prose import Prose
 from causelog.values import Predicate
 
 
@@ -29,31 +33,19 @@ class Propagation(NamedTuple):
     """The forced edges that it follows from."""
 
 
-type Reason = Collider | Symmetry | Propagation
+type Reason = Collider | Symmetry | Propagation | OutOfCycle
 
 
-class Orientation:
-    """Only meaningful in acyclic components. It skips `blocked` ones, which the caller masks."""
+class Orientation(NamedTuple):
+    """Which edges are forced, and why. It says nothing of those that are blocked."""
 
-    def __init__(
-        self,
-        model: CausalModel,
-        symmetries: Symmetries | None,
-        budget: Budget,
-        maybe_dependent: Collection[tuple[Predicate, Predicate]] = (),
-        blocked: Container[Node] = (),
-    ) -> None:
-        """Atoms of a `maybe_dependent` pair, listed both ways, never count as non-adjacent."""
-        self._model, self._parents, self._budget = model, model.parents, budget
-        self._maybe_dependent = maybe_dependent
-        self._reasons: dict[Edge, Symmetry | Propagation] = {}
-        self.open_into: dict[Node, Collection[Node]] = {}
-        """For each effect with a reversible edge, the causes of those edges."""
-        self._open_colliders(blocked)
-        self._downstream = self._effects_left_open()
-        self._propagate(chain.from_iterable(self._downstream.values()))
-        if symmetries:
-            self._apply(symmetries)
+    open_into: dict[Node, Collection[Node]]
+    """For each effect with an edge that is not forced, the causes of those edges."""
+    withheld: Mapping[Node, Prose]
+    """Why no edge into some variables is forced, though no rival is promised."""
+    reasons: dict[Edge, Reason]
+    """Of the forced edges that are in no collider."""
+    skeleton: Skeleton
 
     def is_forced(self, edge: Edge) -> bool:
         return edge[0] not in self.open_into.get(edge[1], ())
@@ -63,16 +55,51 @@ class Orientation:
 
     def reason(self, edge: Edge) -> Reason:
         """Why a forced edge is forced."""
-        if edge in self._reasons:
-            return self._reasons[edge]
-        cause, effect = edge
-        return Collider(next(o for o in self._parents[effect] if self._are_apart(cause, o)))
+        if edge in self.reasons:
+            return self.reasons[edge]
+        (cause, effect), skeleton = edge, self.skeleton
+        return Collider(next(o for o in skeleton.parents[effect] if skeleton.are_apart(cause, o)))
 
-    def _are_apart(self, first: Node, second: Node) -> bool:
-        if first == second or self._model.are_adjacent(first, second):
-            return False
-        predicates = self._model.atoms.predicates
-        return (predicates[first], predicates[second]) not in self._maybe_dependent
+
+def orient(
+    model: CausalModel,
+    symmetries: Symmetries | None,
+    budget: Budget,
+    maybe_dependent: Collection[tuple[Predicate, Predicate]] = (),
+    blocks: Blocks | None = None,
+    withheld: Mapping[Node, Prose] | None = None,
+    given: Mapping[Edge, Reason] | None = None,
+) -> Orientation:
+    """`given` are edges that are known to be forced."""
+    withheld = withheld or {}
+    skeleton = Skeleton(model, maybe_dependent, blocks.edges if blocks else (), withheld)
+    closure = _Closure(skeleton, budget, blocks.components if blocks else ())
+    closure.extend(given or {}, symmetries)
+    unforced = {node: model.parents[node] for node in withheld if node in model.parents}
+    return Orientation(closure.open_into | unforced, withheld, closure.reasons, skeleton)
+
+
+class _Closure:
+    """Starts from the colliders, and forces one edge after another."""
+
+    def __init__(self, skeleton: Skeleton, budget: Budget, blocked: Container[Node]) -> None:
+        self._skeleton, self._parents, self._budget = skeleton, skeleton.parents, budget
+        self._are_apart = skeleton.are_apart
+        self.reasons: dict[Edge, Reason] = {}
+        self.open_into: dict[Node, Collection[Node]] = {}
+        self._open_colliders(blocked)
+        self._downstream = self._effects_left_open()
+        self._propagate(chain.from_iterable(self._downstream.values()))
+
+    def extend(self, given: Mapping[Edge, Reason], symmetries: Symmetries | None) -> None:
+        for edge, reason in given.items():
+            if not self.is_forced(edge):
+                self._propagate(self._force(edge, reason))
+        if symmetries:
+            self._apply(symmetries)
+
+    def is_forced(self, edge: Edge) -> bool:
+        return edge[0] not in self.open_into.get(edge[1], ())
 
     def _open_colliders(self, blocked: Container[Node]) -> None:
         """Leave open each edge that is in no unshielded collider."""
@@ -86,7 +113,7 @@ class Orientation:
             if (work := work + len(causes)) > 1000:
                 work = 0
                 self._budget.check()
-            if not (self._maybe_dependent or self._has_adjacent_pair(causes)):
+            if not (self._skeleton.has_doubtful_pairs or self._has_adjacent_pair(causes)):
                 continue
             if self._extends_clique(causes):
                 self.open_into[effect] = causes
@@ -122,10 +149,10 @@ class Orientation:
         earlier = parents.get(last, NO_PARENTS)
         return not self._has_forced_cause(last) and causes.keys() - earlier.keys() == {last}
 
-    def _force(self, edge: Edge, reason: Symmetry | Propagation) -> list[Node]:
+    def _force(self, edge: Edge, reason: Reason) -> list[Node]:
         """Return the effects whose open edges this may help to force."""
         cause, effect = edge
-        self._reasons[edge] = reason
+        self.reasons[edge] = reason
         if remaining := {other: None for other in self.open_into[effect] if other != cause}:
             self.open_into[effect] = remaining
         else:
@@ -150,13 +177,15 @@ class Orientation:
         for earlier in self._forced_causes(cause):
             if self._are_apart(earlier, effect):
                 yield Propagation(MeekRule.NO_NEW_COLLIDER, ((earlier, cause),))
-        others = [o for o in self._forced_causes(effect) if self._model.are_adjacent(o, cause)]
+        others = [o for o in self._forced_causes(effect) if self._skeleton.are_adjacent(o, cause)]
         for other in others:
             for earlier in self._forced_causes(other):
                 premises = (earlier, other), (other, effect)
                 if earlier == cause:
                     yield Propagation(MeekRule.NO_CYCLE, premises)
-                elif self._model.are_adjacent(earlier, cause) and self._are_apart(earlier, effect):
+                elif self._skeleton.are_adjacent(earlier, cause) and self._are_apart(
+                    earlier, effect
+                ):
                     yield Propagation(MeekRule.ALONG_CHAIN, premises)
         into_cause = self._parents.get(cause, NO_PARENTS)
         for first, second in combinations(others, 2):

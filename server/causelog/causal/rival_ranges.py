@@ -40,7 +40,7 @@ def rival_ranges(
         or verification.blocks.of(node)
     ):
         return None
-    if node in verification.quantities.affected:
+    if node in verification.continuous.affected:
         return None
     open_ends = [a if b == node else b for a, b in doubts.open_edges(node)]
     if not 0 < len(open_ends) <= _MOST_OPEN_EDGES or node in model.definitions | model.noise:

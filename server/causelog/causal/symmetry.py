@@ -121,7 +121,7 @@ class Symmetries:
                 yield from map(self._split, repeat(label), self._budget.checked(rows))
 
     def _instance_facts(self) -> Iterator[Fact]:
-        for clause, head, causes, probability, _ in self._budget.checked(self._model.instances):
+        for clause, head, causes, probability, *_ in self._budget.checked(self._model.instances):
             pieces = [self._split_atom(atom_of(literal)) for literal in (head, *causes)]
             shape = clause, probability, *(piece[0] for piece in pieces)
             yield shape, tuple(constant for piece in pieces for constant in piece[1])

@@ -24,10 +24,10 @@ class Assumptions:
     def of(self, clause: int) -> tuple[Prose, ...]:
         """For a clause index or `WHOLE_PROGRAM`."""
 
-        def doubt(own: Faithfulness) -> Prose | None:
-            return own.doubt if clause == WHOLE_PROGRAM else own.doubts.get(clause)
+        def doubt(own: Faithfulness, by_clause: dict[int, Prose]) -> Prose | None:
+            return own.doubt if clause == WHOLE_PROGRAM else by_clause.get(clause)
 
-        reasons = list(filter(None, (doubt(f.faithfulness) for f in self._verification)))
+        reasons = list(filter(None, (doubt(*pair) for pair in self._doubts)))
         if CONTINUOUS in reasons:
             faithful = f"The program is faithful to its own graph. This is assumed: {CONTINUOUS}."
         elif reason := next(iter(reasons), None):
@@ -39,9 +39,16 @@ class Assumptions:
             faithful = "The program is faithful to its own graph. This was checked exactly."
         return (*_STANDING, faithful, *self._passed_tests)
 
+    @cached_property
+    def _doubts(self) -> list[tuple[Faithfulness, dict[int, Prose]]]:
+        found = ((own.assumptions.faithfulness, own.model) for own in self._verification)
+        return [(own, own.doubts_by_clause(model)) for own, model in found]
+
     def positivity(self) -> Prose:
         shortfalls = [
-            verification.shortfall for verification in self._verification if verification.shortfall
+            verification.assumptions.shortfall
+            for verification in self._verification
+            if verification.assumptions.shortfall
         ]
         if not shortfalls:
             return "Every combination of causes can occur, so every rival agrees on interventions."

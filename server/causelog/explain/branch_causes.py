@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from causelog.causal.runs import Runs
+from causelog.causal.comparisons import bound_of, conflicts
 from causelog.explain.checks.branches import show_condition
 from causelog.model.atoms import GroundLiteral, atom_of
 from causelog.model.causal_model import CausalModel
@@ -23,7 +23,7 @@ def branch_causes(model: CausalModel, clause: int) -> Iterator[Prose]:
     if not instance.causes[1:] or not _may_branch(model, clause):
         return
     siblings = model.instances_of(effect)[:_MOST_SIBLINGS]
-    runs, behind = Runs(model), dict[GroundLiteral, list[Prose]]()
+    behind: dict[GroundLiteral, list[Prose]] = {}
     guards = [c for c in instance.causes if not predicates[atom_of(c)].name.startswith(LAW)]
     for cause in dict.fromkeys(map(atom_of, instance.causes)):
         node = model.node_of(cause)
@@ -31,7 +31,7 @@ def branch_causes(model: CausalModel, clause: int) -> Iterator[Prose]:
         others = {literal for s in siblings if s not in readers for literal in s.causes}
         for guard in () if is_auxiliary(predicates[cause]) else guards:
             is_shared = atom_of(guard) != cause and all(guard in s.causes for s in readers)
-            if is_shared and any(runs.exclude(guard, other) for other in others):
+            if is_shared and any(_exclude(model, guard, other) for other in others):
                 behind.setdefault(guard, []).append(code(model.atoms.show(cause)))
                 break
     name = code(model.atoms.show(effect))
@@ -40,6 +40,18 @@ def branch_causes(model: CausalModel, clause: int) -> Iterator[Prose]:
             f"{listed(causes)} {'act' if causes[1:] else 'acts'} on {name} "
             f"only in the runs with {code(show_condition(model, guard))}."
         )
+
+
+def _exclude(model: CausalModel, first: GroundLiteral, second: GroundLiteral) -> bool:
+    """Whether the two never hold together, as far as that shows in them alone."""
+    one, other = atom_of(first), atom_of(second)
+    if one == other:
+        return first != second
+    if (bound := bound_of(model, one)) and (another := bound_of(model, other)):
+        return bound.formula == another.formula and (first, second) in conflicts(
+            model, [one, other]
+        )
+    return min(first, second) >= 0 and model.node_of(one) == model.node_of(other)
 
 
 def _may_branch(model: CausalModel, clause: int) -> bool:

@@ -1,6 +1,7 @@
 """Says in plain words why one ground edge is forced or can be reversed."""
 
 from causelog.causal.automorphisms import cycle_notation
+from causelog.causal.cycle_effects import OutOfCycle
 from causelog.causal.orientation import Collider, MeekRule, Propagation
 from causelog.causal.symmetry import Symmetry
 from causelog.causal.verification import Verification
@@ -31,6 +32,15 @@ def why_forced(verification: Verification, edge: Edge, clause: int | None = None
             return _collider(verification.model, edge, other, clause)
         case Symmetry() as symmetry:
             return _symmetry(verification.model, edge, symmetry)
+        case OutOfCycle(screened, other):
+            cause, effect, first, second = (
+                code(verification.model.show(n)) for n in (*edge, screened, other)
+            )
+            return (
+                f"{first} and {second} are independent until {cause} is known, so {cause} causes "
+                f"neither. Yet it screens {first} off from {effect}, so it causes {effect}, "
+                "whatever the order within its cycle (Claassen and Heskes, 2011)."
+            )
         case Propagation(rule, premises):
             model = verification.model
             known = listed(arrow(model, premise) for premise in premises)
@@ -43,6 +53,8 @@ def why_forced(verification: Verification, edge: Edge, clause: int | None = None
 def why_open(verification: Verification, edge: Edge) -> Prose:
     model = verification.model
     cause, effect = (code(model.show(node)) for node in edge)
+    if verification.orientation and (reason := verification.orientation.withheld.get(edge[1])):
+        return f"{arrow(model, edge)} is not shown to be forced: {reason}."
     if len(model.parents[edge[1]]) == 1:
         lack = f"{effect} has no second cause that would show the direction"
     else:

@@ -30,15 +30,15 @@ def properties_of(program: Program, verification: list[Verification]) -> dict[st
 
 
 def _is_unfaithful(found: Verification) -> bool | None:
-    if found.faithfulness.faults:
+    if found.assumptions.faithfulness.faults:
         return True
-    return None if found.faithfulness.doubt or _is_any_blocked(found) else False
+    return None if found.assumptions.faithfulness.doubt or _is_any_blocked(found) else False
 
 
 def _lacks_positivity(found: Verification) -> bool | None:
-    if found.shortfall and found.shortfall.is_failure:
+    if found.assumptions.shortfall and found.assumptions.shortfall.is_failure:
         return True
-    return None if found.shortfall or _is_any_blocked(found) else False
+    return None if found.assumptions.shortfall or _is_any_blocked(found) else False
 
 
 def _is_any_blocked(found: Verification) -> bool:

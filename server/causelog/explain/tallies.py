@@ -62,9 +62,16 @@ def _tallies_on(verification: Verification, name: str | None) -> dict[int, Tally
         for clauses in parents[effect].values() if (block := blocks.of(effect)) else ():
             kinds[clauses].forced -= 1
             kinds[clauses].block = kinds[clauses].block or block
+    for (cause, effect), block in () if blocks.everything else blocks.edges.items():
+        if effect not in blocks.nodes:
+            tally = kinds[parents[effect][cause]]
+            tally.forced -= 1
+            tally.block = tally.block or block
     reversible = verification.orientation.open_into if verification.orientation else {}
     for effect, causes in () if blocks.everything else reversible.items():
         for cause in () if effect in blocks.nodes else causes:
+            if blocks.edges and (cause, effect) in blocks.edges:
+                continue
             tally = kinds[parents[effect][cause]]
             tally.forced -= 1
             if verification.if_independent and verification.if_independent.is_forced(

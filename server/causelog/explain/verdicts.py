@@ -9,7 +9,6 @@ from causelog.causal.examination import Examination
 from causelog.causal.rivals.reversal import why_no_rival
 from causelog.causal.verification import Verification
 from causelog.diagnostics import Label
-from causelog.effort import Effort
 from causelog.explain.assumptions import Assumptions
 from causelog.explain.branch_causes import branch_causes
 from causelog.explain.edge_reasons import (
@@ -29,7 +28,6 @@ from causelog.prose import Prose, code, counted, listed, placed_sentence
 from causelog.source import Sources, Span
 
 _REPLAY_STEPS = 8_000
-_BODY_STEPS = 300_000
 _BASE_RATE = Explanation("This clause has no random causes, so it makes no causal claim.")
 _DEFINITION = Explanation(
     "This is a definition: it has no coin, and is taken as given.",
@@ -60,7 +58,6 @@ class Verdicts:
         self._verification = [examined.verification for examined in examination.examined]
         self._assumptions = Assumptions(examination)
         self._remedies = Remedies(budget, _REPLAY_STEPS)
-        self._body_effort = Effort(_BODY_STEPS, budget)
         self.tallies = tallies_of(examination.examined)
         self._everything = next(
             filter(None, (f.blocks.everything for f in self._verification)), None
@@ -68,6 +65,7 @@ class Verdicts:
         self._unreliable = {
             p: b for f in self._verification for p, b in f.blocks.predicates.items()
         }
+        self._confounded = {i: b for f in self._verification for i, b in _confounded_clauses(f)}
         self._on_loops = {i: b for f in self._verification for i, b in f.blocks.definitions.items()}
 
     @cached_property
@@ -92,7 +90,9 @@ class Verdicts:
             return Verdict.NO_CAUSAL_CLAIMS
         if total.forced < total.edges:
             return Verdict.UNDETERMINED
-        is_positive = not any(verification.shortfall for verification in self._verification)
+        is_positive = not any(
+            verification.assumptions.shortfall for verification in self._verification
+        )
         return Verdict.VERIFIED if is_positive else Verdict.DIRECTIONS_VERIFIED
 
     def explanation(self, *, with_experiments: bool) -> Explanation:
@@ -162,7 +162,7 @@ class Verdicts:
             if block := self._unreliable.get(literal.predicate):
                 return block
         tally = self.tallies.get(index)
-        return tally.block if tally else self._on_loops.get(index)
+        return tally.block if tally else self._on_loops.get(index) or self._confounded.get(index)
 
     def _never_applies(self, index: int, tally: Tally) -> bool:
         example = tally.first_open or tally.first_forced
@@ -170,16 +170,8 @@ class Verdicts:
         if _is_continuous(example):
             return False
 
-        def is_dead_in(verification: Verification) -> bool:
-            effect = example.edge[1] if verification is example.verification else None
-            return never_applies(verification.support, index, effect, self._body_effort)
-
-        others = (
-            verification
-            for verification in self._verification
-            if verification is not example.verification
-        )
-        return is_dead_in(example.verification) and all(map(is_dead_in, others))
+        supports = (verification.assumptions.support for verification in self._verification)
+        return all(never_applies(support, index) for support in supports)
 
     def _judged(self, index: int, clause: Clause, tally: Tally) -> ClauseReport:
         reasons = []
@@ -214,7 +206,9 @@ class Verdicts:
         explanation = Explanation(headline, (*reasons, *self._scope()), self._assumptions.of(index))
         focus = Label(_cause_span(shown, index, clause), summary)
         has_rival = bool(tally.first_open) and not why_no_rival(shown.verification)
-        has_rival &= shown.verification.faithfulness.unknown.isdisjoint(shown.edge)
+        if orientation := shown.verification.orientation:
+            has_rival &= shown.edge[1] not in orientation.withheld
+        has_rival &= shown.verification.assumptions.unknown.isdisjoint(shown.edge)
         return ClauseReport(
             clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
         )
@@ -241,8 +235,17 @@ class Verdicts:
         return [code(predicate) for predicate in predicates if not is_auxiliary(predicate)]
 
 
+def _confounded_clauses(verification: Verification) -> Iterator[tuple[int, Block]]:
+    """A hidden common cause is a claim of these clauses, even if they give no edge."""
+    model = verification.model
+    for group in (*model.confounders.values(), *model.variables.shared_coins):
+        for node in group:
+            if block := verification.blocks.of(node):
+                yield from ((instance.clause, block) for instance in model.instances_of(node))
+
+
 def _is_continuous(example: Example) -> bool:
-    return example.edge[1] in example.verification.quantities.affected
+    return example.edge[1] in example.verification.continuous.affected
 
 
 def _all(edges: int) -> Prose:

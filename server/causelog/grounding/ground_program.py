@@ -12,7 +12,8 @@ from causelog.grounding.fixpoint import Fixpoint, Rule, projection
 from causelog.grounding.relations import Relation
 from causelog.grounding.unbound_calls import refuse_tests_of_unbound
 from causelog.model.atoms import Atoms, GroundLiteral
-from causelog.model.instances import Instance, Instances
+from causelog.model.instances import FIXED, Instance, Instances
+from causelog.model.parameters import first_parameters
 from causelog.program.arithmetic import EvaluationError, evaluate
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.heads import SUM_TOLERANCE, why_invalid
@@ -32,6 +33,7 @@ class GroundProgram:
         self._conditions = conditions
         self._program = program = conditions.program
         self._coins = count()
+        self._first_parameters = first_parameters(program.clauses)
         relations = {p: Relation() for p in program.clauses_of if program.can_vary(p)}
         in_full = {p for p in relations if conditions.bindings.is_computed_in_full(p)}
         self.on_demand = [predicate for predicate in relations if predicate not in in_full]
@@ -69,7 +71,11 @@ class GroundProgram:
             self._link(index, found.pop(index))
         spread_gaps_over_sorts(conditions)
         vars(self.atoms).pop("numbers", None)  # Most checks never look an atom up again.
-        del self._conditions, self._program  # Only its results outlive an edit.
+        del (
+            self._conditions,
+            self._program,
+            self._first_parameters,
+        )  # Only its results outlive an edit.
 
     def _report_unasked(self) -> None:
         """A causal claim that was not grounded at all must not pass as one that has no edges."""
@@ -126,7 +132,7 @@ class GroundProgram:
         if rows is _ONE_INSTANCE and not (other_heads or head.negated):  # There may be millions.
             atom = self.atoms.numbers[head.predicate][head.arguments]
             (probability,) = clause.probabilities or (1.0,)
-            self.instances.add_fact(index, atom, probability)
+            self.instances.add_fact(index, atom, probability, self._parameter(index, 0))
             return
         try:
             self.instances.extend(*self._columns(index, clause, rows))
@@ -160,7 +166,8 @@ class GroundProgram:
         probabilities = list(map(weights, clause.probabilities or (1.0,)))
         if len(heads) == 1 and not clause.heads[0].negated:
             size = len(rows)
-            return repeat(index, size), heads[0], causes, probabilities[0], repeat(None, size)
+            coins, parameters = repeat(None, size), repeat(self._parameter(index, 0), size)
+            return repeat(index, size), heads[0], causes, probabilities[0], coins, parameters
         outcomes = zip(zip(*heads, strict=True), zip(*probabilities, strict=True), strict=True)
         instances = [
             instance
@@ -181,11 +188,18 @@ class GroundProgram:
             message = f"in one instance these probabilities add up to {total:g}, more than 1"
             raise GoalFailed(INVALID_PROBABILITY.at(self._program.clauses[index].span, message))
         merged: dict[GroundLiteral, float | None] = {}
-        for head, chance in zip(heads, chances, strict=True):
+        parameters: dict[GroundLiteral, int] = {}
+        for position, (head, chance) in enumerate(zip(heads, chances, strict=True)):
             if head is not None:
+                parameters[head] = FIXED if head in merged else self._parameter(index, position)
                 merged[head] = _total(merged.get(head, 0.0), chance)
         coin = next(self._coins) if len(merged) > 1 else None
-        return (Instance(index, head, causes, chance, coin) for head, chance in merged.items())
+        return (Instance(index, h, causes, p, coin, parameters[h]) for h, p in merged.items())
+
+    def _parameter(self, index: int, position: int) -> int:
+        annotations = self._program.clauses[index].probabilities
+        is_written = annotations and is_ground(annotations[position])
+        return self._first_parameters[index] + position if is_written else FIXED
 
 
 def _total(first: float | None, second: float | None) -> float | None:

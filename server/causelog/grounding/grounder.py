@@ -9,7 +9,6 @@ from causelog.limits import Budget, OverBudget
 from causelog.model.atoms import Atoms
 from causelog.model.causal_model import CausalModel
 from causelog.model.instances import Instances
-from causelog.model.pruning import Pruned, prune
 from causelog.program.clauses import Clause
 from causelog.program.databases import Database
 from causelog.program.program import Program
@@ -40,11 +39,18 @@ def ground(program: Program, bindings: Bindings, database: Database, budget: Bud
         and (witnesses := conditions.solve(constraint))
     ]
     unpruned = GroundProgram(conditions)
-    budget.size = 0  # The edges have a limit of their own.
+    model = CausalModel(program, unpruned.atoms, unpruned.instances, budget)
+    return Grounding(conditions, violations, unpruned, model)
+
+
+def with_graph(grounding: Grounding) -> Grounding:
+    """With the model's graph derived. If that is past a limit, the model is empty and has a gap."""
+    conditions, program = grounding.conditions, grounding.model.program
     try:
-        pruned = prune(unpruned.instances, len(unpruned.atoms), program.may_contradict, budget)
-        model = CausalModel(program, unpruned.atoms, pruned, budget)
+        _ = grounding.model.parents
     except OverBudget as error:
         conditions.failures.record(error, program.clauses[-1], None)
-        model = CausalModel(program, Atoms({}), Pruned(Instances(), {}), budget)
-    return Grounding(conditions, violations, unpruned, model)
+        return grounding._replace(
+            model=CausalModel(program, Atoms({}), Instances(), conditions.budget)
+        )
+    return grounding

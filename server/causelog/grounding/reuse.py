@@ -6,9 +6,10 @@ from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.grounder import Grounding, Violation
 from causelog.limits import Budget
-from causelog.model.instances import Instances
+from causelog.model.parameters import first_parameters
 from causelog.program.clauses import Clause
 from causelog.program.databases import Database
+from causelog.program.patterns import are_ground
 from causelog.program.program import Program
 
 
@@ -26,20 +27,15 @@ def carried_over(
 ) -> Grounding:
     """For a program that `grounds_alike`. It shares the old one's tables, which never change."""
     earlier = old.model.program
-    changed = {
-        index: after.probabilities[0]
-        for index, (before, after) in enumerate(zip(earlier.clauses, program.clauses, strict=True))
+    pairs = zip(earlier.clauses, program.clauses, first_parameters(program.clauses), strict=False)
+    weights = {
+        first + position: weight
+        for before, after, first in pairs
         if before.probabilities != after.probabilities
+        for position, weight in enumerate(after.probabilities)
     }
-    unpruned, model = copy(old.unpruned), copy(old.model)
-    model.program = program
-    if changed:
-        unpruned.instances = _reweighted(unpruned.instances, changed)
-        was_pruned = model.instances is not old.unpruned.instances
-        model.instances = (
-            _reweighted(model.instances, changed) if was_pruned else unpruned.instances
-        )
-        vars(model).pop("instances_of", None)
+    unpruned, model = copy(old.unpruned), old.model.with_weights(weights, program, budget)
+    unpruned.instances = model.unpruned
     violations = [
         Violation(program.constraints[earlier.constraints.index(constraint)], witnesses)
         for constraint, witnesses in old.violations
@@ -66,19 +62,14 @@ def _all_clauses(program: Program) -> list[Clause]:
 
 
 def _form(clause: Clause) -> object:
-    """0 and 1 decide what is pruned, and the heads of a disjunction may add up to 1."""
-    weights = clause.probabilities
-    is_any_weight = len(weights) == 1 and type(weights[0]) is float and 0 < weights[0] < 1
+    """Two heads that can be one atom add their weights up, so those must stay."""
+    weights, heads = clause.probabilities, clause.heads
+    are_distinct = not heads[1:] or (
+        are_ground(a for head in heads for a in head.arguments)
+        and len({(head.predicate, head.arguments) for head in heads}) == len(heads)
+    )
+    is_any_weight = are_distinct and bool(weights) and all(type(w) is float for w in weights)
     literals = [
         (g.predicate, g.arguments, g.negated, g.collects) for g in clause.heads + clause.body
     ]
     return literals, len(clause.heads), is_any_weight or weights
-
-
-def _reweighted(instances: Instances, weights: dict[int, float | None]) -> Instances:
-    result = copy(instances)
-    result.probabilities = list(instances.probabilities)
-    for clause, weight in weights.items():
-        own = instances.of_clause(clause)
-        result.probabilities[own] = [weight] * (own.stop - own.start)
-    return result

@@ -52,7 +52,7 @@ class Coins:
     @cached_property
     def _disjunctions(self) -> dict[int, dict[int, float]]:
         weights: dict[int, dict[int, float]] = {}
-        for number, (_, _, _, probability, coin) in enumerate(self.instances):
+        for number, (_, _, _, probability, coin, _) in enumerate(self.instances):
             if coin is not None and probability:
                 weights.setdefault(coin, {})[number] = probability
         return weights

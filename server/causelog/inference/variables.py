@@ -74,7 +74,7 @@ def with_steps(
     plain: list[Instance] = []
     steps: dict[int, Step] = {}
     for instance in instances:
-        clause, head, causes, probability, _ = instance
+        clause, head, causes, probability, *_ = instance
         predicate = atoms.predicates[atom_of(head)]
         is_test = predicate.name.startswith(TEST) and probability is None
         if is_test or type(predicate) is Quantity:

@@ -1,27 +1,39 @@
-"""The causal graph of a pruned ground program, with the clauses behind each edge."""
+"""The causal model of a ground program: variables, their parents and their mechanisms."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, compress, pairwise, product, repeat
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from causelog.graphs import Components, Groups, Partition, strongly_connected
+from causelog.graphs import Components, Groups, is_cyclic, strongly_connected
 from causelog.limits import Budget
 from causelog.model.atoms import Atom, Atoms, GroundLiteral, atom_of
 from causelog.model.instances import Instance, Instances
-from causelog.model.pruning import Pruned
+from causelog.model.interventions import intervened, whole_settings
+from causelog.model.mechanisms import Mechanism
+from causelog.model.names import VariableName, names_of
+from causelog.model.parameters import Parameter, parameters_of
+from causelog.model.pruning import Pruned, prune
+from causelog.model.reduction import Reduction, reduce
+from causelog.model.shapes import State
+from causelog.model.variables import Variables, find_variables
+from causelog.model.wiring import (
+    NO_PARENTS,
+    Edge,
+    Incoming,
+    Node,
+    bypass,
+    effects_of,
+    wire,
+    without_causes,
+)
 from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Var, match_all
 from causelog.program.program import Program
 from causelog.values import Value
 
-type Node = int
-"""An atom. The atoms that share a coin are one node, which one of them stands for."""
-type Edge = tuple[Node, Node]
-type Incoming = dict[Node, dict[Node, tuple[int, ...]]]
-"""For each effect its causes, and for each of those the clauses that give the edge."""
-
-NO_PARENTS: dict[Node, tuple[int, ...]] = {}
+__all__ = ["NO_PARENTS", "CausalModel", "Edge", "Incoming", "Link", "Node"]
 
 
 class Link(NamedTuple):
@@ -33,61 +45,241 @@ class Link(NamedTuple):
 
 
 class CausalModel:
-    def __init__(self, program: Program, atoms: Atoms, pruned: Pruned, budget: Budget) -> None:
-        self.program, self.atoms = program, atoms
-        self.instances, self.constants = pruned
-        self.members = _disjunctions(self.instances)
-        """The atoms of each many-valued node."""
-        self._leaders = {atom: node for node, group in self.members.items() for atom in group}
-        self.definitions = atoms.of(
-            predicate for predicate, role in program.roles.items() if role is Role.DEFINITION
-        )
-        self.noise = {self.node_of(atom) for atom in atoms.of(program.noise)}
-        self.wiring = self._wire()
-        """The edges between nodes, definitions and noise, before the last two are bypassed."""
-        self.fed_by_noise: dict[Node, list[Node]] = {}
-        self.parents = self._bypass(budget) if self.definitions or self.noise else self.wiring
-        """Only nodes with a parent are keys."""
+    """An immutable causal model, which every stage after grounding reads.
+
+    Each part is derived from the instances on first use, so a query pays for no graph. That can
+    raise `OverBudget`. The parts are shared between readers, and none may be changed.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        atoms: Atoms,
+        unpruned: Instances,
+        budget: Budget,
+        also_hidden: frozenset[Atom] = frozenset(),
+    ) -> None:
+        """Each derived part gets a budget like this one."""
+        self.program: Final = program
+        self.atoms: Final = atoms
+        self.unpruned: Final = unpruned
+        self._budget, self._also_hidden = budget, also_hidden
+
+    # Other models
+
+    def intervene(self, settings: Mapping[Atom, bool]) -> CausalModel:
+        """The model in which these atoms are constants. Setting a value sets its whole variable."""
+        instances = intervened(self, whole_settings(self, settings))
+        return CausalModel(self.program, self.atoms, instances, self._budget, self._also_hidden)
+
+    def with_weights(
+        self,
+        weights: Mapping[int, float | None],
+        program: Program | None = None,
+        budget: Budget | None = None,
+    ) -> CausalModel:
+        """With new weights for some parameters. `program` is an edit that grounds alike."""
+        instances = self.unpruned.reweighted(weights) if weights else self.unpruned
+        model = CausalModel(program or self.program, self.atoms, instances, budget or self._budget)
+        model._also_hidden = self._also_hidden
+        is_wired = "atom_wiring" in vars(self) and self.instances is self.unpruned
+        if is_wired and model.instances is instances:  # With nothing pruned, no wire changes.
+            vars(model)["atom_wiring"] = self.atom_wiring
+        return model
+
+    def with_instances(self, instances: Instances) -> CausalModel:
+        """With these in place of its live instances, for a graph with fewer edges."""
+        model = CausalModel(self.program, self.atoms, self.unpruned, self._budget)
+        model._also_hidden = self._also_hidden
+        live, constants = prune(instances, len(self.atoms), True, self._budget.renewed())
+        vars(model)["_pruned"] = Pruned(live, constants | self.constants)
+        return model
+
+    def hiding(self, nodes: Iterable[Node]) -> CausalModel:
+        """The model in which nobody observes these variables either."""
+        hidden = self._also_hidden.union(nodes)
+        model = CausalModel(self.program, self.atoms, self.unpruned, self._budget, hidden)
+        vars(model).update(_pruned=self._pruned, variables=self.variables, wiring=self.wiring)
+        vars(model).update(reduction=self.reduction, instances_of=self.instances_of)
+        return model
+
+    # Instances and parameters
 
     @cached_property
-    def nodes(self) -> list[Node]:
-        skipped = self.definitions | self.noise | self.constants.keys()
-        return [a for a in range(len(self.atoms)) if a not in skipped and self.node_of(a) == a]
+    def _pruned(self) -> Pruned:
+        may_contradict, budget = self.program.may_contradict, self._budget.renewed()
+        return prune(self.unpruned, len(self.atoms), may_contradict, budget)
 
-    @cached_property
-    def children(self) -> Groups:
-        parents = self.parents
-        effects = chain.from_iterable(
-            map(repeat, parents, map(len, parents.values()), strict=False)
-        )
-        return Groups(list(chain.from_iterable(parents.values())), effects, len(self.atoms))
+    @property
+    def instances(self) -> Instances:
+        """The live ones, without the causes that always hold."""
+        return self._pruned.instances
+
+    @property
+    def constants(self) -> dict[Atom, bool]:
+        """The atoms that are always true or always false."""
+        return self._pruned.constants
 
     @cached_property
     def instances_of(self) -> Callable[[Atom], list[Instance]]:
         return self.instances.by_atom(len(self.atoms))
 
     @cached_property
-    def components(self) -> Components:
-        return Components(self.parents, len(self.atoms))
-
-    def node_of(self, atom: Atom) -> Node:
-        return self._leaders.get(atom, atom)
-
-    def effects(self, choices: Iterable[object]) -> set[Node]:
-        """Those of the chosen instances."""
-        heads = set(compress(self.instances.heads, choices))
-        is_plain = not self._leaders and min(heads, default=0) >= 0
-        return heads if is_plain else {self.node_of(atom_of(head)) for head in heads}
-
-    def atoms_of(self, node: Node) -> list[Atom]:
-        return self.members.get(node) or [node]
-
-    def show(self, node: Node) -> str:
-        return ";".join(map(self.atoms.show, self.atoms_of(node)))
+    def parameters(self) -> list[Parameter]:
+        """As the program writes them. An instance has its current weight as its probability."""
+        return parameters_of(self.program.clauses)
 
     def clauses_of(self, atom: Atom) -> list[Clause]:
         """Those of its instances, in order."""
         return [self.program.clauses[instance.clause] for instance in self.instances_of(atom)]
+
+    def effects(self, choices: Iterable[object]) -> set[Node]:
+        """Those of the chosen instances."""
+        return {
+            self.node_of(atom_of(head)) for head in set(compress(self.instances.heads, choices))
+        }
+
+    # Variables
+
+    @cached_property
+    def variables(self) -> Variables:
+        return find_variables(self, self._budget.renewed())
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """The variables, hidden ones included. Definitions and noise are none."""
+        skipped = self.definitions | self.noise_atoms | self.constants.keys()
+        leaders = self.variables.leaders
+        return [a for a in range(len(self.atoms)) if a not in skipped and leaders.get(a, a) == a]
+
+    @property
+    def members(self) -> dict[Node, list[Atom]]:
+        """The atoms of each many-valued variable."""
+        return self.variables.members
+
+    def node_of(self, atom: Atom) -> Node:
+        return self.variables.leaders.get(atom, atom)
+
+    def atoms_of(self, node: Node) -> list[Atom]:
+        return self.variables.atoms_of(node)
+
+    def states(self, node: Node) -> tuple[State, ...]:
+        """Those that some values of its parents allow, each with a bit for each true atom."""
+        return self.variables.states(node)
+
+    def literals(self, node: Node, state: State) -> list[GroundLiteral]:
+        """The fewest ground literals that single out a state."""
+        atoms = self.atoms_of(node)
+        literals = [atom if state >> bit & 1 else ~atom for bit, atom in enumerate(atoms)]
+        is_exclusive = all(other.bit_count() <= 1 for other in self.states(node))
+        return [max(literals)] if state and is_exclusive else literals
+
+    def show(self, node: Node) -> str:
+        return self._names[node].name if node in self.members else self.atoms.show(node)
+
+    def show_state(self, node: Node, state: State) -> str:
+        """That of no atom is `false` for a Boolean variable, and otherwise `(none)`."""
+        if node not in self.members:
+            return "true" if state else "false"
+        values = self._names[node].values
+        return ",".join(v for bit, v in enumerate(values) if state >> bit & 1) or "(none)"
+
+    @cached_property
+    def _names(self) -> dict[Node, VariableName]:
+        return names_of(self.members, self.atoms)
+
+    @cached_property
+    def definitions(self) -> set[Atom]:
+        return self.atoms.of(p for p, role in self.program.roles.items() if role is Role.DEFINITION)
+
+    @cached_property
+    def noise_atoms(self) -> set[Atom]:
+        return self.atoms.of(self.program.noise)
+
+    @cached_property
+    def noise(self) -> set[Node]:
+        return set(map(self.node_of, self.noise_atoms))
+
+    @cached_property
+    def continuous(self) -> set[Node]:
+        atoms = self.atoms.of(p for p in self.atoms.ranges if type(p) is Quantity)
+        return atoms.difference(self.constants)
+
+    @cached_property
+    def hidden(self) -> set[Node]:
+        """The variables that nobody observed, and the noise that feeds several."""
+        declared = self.atoms.of(map(self.program.as_node, self.program.hidden))
+        shared = (coin for coin, fed in self.reduction.fed_by_noise.items() if len(fed) > 1)
+        atoms = (declared | self._also_hidden) - self.constants.keys() - self.noise_atoms
+        return {*map(self.node_of, atoms), *shared}
+
+    # Graphs
+
+    @cached_property
+    def atom_wiring(self) -> Incoming:
+        """The edges that the instances give between single atoms."""
+        return wire(self.instances, {})
+
+    @cached_property
+    def wiring(self) -> Incoming:
+        """The same between variables, definitions and noise."""
+        leaders = self.variables.leaders
+        return wire(self.instances, leaders) if leaders else self.atom_wiring
+
+    @cached_property
+    def readers_of_definitions(self) -> dict[Node, list[Node]]:
+        return effects_of(self.wiring, self.definitions)
+
+    @cached_property
+    def wiring_cycles(self) -> list[list[Node]]:
+        """The strongly connected parts of the wiring that have a cycle."""
+        if not self.program.recursive_strata and not self.members:
+            return []
+        return [part for part in strongly_connected(self.wiring) if is_cyclic(part, self.wiring)]
+
+    @cached_property
+    def reduction(self) -> Reduction:
+        return reduce(self, self._budget.renewed())
+
+    @property
+    def passed_through(self) -> set[Node]:
+        """The certain variables whose children are judged on their parents."""
+        return self.reduction.passed_through
+
+    @property
+    def parents(self) -> Incoming:
+        """The causal graph of the observed variables. Only those with a parent are keys."""
+        return self._projection[0]
+
+    @property
+    def confounders(self) -> dict[Node, list[Node]]:
+        """Each hidden common cause that has no other above it, and the variables that it feeds."""
+        return self._projection[1]
+
+    @cached_property
+    def _projection(self) -> tuple[Incoming, dict[Node, list[Node]]]:
+        """A topmost hidden variable gets the cause `~node`, which shows where it ends up."""
+        parents, hidden = self.reduction.parents, self.hidden
+        if not hidden:
+            return parents, {}
+        cyclic = set(chain.from_iterable(self.reduction.cycles))
+        top = [n for n in hidden if n in cyclic or hidden.isdisjoint(parents.get(n, ()))]
+        marked = parents | {node: {**parents.get(node, NO_PARENTS), ~node: ()} for node in top}
+        projected, marks = bypass(marked, hidden, self._budget.renewed()), {~n for n in top}
+        fed = (
+            (~mark, [node for node in effects if node not in self.passed_through])
+            for mark, effects in effects_of(projected, marks).items()
+        )
+        return without_causes(projected, marks), {node: own for node, own in fed if len(own) > 1}
+
+    @cached_property
+    def children(self) -> Groups:
+        return children_in(self.parents, len(self.atoms))
+
+    @cached_property
+    def components(self) -> Components:
+        """Hidden variables link the observed ones too."""
+        return Components(self.reduction.parents, len(self.atoms))
 
     def edges(self) -> Iterator[Edge]:
         return ((cause, effect) for effect, causes in self.parents.items() for cause in causes)
@@ -95,6 +287,46 @@ class CausalModel:
     def are_adjacent(self, first: Node, second: Node) -> bool:
         parents = self.parents
         return first in parents.get(second, ()) or second in parents.get(first, ())
+
+    # Mechanisms
+
+    def mechanism(self, node: Node) -> Mechanism:
+        """On `parents[node]`, in that order. Beside a hidden common cause it is only a margin."""
+        return self.variables.mechanism(
+            self.atoms_of(node), self.parents.get(node, ()), self._is_passed
+        )
+
+    def full_mechanism(self, node: Node) -> Mechanism:
+        """On `reduction.parents[node]`, where hidden variables count as parents."""
+        parents = self.reduction.parents.get(node, ())
+        return self.variables.mechanism(self.atoms_of(node), parents, self._is_derived)
+
+    def cycle_mechanism(self, cycle: Sequence[Node], parents: Sequence[Node]) -> Mechanism:
+        """That of a cycle's variables together. Raises `OverBudget` if it has many coins."""
+        atoms = [atom for node in cycle for atom in self.atoms_of(node)]
+        return self.variables.mechanism_of_cycle(
+            atoms, parents, lambda vertex: vertex in cycle or self._is_derived(vertex)
+        )
+
+    def written_mechanism(self, node: Node) -> Mechanism:
+        """On `reduction.written_parents[node]`: only definitions and noise are summed out."""
+        parents = self.reduction.written_parents.get(node, ())
+        return self.variables.mechanism(self.atoms_of(node), parents, lambda _: True)
+
+    def direct_mechanism(self, vertex: Node) -> Mechanism:
+        """On `wiring[vertex]`, for a definition or noise too. The vertex is on no cycle."""
+        return self.variables.mechanism(
+            self.atoms_of(vertex), self.wiring.get(vertex, ()), lambda _: True
+        )
+
+    def _is_derived(self, vertex: Node) -> bool:
+        is_private_noise = vertex in self.noise and vertex not in self.hidden
+        return is_private_noise or vertex in self.definitions or vertex in self.passed_through
+
+    def _is_passed(self, vertex: Node) -> bool:
+        return vertex in self.hidden or self._is_derived(vertex)
+
+    # The text behind an edge
 
     def links(self, cause: Node, effect: Node) -> Iterator[Link]:
         """What gives an edge of the wiring."""
@@ -110,7 +342,7 @@ class CausalModel:
         return [next(self.links(*step)) for step in steps]
 
     def route(self, cause: Node, effect: Node) -> list[Node]:
-        """A shortest way from a parent to its child that passes only definitions."""
+        """A shortest way from a parent to its child that passes no other node of the graph."""
         next_towards = {effect: effect}
         queue = [effect]
         for vertex in queue:
@@ -119,70 +351,11 @@ class CausalModel:
                 while way[-1] != effect:
                     way.append(next_towards[way[-1]])
                 return way
-            for definition in self.wiring.get(vertex, ()):
-                if definition in self.definitions and definition not in next_towards:
-                    next_towards[definition] = vertex
-                    queue.append(definition)
+            for inner in self.wiring.get(vertex, ()):
+                if self._is_passed(inner) and inner not in next_towards:
+                    next_towards[inner] = vertex
+                    queue.append(inner)
         raise LookupError("not an edge")
-
-    def _wire(self) -> Incoming:
-        wiring: Incoming = {}
-        leaders = self._leaders
-        alone = (-1,)
-        instances = self.instances
-        fields = zip(instances.clauses, instances.heads, instances.causes, strict=True)
-        for clause, effect, causes in compress(fields, instances.causes):
-            if clause != alone[0]:
-                alone = (clause,)
-            if leaders or effect < 0:
-                effect = self.node_of(atom_of(effect))
-            if (incoming := wiring.get(effect)) is None:
-                incoming = wiring[effect] = {}
-            for cause in causes:
-                if leaders or cause < 0:
-                    cause = self.node_of(atom_of(cause))
-                # Instances come clause by clause, so only the last entry can be a repeat.
-                if (clauses := incoming.setdefault(cause, alone))[-1] != clause:
-                    incoming[cause] = clauses + alone
-        return wiring
-
-    def _bypass(self, budget: Budget) -> Incoming:
-        sources = self._sources_of_definitions(budget)
-        parents: Incoming = {}
-        for effect, direct in self.wiring.items():
-            if effect in self.definitions:
-                continue
-            incoming: dict[Node, tuple[int, ...]] = {}
-            for vertex, clauses in direct.items():
-                for cause in sources.get(vertex, ()) if vertex in self.definitions else (vertex,):
-                    if (known := incoming.setdefault(cause, clauses)) != clauses:
-                        incoming[cause] = tuple(sorted({*known, *clauses}))
-            budget.grow(len(incoming))
-            for coin in [cause for cause in incoming if cause in self.noise]:
-                del incoming[coin]
-                self.fed_by_noise.setdefault(coin, []).append(effect)
-            if incoming:
-                parents[effect] = incoming
-        return parents
-
-    def _sources_of_definitions(self, budget: Budget) -> dict[Node, dict[Node, None]]:
-        """The nodes behind each definition that some node needs."""
-        needed: Incoming = {}
-        queue = [v for v in self.wiring if v not in self.definitions]
-        for vertex in queue:
-            for used in self.wiring.get(vertex, ()):
-                if used in self.definitions and used not in needed:
-                    needed[used] = self.wiring.get(used, NO_PARENTS)
-                    queue.append(used)
-        sources: dict[Node, dict[Node, None]] = {}
-        for group in strongly_connected(needed):
-            found: dict[Node, None] = {}
-            for used in {vertex: None for definition in group for vertex in needed[definition]}:
-                found |= sources.get(used, {}) if used in self.definitions else {used: None}
-            budget.grow(len(found))
-            budget.check()
-            sources |= dict.fromkeys(group, found)
-        return sources
 
     def _written_as(self, instance: Instance, cause: GroundLiteral) -> Literal:
         clause = self.program.clauses[instance.clause]
@@ -201,17 +374,6 @@ class CausalModel:
         raise LookupError("not a cause of this instance")
 
 
-def _disjunctions(instances: Instances) -> dict[Node, list[Atom]]:
-    if not instances.has_shared_coins:
-        return {}
-    partition: Partition[Atom] = Partition()
-    first_heads: dict[int, Atom] = {}
-    shared: dict[Atom, None] = {}
-    for head, coin in zip(instances.heads, instances.coins, strict=True):
-        if coin is not None:
-            shared[atom_of(head)] = None
-            partition.join(first_heads.setdefault(coin, atom_of(head)), atom_of(head))
-    groups: dict[Node, list[Atom]] = {}
-    for atom in shared:
-        groups.setdefault(partition.find(atom), []).append(atom)
-    return {node: atoms for node, atoms in groups.items() if len(atoms) > 1}
+def children_in(parents: Incoming, size: int) -> Groups:
+    effects = chain.from_iterable(map(repeat, parents, map(len, parents.values()), strict=True))
+    return Groups(list(chain.from_iterable(parents.values())), effects, size)

@@ -1,130 +1,182 @@
 """Whether the program's own distribution has only the independences that its graph shows."""
 
-from functools import cached_property
-from itertools import chain, repeat
-from operator import is_
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
-from causelog.causal.assumptions.joint import hidden_independence
-from causelog.causal.assumptions.local_faults import Fault, Flaw, LocalFaults
+from causelog.causal.assumptions.joint import hidden_independence, separable_pairs
+from causelog.causal.assumptions.local_faults import Flaw, LocalFaults, Unfaithfulness
+from causelog.causal.assumptions.networks import cyclic_network_of, network_of
 from causelog.causal.assumptions.support import Support
 from causelog.causal.blocks import Block, Blocks
 from causelog.effort import Effort
-from causelog.graphs import reachable, restrict, strongly_connected
+from causelog.graphs import Components, reachable, restrict
 from causelog.limits import Budget, OverBudget
-from causelog.model.causal_model import CausalModel, Node
-from causelog.program.continuous.formulas import Quantity
+from causelog.model.causal_model import CausalModel, Edge, Node
 from causelog.prose import Prose, code, listed
 from causelog.source import Span
 
 MOST_NODES = 10
 CONTINUOUS = "its part of the graph has continuous variables"
+_CYCLIC = "its part of the graph has a cycle"
 _STEPS_PER_NODE = 3_000_000
 
 
-class Faithfulness:
-    """Blocks each component that is unfaithful, or in which an edge could not be confirmed."""
+class Faithfulness(NamedTuple):
+    """The outcome of the checks. Which of them a component gets depends on that component alone."""
 
-    def __init__(
-        self,
-        support: Support,
-        blocks: Blocks,
-        continuous: set[Node],
-        budget: Budget,
-        patience: Budget,
-    ) -> None:
-        """When `patience` runs out, the remaining small components are only checked locally."""
-        self._support, self._model, self._blocks = support, support.model, blocks
-        self._continuous = continuous
-        """The components with a continuous variable. Only what lies above those is checked."""
-        self.faults: list[Fault] = []
-        """One for each unfaithful component."""
-        self._assumed: list[tuple[list[Node], Prose]] = []
-        if blocks.everything:
-            return
-        self._check_nodes(budget)
-        for component in self._model.components.around(self._model.parents):
-            is_open = component[0] not in blocks.nodes
-            if is_open and (doubt := self._check_component(component, patience)):
-                self._assumed.append((component, doubt))
+    faults: list[Unfaithfulness]
+    """One for each unfaithful component."""
+    assumed: list[tuple[list[Node], Prose]]
+    """The components that passed the local checks only, each with the reason."""
 
-    @cached_property
-    def doubts(self) -> dict[int, Prose]:
+    @property
+    def doubt(self) -> Prose | None:
+        doubts = [doubt for _, doubt in self.assumed]
+        return CONTINUOUS if CONTINUOUS in doubts else next(iter(doubts), None)
+
+    def doubts_by_clause(self, model: CausalModel) -> dict[int, Prose]:
         """For each clause with an edge where faithfulness is only assumed, the reason."""
         doubts: dict[int, Prose] = {}
-        for component, doubt in self._assumed:
-            incoming = filter(None, map(self._model.parents.get, component))
+        for component, doubt in self.assumed:
+            incoming = filter(None, map(model.parents.get, component))
             kinds = set(chain.from_iterable(map(dict.values, incoming)))
             doubts |= dict.fromkeys(chain.from_iterable(kinds), doubt)
         return doubts
 
-    @property
-    def doubt(self) -> Prose | None:
-        doubts = [doubt for _, doubt in self._assumed]
-        return CONTINUOUS if CONTINUOUS in doubts else next(iter(doubts), None)
 
-    @cached_property
-    def unknown(self) -> set[Node]:
-        """The nodes with a probability that is still to be learned, their noise included."""
-        model = self._model
-        found = model.effects(map(is_, model.instances.probabilities, repeat(None)))
-        return found.union(self._continuous, *(model.fed_by_noise.get(node, ()) for node in found))
+def check_faithfulness(
+    support: Support, blocks: Blocks, continuous: set[Node], unknown: set[Node], budget: Budget
+) -> tuple[Faithfulness, Blocks]:
+    """The new blocks have each component that is unfaithful, or whose check did not finish.
 
-    def _check_nodes(self, budget: Budget) -> None:
-        local = LocalFaults(self._support)
-        kinds = self._model.atoms.predicates
-        variables = (node for node in self._continuous if type(kinds[node]) is Quantity)
-        below_continuous = reachable(self._model.children, variables) if self._continuous else ()
+    `continuous` holds the components with a continuous variable, and `unknown` the variables with
+    a weight that is still to be learned.
+    """
+    check = _Check(support, blocks, budget)
+    if not blocks.everything:
+        check.variables()
+        check.components(continuous, unknown)
+    return check.result, blocks.adding(support.model, check.blocked, check.blocked_edges)
+
+
+class _Check:
+    def __init__(self, support: Support, blocks: Blocks, budget: Budget) -> None:
+        self.result = Faithfulness([], [])
+        self.blocked: list[tuple[Node, Block]] = []
+        self.blocked_edges: dict[Edge, Block] = {}
+        self._support, self._model, self._budget = support, support.model, budget
+        self._settled = set(blocks.components)
+
+    def variables(self) -> None:
+        model, support = self._model, self._support
+        local = LocalFaults(support)
+        below_continuous = reachable(support.children, model.continuous) if model.continuous else ()
+        for node, reason in model.reduction.undecided.items():
+            self._give_up(node, reason)
         for node in local.suspects():
-            if node in self._blocks.nodes or node in below_continuous:
+            if node not in self._settled and node not in below_continuous:
+                try:
+                    self._budget.check()
+                    self._record(local.at(node, Effort(_STEPS_PER_NODE, self._budget)))
+                except OverBudget as error:
+                    self._give_up(node, error.reason)
+                if node in support.restricted and node not in model.members:
+                    self._block(node, f"{code(model.show(node))} has one value in every run")
+
+    def components(self, continuous: set[Node], unknown: set[Node]) -> None:
+        model, parents = self._model, self._support.parents
+        is_whole = parents is model.reduction.parents
+        components = model.components if is_whole else Components(parents, len(model.atoms))
+        for component in components.around(parents):
+            if component[0] in self._settled:
                 continue
             try:
-                if fault := local.at(node, Effort(_STEPS_PER_NODE, budget)):
-                    self._record(fault)
+                doubt = CONTINUOUS if component[0] in continuous else self._exactly(component)
             except OverBudget as error:
-                reason = (
-                    f"it is unknown whether every cause of {code(self._model.show(node))} makes a "
-                    f"difference to it, since {error.reason}"
-                )
-                self._blocks.spread([node], Block(reason, _first_clause(self._model, node)))
+                node = next(node for node in sorted(component) if node in parents)
+                self._block(node, f"its faithfulness could not be decided, since {error.reason}")
+                continue
+            if not doubt and not unknown.isdisjoint(component):
+                doubt = "some probabilities are unknown"
+            if doubt and component[0] not in self._settled:
+                self.result.assumed.append((component, doubt))
 
-    def _check_component(self, component: list[Node], patience: Budget) -> Prose | None:
+    def _exactly(self, component: list[Node]) -> Prose | None:
         """Return why faithfulness stays an assumption. The local checks decide a single edge."""
-        if component[0] in self._continuous:
-            return CONTINUOUS
+        support = self._support
+        if support.cycle_of and not support.cycle_of.keys().isdisjoint(component):
+            self._beside_cycles(component)
+            return _CYCLIC
         if len(component) > MOST_NODES:
             return f"its part of the graph has more than {MOST_NODES} nodes"
         if len(component) > 2:
-            parents, mechanisms = self._model.parents, self._support.mechanisms
-            nodes = [node for (node,) in strongly_connected(restrict(parents, sorted(component)))]
-            try:
-                patience.check()
-                found = hidden_independence(
-                    tuple(
-                        (mechanisms.of(n).shape, tuple(map(nodes.index, parents.get(n, ()))))
-                        for n in nodes
-                    )
+            self._budget.check()
+            network, nodes = network_of(support, component)
+            hidden = self._model.hidden
+            observed = sum(1 << place for place, node in enumerate(nodes) if node not in hidden)
+            self._record(_named(nodes, filter(None, [hidden_independence(network, observed)])))
+        return None
+
+    def _beside_cycles(self, component: list[Node]) -> None:
+        """What lies above the cycles is checked in full, and then that each other edge is real."""
+        support, parents = self._support, self._support.parents
+        below = reachable(support.children, filter(support.cycle_of.__contains__, component))
+        above = restrict(parents, (node for node in component if node not in below))
+        numbers = {node: number for number, node in enumerate(above)}
+        numbered = {numbers[node]: [numbers[cause] for cause in above[node]] for node in above}
+        names = list(above)
+        for part in Components(numbered, len(above)).around(numbered):
+            self._exactly([names[number] for number in part])
+        has_edges = any(node in parents and node not in support.cycle_of for node in component)
+        if len(component) <= MOST_NODES and has_edges and component[0] not in self._settled:
+            self._budget.check()
+            if found := cyclic_network_of(support, component):
+                network, nodes = found
+                effects = (node for node in nodes if node not in support.cycle_of)
+                pairs = (
+                    (nodes.index(c), nodes.index(e)) for e in effects for c in parents.get(e, ())
                 )
-            except OverBudget as error:
-                return error.reason
-            if found:
-                given = tuple(nodes[position] for position in found[2])
-                self._record(Fault(Flaw.INDEPENDENCE, nodes[found[0]], nodes[found[1]], given))
-                return None
-        return None if self.unknown.isdisjoint(component) else "some probabilities are unknown"
+                self._record(_named(nodes, separable_pairs(network, frozenset(pairs))))
 
-    def _record(self, fault: Fault) -> None:
-        self.faults.append(fault)
-        reason = f"{describe(self._model, fault)}, so the graph is unfaithful to the distribution"
-        self._blocks.spread([fault.first], Block(reason, place(self._model, fault)))
+    def _record(self, faults: Iterable[Unfaithfulness]) -> None:
+        """An edge out of a cycle only loses its own verdict."""
+        model = self._model
+        for fault in faults:
+            edge, reason = (fault.first, fault.second), describe(model, fault)
+            if fault.flaw is not Flaw.FIXED_CAUSE and fault.first in self._support.cycle_of:
+                self.blocked_edges[edge] = Block(
+                    f"{reason}, so this effect of a cycle is not shown"
+                )
+            elif fault.first not in self._settled:
+                self.result.faults.append(fault)
+                reason += ", so the graph is unfaithful to the distribution"
+                self._block(fault.first, reason, place(model, fault))
+                return
+
+    def _give_up(self, node: Node, reason: Prose) -> None:
+        name = code(self._model.show(node))
+        self._block(node, f"it is unknown whether every cause of {name} counts, since {reason}")
+
+    def _block(self, node: Node, reason: Prose, span: Span | None = None) -> None:
+        if node not in self._settled:
+            self._settled.update(self._model.components.of(node))
+            self.blocked.append((node, Block(reason, span or _first_clause(self._model, node))))
 
 
-def describe(model: CausalModel, fault: Fault) -> Prose:
+def _named(
+    nodes: list[Node], found: Iterable[tuple[int, int, tuple[int, ...]]]
+) -> Iterator[Unfaithfulness]:
+    for first, second, given in found:
+        known = tuple(nodes[position] for position in given)
+        yield Unfaithfulness(Flaw.INDEPENDENCE, nodes[first], nodes[second], known)
+
+
+def describe(model: CausalModel, fault: Unfaithfulness) -> Prose:
     first, second = code(model.show(fault.first)), code(model.show(fault.second))
     given = listed((code(model.show(node)) for node in fault.given), most=3)
     once_known = f" once {given} {'are' if fault.given[1:] else 'is'} known" if given else ""
     match fault.flaw:
-        case Flaw.IDLE_CAUSE:
-            return f"{first} makes no difference to {second}"
         case Flaw.MASKED_CAUSE:
             return f"{first} makes no difference to {second}{once_known}"
         case Flaw.FIXED_CAUSE:
@@ -132,18 +184,19 @@ def describe(model: CausalModel, fault: Fault) -> Prose:
     return f"{first} and {second} are independent{once_known}"
 
 
-def place(model: CausalModel, fault: Fault) -> Span:
+def place(model: CausalModel, fault: Unfaithfulness) -> Span:
     """The cause or the clause to look at."""
-    first, second = fault.first, fault.second
+    first, second, parents = fault.first, fault.second, model.reduction.parents
     if fault.flaw is Flaw.FIXED_CAUSE:
-        is_own_doing = fault.given[0] in model.parents.get(first, ())
+        is_own_doing = fault.given[0] in parents.get(first, ())
         return _first_clause(model, first if is_own_doing else fault.given[0])
-    if first in model.parents.get(second, ()):
+    if first in parents.get(second, ()):
         return next(model.links(*model.route(first, second)[-2:])).literal.span
-    return _first_clause(
-        model, next(n for n in (second, first, *fault.given) if n in model.parents)
-    )
+    return _first_clause(model, next(n for n in (second, first, *fault.given) if n in parents))
 
 
 def _first_clause(model: CausalModel, node: Node) -> Span:
-    return model.program.clauses[min(map(min, model.parents[node].values()))].span
+    """The first that gives it an edge, or else its first."""
+    if causes := model.reduction.parents.get(node):
+        return model.program.clauses[min(map(min, causes.values()))].span
+    return model.clauses_of(node)[0].span

@@ -1,49 +1,167 @@
-"""Decides faithfulness of a small network, by testing every independence in whole numbers."""
+"""The joint distribution of a small network in whole numbers, and the independences in it."""
 
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, combinations
-from math import lcm
+from math import lcm, prod
 from operator import add
+from typing import NamedTuple
 
-from causelog.causal.assumptions.mechanisms import Mechanism, Setting
-from causelog.causal.assumptions.shapes import Shape, State
 from causelog.effort import Effort
+from causelog.model.evaluation import in_fractions
+from causelog.model.mechanisms import mechanism_of
+from causelog.model.settings import Setting
+from causelog.model.shapes import Shape, State
 
-type Network = tuple[tuple[Shape, tuple[int, ...]], ...]
-"""Each node's shape and the positions of its parents, which come before it."""
 type Weights = dict[int, int]
 """Proportional to the probability of each world. A world has a bit for each atom."""
-
+type Independence = tuple[int, int, tuple[int, ...]]
+"""Two nodes, and those that are given."""
 type _Claim = tuple[int, int, int, int, int, int]
 """That two nodes are independent: the given set, with each, with both, and then the two nodes."""
 
-_STEPS = 4_000_000
+_STEPS = 8_000_000
+_MOST_LISTED_WORLDS = 1 << 12
+
+
+class Network(NamedTuple):
+    """Mechanisms in causal order. That of a cycle gives several nodes in a row their states."""
+
+    widths: tuple[int, ...]
+    """For each node, the number of its atoms."""
+    mechanisms: tuple[tuple[Shape, tuple[int, ...]], ...]
+    """Each with the positions of its parents."""
 
 
 @lru_cache(maxsize=4096)
-def hidden_independence(network: Network) -> tuple[int, int, tuple[int, ...]] | None:
-    """Two nodes and the fewest others that make them independent without d-separating them.
+def hidden_independence(network: Network, observed: int) -> Independence | None:
+    """The one with the fewest given nodes that is no d-separation. `observed` is a set of nodes.
 
-    Pairs suffice, since an independence of two sets implies one for each pair across them. A world
-    that refutes one claim refutes most others too, so each such world is tried on them all.
+    Pairs suffice, since an independence of two sets implies one for each pair across them.
     """
-    effort, nodes = Effort(_STEPS), range(len(network))
-    starts = list(accumulate((shape.width for shape, _ in network), initial=0))
-    fields = tuple(~(-1 << shape.width) << starts[n] for n, (shape, _) in enumerate(network))
-    joint = _joint(network, starts, fields, effort)
-    connections = _connections([causes for _, causes in network])
-    claims = [c for c in _claims(len(network)) if connections[c[4]][c[5]] >> c[0] & 1]
-    while claims:
-        effort.spend(len(joint) + 2 ** len(network))
-        given, *_, first, second = claims[0]
-        known = tuple(node for node in nodes if given >> node & 1)
-        world = _refutation(joint, fields[first], fields[second], sum(fields[n] for n in known))
-        if world is None:
-            return first, second, known
-        weight = _agreements(joint, fields, world)
-        claims = [c for c in claims if weight[c[0]] * weight[c[3]] == weight[c[1]] * weight[c[2]]]
-    return None
+    connections = _connections([causes for _, causes in network.mechanisms])
+    claims = [
+        claim
+        for claim in _claims(len(network.widths))
+        if not claim[3] & ~observed and connections[claim[4]][claim[5]] >> claim[0] & 1
+    ]
+    return next(Joint(network).independences(claims), None)
+
+
+@lru_cache(maxsize=1024)
+def separable_pairs(network: Network, pairs: frozenset[tuple[int, int]]) -> list[Independence]:
+    """For each of these ordered pairs that some other nodes make independent, the fewest."""
+    claims = [claim for claim in _claims(len(network.widths)) if claim[4:] in pairs]
+    return list(Joint(network).independences(claims))
+
+
+class Joint:
+    """A large one is never listed: each margin sums a node out once its children are in."""
+
+    def __init__(self, network: Network) -> None:
+        self._network, self._effort = network, Effort(_STEPS)
+        self._starts = list(accumulate(network.widths, initial=0))
+        self._fields = tuple(~(-1 << w) << self._starts[n] for n, w in enumerate(network.widths))
+
+    def are_independent(self, first: int, second: int, given: Iterable[int] = ()) -> bool:
+        return self._refutation(first, second, given) is None
+
+    def independences(self, claims: list[_Claim]) -> Iterator[Independence]:
+        """A world that refutes one claim refutes most others, so each is tried on them all."""
+        nodes = range(len(self._fields))
+        while claims:
+            given, *_, first, second = claims[0]
+            known = tuple(node for node in nodes if given >> node & 1)
+            if (world := self._refutation(first, second, known)) is None:
+                yield first, second, known
+                claims = [claim for claim in claims if claim[4:] != (first, second)]
+            else:
+                w = self._agreements(world)
+                claims = [c for c in claims if w[c[0]] * w[c[3]] == w[c[1]] * w[c[2]]]
+
+    def _refutation(self, one: int, other: int, known: Iterable[int]) -> int | None:
+        """A world that shows two nodes to be dependent."""
+        first, second = self._fields[one], self._fields[other]
+        given = sum(self._fields[node] for node in known)
+        kept = given | first | second
+        joint = self._listed or self._weights(lambda field, bits: bits & kept)
+        self._effort.spend(len(joint))
+        both = _margin(joint, kept)
+        with_first, with_second = _margin(both, given | first), _margin(both, given | second)
+        totals = _margin(with_first, given)
+        refuting = {
+            world
+            for world, weight in both.items()
+            if weight * totals[world & given]
+            != with_first[world & ~second] * with_second[world & ~first]
+        }
+        found = next((world for world in joint if world & kept in refuting), None)
+        return found if found is None or self._listed else self._completed(found, kept)
+
+    def _completed(self, world: int, kept: int) -> int:
+        """With each other node in its likeliest state."""
+        for own, read, rows in self._tables:
+            if not own & kept and (row := rows.get(world & read)):
+                world |= max(row, key=lambda outcome: outcome[1])[0]
+        return world
+
+    def _agreements(self, world: int) -> list[int]:
+        """For each set of nodes, the weight of the worlds that agree with this one on them all."""
+
+        def likeness(field: int, bits: int) -> int:
+            return bits if bits == world & field else world & field ^ field & -field
+
+        joint = self._listed or self._weights(likeness)
+        self._effort.spend(len(joint) + 2 ** len(self._fields))
+        weights, unchanged = [0] * 2 ** len(self._fields), _unchanged_nodes(self._fields)
+        for other, weight in joint.items():
+            weights[unchanged(other ^ world)] += weight
+        for _ in self._fields:  # Each round frees the lowest node, and turns it into the highest.
+            weights = [*map(add, weights[::2], weights[1::2], strict=True), *weights[1::2]]
+        return weights
+
+    @cached_property
+    def _listed(self) -> Weights | None:
+        size = prod(len(mechanism_of(shape).states) for shape, _ in self._network.mechanisms)
+        return self._weights(None) if size <= _MOST_LISTED_WORLDS else None
+
+    def _weights(self, summary: Callable[[int, int], int] | None) -> Weights:
+        """`summary` replaces the bits of a node's field, once nothing reads them any more."""
+        joint, pending = {0: 1}, list(self._fields)
+        for number, (_, read, rows) in enumerate(self._tables):
+            self._effort.spend(len(joint) * max(map(len, rows.values())))
+            joint = {
+                world | bits: weight * factor
+                for world, weight in joint.items()
+                for bits, factor in rows[world & read]
+            }
+            needed = 0
+            for own, later, _ in self._tables[number + 1 :]:
+                needed |= own | later
+            for field in [field for field in pending if not field & needed] if summary else ():
+                assert summary
+                pending.remove(field)
+                before, joint = joint, {}
+                for world, weight in before.items():
+                    key = world & ~field | summary(field, world & field)
+                    joint[key] = joint.get(key, 0) + weight
+        return joint
+
+    @cached_property
+    def _tables(self) -> list[tuple[int, int, dict[int, list[tuple[int, int]]]]]:
+        """For each mechanism its own bits, those that it reads, and its rows in those bits."""
+        tables, start, starts = [], 0, self._starts
+        for shape, causes in self._network.mechanisms:
+            rows = {
+                sum(state << starts[c] for state, c in zip(setting, causes, strict=True)): [
+                    (state << start, weight) for state, weight in row.items()
+                ]
+                for setting, row in _whole_table(shape).items()
+            }
+            own = ~(-1 << shape.width) << start
+            tables.append((own, sum(self._fields[cause] for cause in causes), rows))
+            start += shape.width
+        return tables
 
 
 @cache
@@ -58,44 +176,15 @@ def _claims(size: int) -> list[_Claim]:
     ]
 
 
-def _joint(network: Network, starts: list[int], fields: tuple[int, ...], effort: Effort) -> Weights:
-    joint = {0: 1}
-    for node, (shape, causes) in enumerate(network):
-        rows = {
-            sum(state << starts[cause] for state, cause in zip(setting, causes, strict=True)): [
-                (state << starts[node], weight) for state, weight in row.items()
-            ]
-            for setting, row in _whole_table(shape).items()
-        }
-        read = sum(fields[cause] for cause in causes)
-        effort.spend(len(joint) * max(map(len, rows.values())))
-        joint = {
-            world | bits: weight * factor
-            for world, weight in joint.items()
-            for bits, factor in rows[world & read]
-        }
-    return joint
-
-
 @lru_cache(maxsize=4096)
 def _whole_table(shape: Shape) -> dict[Setting, dict[State, int]]:
-    table = Mechanism(shape).table(Effort(_STEPS))
-    scale = lcm(*(p.denominator for row in table.values() for p in row.values()))
-    return {key: {s: int(p * scale) for s, p in row.items()} for key, row in table.items()}
-
-
-def _refutation(joint: Weights, first: int, second: int, given: int) -> int | None:
-    """A world that shows two fields to be dependent."""
-    both = _margin(joint, given | first | second)
-    with_first, with_second = _margin(both, given | first), _margin(both, given | second)
-    totals = _margin(with_first, given)
-    refuting = {
-        world
-        for world, weight in both.items()
-        if weight * totals[world & given]
-        != with_first[world & ~second] * with_second[world & ~first]
+    mechanism = mechanism_of(shape)
+    table = mechanism.table(in_fractions)
+    scale = lcm(*{p.denominator for row in table for p in row.values()})
+    return {
+        setting: {state: p.numerator * (scale // p.denominator) for state, p in row.items()}
+        for setting, row in zip(mechanism.settings(), table, strict=True)
     }
-    return next((world for world in joint if world & (given | first | second) in refuting), None)
 
 
 def _margin(weights: Weights, kept: int) -> Weights:
@@ -103,16 +192,6 @@ def _margin(weights: Weights, kept: int) -> Weights:
     for world, weight in weights.items():
         margin[world & kept] = margin.get(world & kept, 0) + weight
     return margin
-
-
-def _agreements(joint: Weights, fields: tuple[int, ...], world: int) -> list[int]:
-    """For each set of nodes, the weight of the worlds that agree with this one on them all."""
-    weights, unchanged = [0] * 2 ** len(fields), _unchanged_nodes(fields)
-    for other, weight in joint.items():
-        weights[unchanged(other ^ world)] += weight
-    for _ in fields:  # Each round frees the lowest node, and turns it into the highest.
-        weights = [*map(add, weights[::2], weights[1::2], strict=False), *weights[1::2]]
-    return weights
 
 
 @lru_cache(maxsize=16)
@@ -124,7 +203,7 @@ def _unchanged_nodes(fields: tuple[int, ...]) -> Callable[[int], int]:
     return unchanged
 
 
-def _connections(parents: list[tuple[int, ...]]) -> list[list[int]]:
+def _connections(parents: Sequence[tuple[int, ...]]) -> list[list[int]]:
     """For each two nodes, a bit for each set of others that leaves a path between them open.
 
     This is Shachter's Bayes ball, played for all the sets at once.

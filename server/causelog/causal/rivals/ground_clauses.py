@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from causelog.causal.assumptions.mechanisms import Distribution
-from causelog.causal.assumptions.rationals import as_prolog, rational
-from causelog.causal.assumptions.shapes import State, by_coin
 from causelog.causal.rivals.reversal import Reversal
 from causelog.causal.verification import Verification
 from causelog.model.atoms import Atom, GroundLiteral, atom_of
 from causelog.model.causal_model import CausalModel
+from causelog.model.evaluation import Distribution
+from causelog.model.instances import by_coin
+from causelog.model.rationals import as_prolog, rational
+from causelog.model.shapes import State
 
 
 class GroundClause(NamedTuple):
@@ -35,7 +36,7 @@ class GroundClause(NamedTuple):
 
 def new_clauses(verification: Verification, reversal: Reversal) -> Iterator[GroundClause]:
     """One for each row of each table. Their bodies exclude each other."""
-    model, literals = verification.model, verification.mechanisms.literals
+    model, literals = verification.model, verification.model.literals
     for node, (parents, rows) in reversal.tables.items():
         atoms = model.atoms_of(node)
         is_exclusive = all(state.bit_count() <= 1 for row in rows.values() for state in row)
@@ -49,7 +50,7 @@ def new_clauses(verification: Verification, reversal: Reversal) -> Iterator[Grou
 
 
 def _atom_by_atom(
-    atoms: list[Atom], row: Distribution, body: tuple[GroundLiteral, ...]
+    atoms: list[Atom], row: Distribution[Fraction], body: tuple[GroundLiteral, ...]
 ) -> Iterator[GroundClause]:
     """The chain rule, for atoms that can hold together, which no disjunction can say."""
     for bit, atom in enumerate(atoms):

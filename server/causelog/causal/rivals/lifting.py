@@ -113,7 +113,7 @@ def _images(
 
 
 def _is_alike(verification: Verification, reversal: Reversal, images: dict[Atom, Atom]) -> bool:
-    model, mechanisms = verification.model, verification.mechanisms
+    model = verification.model
 
     def fits(node: Atom) -> bool:
         image, causes = images[node], model.parents.get(node, ())
@@ -126,7 +126,7 @@ def _is_alike(verification: Verification, reversal: Reversal, images: dict[Atom,
                 == verification.is_forced((cause, node))
                 for cause in causes
             )
-            and mechanisms.of(image) is mechanisms.of(node)
+            and model.mechanism(image).shape == model.mechanism(node).shape
         )
 
     return all(map(fits, reversal.tables))

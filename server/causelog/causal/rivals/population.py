@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, count, islice
 from typing import NamedTuple
 
-from causelog.causal.orientation import Orientation
+from causelog.causal.orientation import orient
 from causelog.causal.rivals.rival import open_edges
 from causelog.causal.symmetry import Symmetries
-from causelog.causal.verification import Verification
+from causelog.causal.verification import Verification, verify
 from causelog.effort import Effort
 from causelog.graphs import reachable
 from causelog.grounding.grounder import ground
@@ -124,8 +124,8 @@ def _replay(
     if grounding.violations or cause not in model.parents.get(effect, ()):
         return None
     # Most changes fail here, before the costlier checks of the assumptions.
-    if not Orientation(model, Symmetries(grounding, budget), budget).is_forced((cause, effect)):
+    if not orient(model, Symmetries(grounding, budget), budget).is_forced((cause, effect)):
         return None
-    replayed = Verification(grounding, verification.maybe_dependent, budget)
+    replayed = verify(grounding, verification.maybe_dependent, budget)
     is_newly_blocked = bool(replayed.blocks.nodes) > bool(verification.blocks.nodes)
     return replayed if replayed.is_forced((cause, effect)) and not is_newly_blocked else None

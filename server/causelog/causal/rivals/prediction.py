@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from causelog.causal.assumptions.mechanisms import Distribution
-from causelog.causal.rivals.reversal import NoRival, Reversal
+from causelog.causal.rivals.reversal import NoRival, Reversal, exact_rows
 from causelog.causal.verification import Verification
 from causelog.effort import Effort
+from causelog.model.evaluation import Distribution
 from causelog.prose import Prose, code
 
 
@@ -35,10 +35,10 @@ def differing_prediction(
 
     The rival's effect has only some of these parents, and not the cause, which makes a difference.
     """
-    model, mechanisms, effect = verification.model, verification.mechanisms, reversal.edge[1]
+    model, effect = verification.model, reversal.edge[1]
     parents = model.parents[effect]
     answers = []
-    for setting, own in mechanisms.of(effect).table(effort).items():
+    for setting, own in exact_rows(model, effect, effort).items():
         rival = reversal.tables[effect].row(dict(zip(parents, setting, strict=True)))
         for bit, atom in enumerate(model.atoms_of(effect)):
             answers.append((setting, atom, _chance(own, bit), _chance(rival, bit)))
@@ -56,5 +56,5 @@ def differing_prediction(
     return Prediction(model.atoms.show(atom), interventions, float(own_chance), float(rival_chance))
 
 
-def _chance(distribution: Distribution, bit: int) -> Fraction:
+def _chance(distribution: Distribution[Fraction], bit: int) -> Fraction:
     return sum((p for state, p in distribution.items() if state >> bit & 1), Fraction())

@@ -3,13 +3,14 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from causelog.causal.assumptions.mechanisms import Distribution, Mechanisms, Setting
-from causelog.causal.assumptions.shapes import State
 from causelog.causal.verification import Verification
 from causelog.effort import Effort
 from causelog.graphs import restrict, strongly_connected
 from causelog.limits import OverBudget
-from causelog.model.causal_model import NO_PARENTS, Edge, Node
+from causelog.model.causal_model import NO_PARENTS, CausalModel, Edge, Node
+from causelog.model.evaluation import Distribution, in_fractions
+from causelog.model.settings import Setting
+from causelog.model.shapes import State
 from causelog.prose import Prose, code
 
 MOST_NODES = 200
@@ -22,9 +23,9 @@ class NoRival(Exception):
 
 class Table(NamedTuple):
     parents: tuple[Node, ...]
-    rows: dict[Setting, Distribution]
+    rows: dict[Setting, Distribution[Fraction]]
 
-    def row(self, states: dict[Node, State]) -> Distribution:
+    def row(self, states: dict[Node, State]) -> Distribution[Fraction]:
         return self.rows[tuple(states[parent] for parent in self.parents)]
 
 
@@ -37,7 +38,9 @@ class Reversal(NamedTuple):
 def reverse_edge(verification: Verification, edge: Edge, effort: Effort) -> Reversal:
     if doubt := why_no_rival(verification):
         raise NoRival(doubt)
-    mechanisms, parents = verification.mechanisms, verification.model.parents
+    if verification.orientation and (reason := verification.orientation.withheld.get(edge[1])):
+        raise NoRival(reason)
+    model, parents = verification.model, verification.model.parents
     effort.spend(1)  # With nothing left, even the search below is too much for each clause.
     upstream = _open_ancestors(verification, edge[1])
     effort.spend(len(upstream) ** 2 - 1)
@@ -45,9 +48,9 @@ def reverse_edge(verification: Verification, edge: Edge, effort: Effort) -> Reve
     against = [(c, e) for e in upstream for c in parents.get(e, ()) if ranks.get(c, -1) > ranks[e]]
     tables = {}
     for node in dict.fromkeys(node for pair in against for node in pair):
-        if node in verification.quantities.affected:
+        if node in verification.continuous.affected:
             raise NoRival("Causelog writes no rival where a variable is continuous")
-        if node in verification.faithfulness.unknown:
+        if node in verification.assumptions.unknown:
             raise NoRival(f"a probability of {code(verification.model.show(node))} is unknown")
         tables[node] = _table(verification, node, effort)
     if any(map(verification.is_forced, against)):
@@ -59,7 +62,7 @@ def reverse_edge(verification: Verification, edge: Edge, effort: Effort) -> Reve
         if not (pair := next(covered, None)):
             raise NoRival("the reversal that was tried would make a new collider")
         against.remove(pair)
-        tables |= _flipped(mechanisms, pair, tables, effort)
+        tables |= _flipped(model, pair, tables, effort)
     return Reversal(edge, {node: tables[node] for node in ranks if node in tables})
 
 
@@ -106,21 +109,21 @@ def _new_order(verification: Verification, upstream: list[Node], edge: Edge) -> 
 
 
 def _flipped(
-    mechanisms: Mechanisms, edge: Edge, tables: dict[Node, Table], effort: Effort
+    model: CausalModel, edge: Edge, tables: dict[Node, Table], effort: Effort
 ) -> dict[Node, Table]:
     cause, effect = edge
     shared = tables[cause].parents
     new_effect, new_cause = Table(shared, {}), Table((*shared, effect), {})
     for setting, prior in tables[cause].rows.items():
         states = dict(zip(shared, setting, strict=True))
-        effort.spend(_STEPS_PER_CELL * len(prior) * len(mechanisms.domain(effect).states))
-        joint: dict[State, Distribution] = {}
+        effort.spend(_STEPS_PER_CELL * len(prior) * len(model.states(effect)))
+        joint: dict[State, Distribution[Fraction]] = {}
         for state, chance in prior.items():
             for outcome, likelihood in tables[effect].row(states | {cause: state}).items():
                 joint.setdefault(outcome, {})[state] = chance * likelihood
         margin = {outcome: sum(row.values(), Fraction()) for outcome, row in joint.items()}
         new_effect.rows[setting] = margin
-        for outcome in mechanisms.domain(effect).states:
+        for outcome in model.states(effect):
             posterior = {s: p / margin[outcome] for s, p in joint.get(outcome, {}).items()}
             new_cause.rows[*setting, outcome] = posterior or prior  # Never observed: any will do.
     return {cause: new_cause, effect: new_effect}
@@ -128,8 +131,16 @@ def _flipped(
 
 def _table(verification: Verification, node: Node, effort: Effort) -> Table:
     """A row with a state that the node never takes is never reached, so any other will do."""
-    rows = verification.mechanisms.of(node).table(effort)
-    states = set(verification.mechanisms.domain(node).states)
+    rows = exact_rows(verification.model, node, effort)
+    states = set(verification.model.states(node))
     usual = next(row for row in rows.values() if row.keys() <= states)
     reachable = {setting: row if row.keys() <= states else usual for setting, row in rows.items()}
     return Table(tuple(verification.model.parents.get(node, ())), reachable)
+
+
+def exact_rows(
+    model: CausalModel, node: Node, effort: Effort
+) -> dict[Setting, Distribution[Fraction]]:
+    mechanism = model.mechanism(node)
+    effort.spend(mechanism.setting_count * (1 + len(mechanism.domains)))
+    return dict(zip(mechanism.settings(), mechanism.table(in_fractions), strict=True))

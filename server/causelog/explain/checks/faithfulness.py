@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from causelog.causal.assumptions.faithfulness import describe, place
-from causelog.causal.assumptions.local_faults import Fault, Flaw
+from causelog.causal.assumptions.local_faults import Flaw, Unfaithfulness
 from causelog.causal.verification import Verification
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.source import Span
@@ -11,7 +11,6 @@ from causelog.source import Span
 UNFAITHFUL = Check("unfaithful", Severity.WARNING)
 
 _WHY = {
-    Flaw.IDLE_CAUSE: "The clauses that use it cancel out, or their bodies can never hold.",
     Flaw.MASKED_CAUSE: "It would only count in a combination of causes that never occurs.",
     Flaw.FIXED_CAUSE: "No data can tell an atom's part from the part of the atoms that fix it.",
     Flaw.INDEPENDENCE: "The graph connects them, but the probabilities hide that connection.",
@@ -24,8 +23,8 @@ _CONSEQUENCE = (
 def faithfulness_diagnostics(verification: Verification) -> Iterator[Diagnostic]:
     """One for each place, however many instances share the fault."""
     model = verification.model
-    faults: dict[Span, Fault] = {}
-    for fault in verification.faithfulness.faults:
+    faults: dict[Span, Unfaithfulness] = {}
+    for fault in verification.assumptions.faithfulness.faults:
         faults.setdefault(place(model, fault), fault)
     for span, fault in faults.items():
         yield UNFAITHFUL.at(span, describe(model, fault), notes=[_WHY[fault.flaw], _CONSEQUENCE])

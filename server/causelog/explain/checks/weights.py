@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from causelog.causal.orientation import Orientation
+from causelog.causal.orientation import orient
 from causelog.causal.verification import Verification
 from causelog.diagnostics import Check, Diagnostic, Label, Severity
 from causelog.limits import Budget, OverBudget
-from causelog.model.causal_model import CausalModel
-from causelog.model.pruning import Pruned
 from causelog.prose import code
 
 NEGLIGIBLE_WEIGHT = Check("negligible-weight", Severity.WARNING)
@@ -36,9 +34,9 @@ def _resting_on_faint(verification: Verification, budget: Budget) -> Iterator[Di
     kept = model.instances.chosen([not (i.causes and i.clause in faint) for i in model.instances])
     if len(kept) == len(model.instances):
         return
-    without = CausalModel(model.program, model.atoms, Pruned(kept, model.constants), budget)
+    without = model.with_instances(kept)
     reported: set[int] = set()
-    for cause, effect in Orientation(without, verification.symmetries, budget).open_edges():
+    for cause, effect in orient(without, verification.symmetries, budget).open_edges():
         index = without.parents[effect][cause][0]
         if index not in reported and verification.is_forced((cause, effect)):
             reported.add(index)

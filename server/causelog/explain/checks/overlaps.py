@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from causelog.causal.quantities import Quantities
+from causelog.causal.continuous import ContinuousPart
 from causelog.diagnostics import Check, Diagnostic, Label, Severity
 from causelog.prose import code
 from causelog.values import show_atom, without
@@ -10,10 +10,10 @@ from causelog.values import show_atom, without
 OVERLAPPING_VALUES = Check("overlapping-values", Severity.ERROR)
 
 
-def overlap_diagnostics(quantities: Quantities) -> Iterator[Diagnostic]:
+def overlap_diagnostics(continuous: ContinuousPart) -> Iterator[Diagnostic]:
     """Once for each pair of clauses."""
-    model = quantities.model
-    pairs = {(o.first.clause, o.second.clause): o for o in reversed(quantities.overlaps)}
+    model = continuous.model
+    pairs = {(o.first.clause, o.second.clause): o for o in reversed(continuous.overlaps)}
     for first, second in pairs.values():
         spans = [model.program.clauses[i.clause].heads[0].span for i in (first, second)]
         predicate, row = model.atoms.predicates[first.head], model.atoms.arguments[first.head]

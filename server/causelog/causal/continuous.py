@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from causelog.causal.runs import Outcome, Runs
+from causelog.causal.blocks import Block
+from causelog.causal.comparisons import are_unrelated, test_of
+from causelog.causal.satisfiability import Satisfiability
 from causelog.effort import Effort
 from causelog.graphs import reachable, strongly_connected
 from causelog.limits import Budget, OverBudget
@@ -14,13 +15,11 @@ from causelog.model.atoms import Atom, GroundLiteral, atom_of
 from causelog.model.causal_model import CausalModel, Node
 from causelog.model.continuous import atom_named, law_in
 from causelog.model.instances import Instance, Instances
-from causelog.model.pruning import Pruned, prune
 from causelog.program.arithmetic import EvaluationError
 from causelog.program.builtins import BUILTINS, HOLDS
 from causelog.program.continuous.distributions import CONSTANT, FAMILIES
 from causelog.program.continuous.formulas import (
     CHANCE,
-    Quantity,
     formula_of,
     is_symbolic,
     token_parts,
@@ -28,10 +27,10 @@ from causelog.program.continuous.formulas import (
 )
 from causelog.program.continuous.measures import READS, is_measure
 from causelog.prose import Prose, code
-from causelog.source import Span
 from causelog.values import Value, without
 
 _STEPS_PER_QUESTION = 50_000
+_MOST_ANCESTORS = 1000
 
 
 class Overlap(NamedTuple):
@@ -41,50 +40,72 @@ class Overlap(NamedTuple):
     second: Instance
 
 
-class Quantities:
+class ContinuousPart(NamedTuple):
+    """What the continuous variables and the draws from lists mean for a verdict."""
+
+    model: CausalModel
+    """The same model without the edges from values that nothing uses."""
+    overlaps: list[Overlap]
+    obstacles: list[tuple[Node, Block]]
+    affected: set[Node]
+    """The variables that are connected to a continuous one."""
+
+
+def continuous_part(model: CausalModel, budget: Budget) -> ContinuousPart:
+    if not (model.continuous or model.program.finite_positions):
+        return ContinuousPart(model, [], [], set())
+    return _Examination(model, budget).result()
+
+
+class _Examination:
     def __init__(self, model: CausalModel, budget: Budget) -> None:
-        """`graph` becomes the same graph without the edges from values that nothing uses."""
-        self.model, self._budget = model, budget
+        self.model, self._atoms, self._budget = model, model.atoms, budget
         self.overlaps: list[Overlap] = []
-        self.obstacles: dict[Node, tuple[Prose, Span]] = {}
-        """Why the verdicts around a node cannot stand."""
-        self._atoms = atoms = model.atoms
-        self._variables = atoms.of(p for p in atoms.ranges if type(p) is Quantity)
-        self._variables -= model.constants.keys()
-        if not (self._variables or model.program.finite_positions):
-            return
-        self._runs = Runs(model)
-        self._examine_finite()
-        if not self._variables:
-            return
+        self._obstacles: dict[Node, Block] = {}
+        self._variables = model.continuous
         self._fixed: dict[Atom, Value] = {}
         """The variables that have one value in every run."""
+        self._always: set[Atom] = set()
+        """Those that have a value in every run."""
         self._unconditional: set[Atom] = set()
         """Those that have one law in every run, whichever clause states it."""
-        wiring = model.wiring
-        for atom in (
-            a for part in strongly_connected(wiring) for a in part if a in self._variables
-        ):
-            self._examine(atom)
-        self.model = self._simplified()
-        for node, obstacle in self._idle_edges():
-            self._obstruct(node, obstacle)
+        self._runs = Satisfiability(model, always=self._always)
 
-    @cached_property
-    def affected(self) -> set[Node]:
-        """The nodes that are connected to a continuous one."""
-        model = self.model
-        starts = self._variables - model.constants.keys()
-        return set().union(*model.components.around(starts)) if starts else set()
+    def result(self) -> ContinuousPart:
+        self._examine_finite()
+        if self._variables:
+            roots = sorted(self._variables.difference(self.model.wiring))
+            inner = (atom for part in strongly_connected(self.model.wiring) for atom in part)
+            for atom in (*roots, *filter(self._variables.__contains__, inner)):
+                self._examine(atom)
+            self.model = self._simplified()
+            for node, obstacle in self._idle_edges():
+                self._obstruct(node, obstacle)
+        affected = set[Node]().union(*self.model.components.around(self.model.continuous))
+        return ContinuousPart(self.model, self.overlaps, list(self._obstacles.items()), affected)
 
-    def _outcome(self, *literals: GroundLiteral) -> Outcome:
+    def _can_hold(self, *literals: GroundLiteral) -> bool | None:
+        """`None` if that is not shown either way."""
         with suppress(OverBudget):
             self._budget.check()
-            return self._runs.outcome(literals, Effort(_STEPS_PER_QUESTION))
-        return Outcome.UNKNOWN
+            if not self._runs.can_hold(literals, Effort(_STEPS_PER_QUESTION)):
+                return False
+            behind = reachable(self.model.atom_wiring, map(atom_of, literals), _MOST_ANCESTORS)
+            return (len(behind) < _MOST_ANCESTORS and are_unrelated(self.model, behind)) or None
+        return None
+
+    def _overlap(self, first: Instance, second: Instance) -> bool:
+        """Whether the two may give one variable a value in the same run."""
+        if (can_hold := self._can_hold(*first.causes, *second.causes)) is not False:
+            self.overlaps += [Overlap(first, second)] * bool(can_hold)
+            atom = self.model.node_of(first.head)
+            subject = "two" if can_hold else "it is unknown whether two"
+            self._obstruct(
+                atom, f"{subject} clauses can give {self._name(atom)} a value in the same run"
+            )
+        return can_hold is not False
 
     def _examine_finite(self) -> None:
-        """These are disjunctions too, whose verdicts an overlap leaves intact."""
         model, positions = self.model, self.model.program.finite_positions
         draws: dict[Hashable, dict[Hashable, Instance]] = {}
         for instance in model.instances:
@@ -94,28 +115,17 @@ class Quantities:
                 own = draws.setdefault((model.atoms.predicates[head], without(row, place)), {})
                 own.setdefault((head,) if instance.coin is None else instance.coin, instance)
         for own in draws.values():
-            for first, second in combinations(own.values(), 2):
-                if (outcome := self._outcome(*first.causes, *second.causes)) is not Outcome.NEVER:
-                    self.overlaps += [Overlap(first, second)] * (outcome is Outcome.SOMETIMES)
-                    break
+            any(self._overlap(*pair) for pair in combinations(own.values(), 2))
 
     def _examine(self, atom: Atom) -> None:
         instances = self.model.instances_of(atom)
         draws = [(law_in(self._atoms, instance), instance) for instance in instances]
         for (law, first), (other_law, second) in combinations(draws, 2):
             is_one_draw = law == other_law and (first.clause == second.clause or law[0] == CONSTANT)
-            outcome = Outcome.NEVER if is_one_draw else self._outcome(*first.causes, *second.causes)
-            if outcome is not Outcome.NEVER:
-                is_sure = outcome is Outcome.SOMETIMES
-                self.overlaps += [Overlap(first, second)] * is_sure
-                reason = (
-                    f"{'two' if is_sure else 'it is unknown whether two'} clauses can give "
-                    f"{self._name(atom)} a value in the same run"
-                )
-                self._obstruct(atom, reason)
+            if not is_one_draw and self._overlap(first, second):
                 break
-        if self._outcome(~atom) is Outcome.NEVER:
-            self._runs.always.add(atom)
+        if self._can_hold(~atom) is False:
+            self._always.add(atom)
             if len({law for law, _ in draws}) == 1:
                 self._unconditional.add(atom)
             if all(law[0] == CONSTANT for law, _ in draws):
@@ -139,9 +149,9 @@ class Quantities:
         model = self.model
         kept = Instances(filter(None, map(self._simpler, model.instances)))
         try:
-            instances, constants = prune(kept, len(model.atoms), True, self._budget)
-            pruned = Pruned(instances, constants | model.constants)
-            return CausalModel(model.program, model.atoms, pruned, self._budget)
+            simplified = model.with_instances(kept)
+            _ = simplified.parents
+            return simplified
         except OverBudget as error:
             for atom in self._variables:
                 self._obstruct(atom, f"verification stopped: {error.reason}")
@@ -149,7 +159,7 @@ class Quantities:
 
     def _simpler(self, instance: Instance) -> Instance | None:
         """That a variable has a value is no cause if it always has one."""
-        atoms, always, head = self._atoms, self._runs.always, atom_of(instance.head)
+        atoms, always, head = self._atoms, self._always, atom_of(instance.head)
         if head in self._fixed:
             return instance._replace(causes=(), probability=1.0)
         if (truth := self._truth(head)) is not None:
@@ -160,8 +170,8 @@ class Quantities:
             return instance._replace(causes=())
         if any(~cause in always for cause in instance.causes):
             return None
-        tests = [cause for cause in instance.causes if self._runs.test_of(atom_of(cause))]
-        if tests[1:] and self._outcome(*tests) is Outcome.NEVER:
+        tests = [cause for cause in instance.causes if test_of(self.model, atom_of(cause))]
+        if tests[1:] and self._can_hold(*tests) is False:
             return None
         used = self._read_by(instance.causes)
         causes = [cause for cause in instance.causes if cause not in always or cause in used]
@@ -173,7 +183,7 @@ class Quantities:
 
     def _truth(self, atom: Atom) -> bool | None:
         """Of a test that comes out the same in almost every run."""
-        if not (test := self._runs.test_of(atom)) or test[0] == CHANCE:
+        if not (test := test_of(self.model, atom)) or test[0] == CHANCE:
             return None
         name, *sides = test
         values = list(map(self._value, sides))
@@ -200,7 +210,7 @@ class Quantities:
         model, atoms = self.model, self._atoms
         behind = {v: causes for v, causes in model.wiring.items() if v in model.definitions}
         for effect, causes in model.parents.items():
-            if self._variables.isdisjoint(causes):
+            if self._variables.isdisjoint(causes) or effect not in model.wiring:
                 continue
             passed = reachable(behind, (v for v in model.wiring[effect] if v in behind))
             readers = (v for v in passed if atoms.predicates[v].name.startswith(READS))
@@ -225,7 +235,7 @@ class Quantities:
                     )
 
     def _obstruct(self, node: Node, reason: Prose) -> None:
-        self.obstacles.setdefault(node, (reason, self.model.clauses_of(node)[-1].span))
+        self._obstacles.setdefault(node, Block(reason, self.model.clauses_of(node)[-1].span))
 
     def _name(self, node: Node) -> Prose:
         return code(self.model.show(node))
