@@ -30,10 +30,11 @@ def holds_examples(name: str) -> bool:
 
 def without_separators(source: Source) -> Source | None:
     """The examples as Prolog text with everything at its old offset, or `None` for other files."""
-    if "---" not in source.text or not _OPENING.match(source.text):
+    is_named_so = source.path.lower().endswith(".ev")  # A single example has no separator.
+    if not is_named_so and ("---" not in source.text or not _OPENING.match(source.text)):
         return None
     text, count = _SEPARATOR.subn(lambda line: " " * len(line[0]), source.text)
-    return Source(source.path, text) if count else None
+    return Source(source.path, text) if count or is_named_so else None
 
 
 class ExampleReader:
