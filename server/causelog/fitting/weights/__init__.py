@@ -1,0 +1,1 @@
+"""Finds the weights of greatest likelihood, and tests the written ones against them."""
