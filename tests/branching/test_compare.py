@@ -51,7 +51,7 @@ def test_the_forest_learns_what_the_trend_leaves():
 
 @pytest.mark.pgmpy
 def test_no_graph_predicts_the_branching_program(tmp_path):
-    options = "--do", "a(2)", "-n", 1000, "--plots", tmp_path / "new", "--format", "json"
+    options = "--do", "a(5)", "-n", 1000, "--plots", tmp_path / "new", "--format", "json"
     found = causelog("compare", SECOND, *options).json()
     before, after = ({v["variable"]: v for v in found[s]["variables"]} for s in ("before", "after"))
     assert list(before) == ["a", "c", "b", "d"] and "a" not in after
@@ -88,6 +88,17 @@ def test_mixed_variables_and_odd_names(tmp_path):
     run = causelog("compare", tmp_path / "main.pl", "--do", "y(2)", "-n", 500, "--plots", tmp_path)
     assert run.status == 0, run.err
     assert "y → z" in run.out and "part was left out" in run.out and "Pillai" in run.out
+
+
+@pytest.mark.pgmpy
+def test_a_variable_has_its_own_name_and_a_hidden_one_is_withheld():
+    program = snapshot(
+        """% causelog: hidden u/0
+        0.5::u. 0.5::wet. 0.2::wet :- u. 0.1::sky(blue); 0.7::sky(grey) :- wet."""
+    )
+    found = compare(Groundings(program), ["wet"], samples=500, plots=False)
+    assert {fit.variable for fit in found.before.fits} == {"sky", "wet"}
+    assert "did not see u" in plain(found.notes[0]) and found.after.worst.is_close
 
 
 @pytest.mark.pgmpy

@@ -14,10 +14,8 @@ from causelog.inference.variables import as_variable
 from causelog.model.atoms import atom_of
 from causelog.model.causal_model import Node
 from causelog.program.clauses import Literal
-from causelog.program.continuous.formulas import Quantity
 from causelog.program.continuous.measures import is_measure
 from causelog.prose import Prose, code, listed
-from causelog.values import show, show_atom, without
 
 if TYPE_CHECKING:
     from causelog.fitting.comparison.experiment import ComparisonSamples
@@ -45,11 +43,17 @@ class ComparisonDesign:
             nodes = list(map(self._node, conditioned.compiled.expand_each(goals, budget)))
         else:
             connected = {node for part in model.components.around(self._targets) for node in part}
-            hidden = (connected & _switches(groundings.verification)) - {*self._targets}
-            nodes = list(connected - hidden)
-            if hidden:
-                names = listed(code(model.show(node)) for node in sorted(hidden))
-                self.notes.append(f"The learner did not see {names}, which picks the branch.")
+            connected -= {*self._targets, *model.noise}
+            reasons = {
+                "which picks the branch": _switches(groundings.verification),
+                "which the program declares hidden": model.hidden,
+            }
+            for reason, withheld in reasons.items():
+                if unseen := sorted(connected & withheld):
+                    names = listed(code(model.show(node)) for node in unseen)
+                    self.notes.append(f"The learner did not see {names}, {reason}.")
+                    connected -= withheld
+            nodes = list(connected)
         self._nodes = sorted({*nodes, *self._targets})
         if len(self._nodes) > MOST_VARIABLES:
             raise misuse(
@@ -79,7 +83,7 @@ class ComparisonDesign:
             elif not np.ptp(column[:count]):
                 flaw = "never varied"
             elif node in self._targets and np.ptp(column[-count:]):
-                flaw = "is a disjunction, and the intervention sets only some of its heads"
+                flaw = "has many values, and the intervention does not pick one"
             if flaw and node in self._targets:
                 raise QueryError(UNANSWERABLE.at(TYPED, f"{name} {flaw}"))
             if flaw:
@@ -112,19 +116,13 @@ class ComparisonDesign:
     def _coded(self, node: Node, table: Any) -> tuple[ComparedVariable, Any]:
         import numpy as np
 
-        model, atoms = self._model, self._model.atoms_of(node)
-        predicate, rows = model.atoms.predicates[node], [model.atoms.arguments[a] for a in atoms]
-        if type(predicate) is Quantity:
+        model = self._model
+        if node in model.continuous:
             return ComparedVariable(model.show(node)), table[:, 0]
-        if not atoms[1:]:
-            return ComparedVariable(model.show(node), ("false", "true")), table[:, 0].astype(float)
-        name, labels = model.show(node), list(map(model.atoms.show, atoms))
-        if (position := model.program.finite_positions.get(predicate)) is not None:
-            name = show_atom(predicate.name, without(rows[0], position))
-            labels = [show(row[position]) for row in rows]
-        states, codes = np.unique(~table, axis=0, return_inverse=True)
-        levels = (",".join(np.array(labels)[~state]) or "none" for state in states)
-        return ComparedVariable(name, tuple(levels)), codes.ravel().astype(float)
+        truths, codes = np.unique(table[:, ::-1], axis=0, return_inverse=True)
+        states = (int("".join(map(str, own)), 2) for own in truths.astype(int).tolist())
+        levels = tuple(model.show_state(node, state) for state in states)
+        return ComparedVariable(model.show(node), levels), codes.ravel().astype(float)
 
     def _node(self, literal: Literal) -> Node:
         model = self._model
