@@ -1,11 +1,13 @@
 """Faults that pruning cannot see, alone and inside a component too large to check exactly."""
 
+import itertools
+import random
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
-from causelog.causal.assumptions import faithfulness, positivity
+from causelog.causal.assumptions import positivity
 from causelog.causal.verification import verify
 from causelog.limits import Budget, Limits, Watcher
 from causelog.model.rationals import as_prolog, rational, shares
@@ -27,21 +29,38 @@ def unfaithful(text):
     return [plain(d.message) for d in report.diagnostics if d.code == "unfaithful"]
 
 
+def edges_into_c(text):
+    model = verification(text).model
+    return {model.show(cause) for cause, effect in model.edges() if model.show(effect) == "c"}
+
+
+@pytest.mark.parametrize("tail", ["", TAIL], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("text", "causes"),
+    [
+        ("0.2::c :- a. 0.2::c :- \\+a. 0.5::c :- b.", "b"),
+        ("d :- a. 0.5::c :- d, \\+a. 0.5::c :- b.", "b"),
+        ("0.5::u; 0.5::v. 0.5::c :- u, v. 0.5::c :- b.", "b"),
+        ("1/3::u; 2/3::v. 0.5::c :- \\+u, \\+v. 0.5::c :- b.", "b"),
+        ("0.1::c :- a. 0.2::c :- a. 0.28::c :- \\+a. 0.5::c :- b.", "b"),
+        ("0.1::c :- a. 0.2::c :- a. 0.2800000001::c :- \\+a. 0.5::c :- b.", "a b"),
+        ("1.0::c. 0.5::\\+c :- a. 0.5::c :- b.", "a"),
+        ("\n% causelog: noise n/0\n0.5::n. c :- n, a. c :- n, \\+a. 0.5::c :- b.", "b"),
+        (GRAPH + "0.5::e(z,m). 0.5::c :- reach(z).", "e(s,m) e(m,z) e(s,z)"),
+        ("1.0::u :- a, b. 0.5::c :- u.", "a b"),
+    ],
+)
+def test_an_idle_cause_gives_no_edge(text, causes, tail):
+    assert edges_into_c(ROOTS + text + "\n" + tail) == set(causes.split())
+    assert not unfaithful(ROOTS + text + "\n" + tail)
+
+
 @pytest.mark.parametrize("tail", ["", TAIL], ids=["small", "large"])
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("0.2::c :- a. 0.2::c :- \\+a. 0.5::c :- b.", "a makes no difference to c"),
-        ("d :- a. 0.5::c :- d, \\+a. 0.5::c :- b.", "a makes no difference to c"),
-        ("0.5::u; 0.5::v. 0.5::c :- u, v. 0.5::c :- b.", "u;v makes no difference to c"),
-        ("1/3::u; 2/3::v. 0.5::c :- \\+u, \\+v. 0.5::c :- b.", "u;v makes no difference to c"),
-        ("0.1::c :- a. 0.2::c :- a. 0.28::c :- \\+a. 0.5::c :- b.", "a makes no difference to c"),
-        ("1.0::c. 0.5::\\+c :- a. 0.5::c :- b.", "b makes no difference to c"),
         ("t(_)::c :- a, u. 0.5::u :- a.", "a makes no difference to c once u is known"),
         ("0.5::u :- a. 0.5::c :- u, \\+a. 0.5::c :- b.", "makes no difference to c once"),
-        ("\n% causelog: noise n/0\n0.5::n. c :- n, a. c :- n, \\+a. 0.5::c :- b.", "a makes no"),
-        (GRAPH + "0.5::e(z,m). 0.5::c :- reach(z).", "e(z,m) makes no difference to c"),
-        ("1.0::u :- a, b. 0.5::c :- u.", "u is fixed by a and b"),
         ("0.5::c :- a, b. 1.0::u :- \\+c.", "is fixed by u"),
     ],
 )
@@ -69,7 +88,7 @@ def test_paths_that_cancel_are_found_exactly():
 
 
 def test_other_components_keep_their_verdict():
-    report = snapshot(ROOTS + "0.5::c :- a, b.\n0.5::z. 0.2::y :- z. 0.2::y :- \\+z.").report
+    report = snapshot(ROOTS + "0.5::c :- a, b.\n0.5::z. 0.2::y :- z. 0.2::x :- y, z.").report
     assert [c.forced for c in report.clauses if c.edges] == [2, 0, 0]
 
 
@@ -90,17 +109,31 @@ def test_hundreds_of_real_causes_are_confirmed(text):
     assert (report.verdict, report.properties["faithful"]) == ("verified", "assumed")
 
 
-def test_one_fake_cause_among_hundreds_is_never_verified():
-    report = snapshot(ROOTS + MANY + "d :- a. 0.5::c :- x(I). 0.5::c :- d, \\+a.").report
-    assert report.verdict == "blocked"
-    assert "a makes no difference to c" in plain(report.explanation.reasons[0])
+def test_one_idle_cause_among_hundreds_gives_no_edge():
+    causes = edges_into_c(ROOTS + MANY + "d :- a. 0.5::c :- x(I). 0.5::c :- d, \\+a.")
+    assert causes == {f"x({n})" for n in range(300)}
 
 
-def test_an_edge_that_cannot_be_confirmed_is_not_verified(monkeypatch):
-    monkeypatch.setattr(faithfulness, "_STEPS_PER_NODE", 1)
-    report = snapshot(ROOTS + "d :- a. 0.5::c :- d, b.").report
+def test_an_edge_that_cannot_be_confirmed_is_not_verified():
+    many = "0.1::x(I) :- between(1,4000,I).\n% causelog: observed a/0, x/1\n"
+    report = snapshot(ROOTS + many + "d :- x(I), a. d :- x(I), b. 0.5::c :- d.").report
     assert (report.verdict, report.properties["faithful"]) == ("blocked", "assumed")
     assert "unknown whether every cause of c" in plain(report.explanation.reasons[0])
+
+
+def test_a_small_network_of_many_values_is_checked_exactly():
+    draw = random.Random(1)
+
+    def row(n):
+        weights = [draw.randint(5, 20) for _ in range(4)]
+        return "; ".join(
+            f"{w}/100::x{n}({v})" for v, w in enumerate([*weights, 100 - sum(weights)])
+        )
+
+    rules = [f"{row(0)}.", f"{row(1)}."]
+    for n, a, b in itertools.product(range(2, 10), range(5), range(5)):
+        rules.append(f"{row(n)} :- x{n - 2}({a}), x{n - 1}({b}).")
+    assert snapshot("\n".join(rules)).report.properties["faithful"] == "holds"
 
 
 def test_each_clause_says_whether_faithfulness_was_checked():
