@@ -1,4 +1,4 @@
-"""Checks whether data pins down the causal directions of a probabilistic logic program.
+"""Checks whether another causal direction would fit a probabilistic logic program.
 
 The names of `causelog.api` are here too. They load on first use, so this import is instant.
 """

@@ -118,7 +118,7 @@ def test_an_edge_that_cannot_be_confirmed_is_not_verified():
     many = "0.1::x(I) :- between(1,4000,I).\n% causelog: observed a/0, x/1\n"
     report = snapshot(ROOTS + many + "d :- x(I), a. d :- x(I), b. 0.5::c :- d.").report
     assert (report.verdict, report.properties["faithful"]) == ("blocked", "assumed")
-    assert "unknown whether every cause of c" in plain(report.explanation.reasons[0])
+    assert "unknown whether every cause of" in plain(report.explanation.reasons[0])
 
 
 def test_a_small_network_of_many_values_is_checked_exactly():

@@ -64,7 +64,7 @@ describe("the graph view", { skip: missing }, () => {
 
     await edge("need(c1,p)", "imp(c1,c2)").locator(".head").first().click();
     await shows(code.page.locator(".active-line-number"), /^7$/);
-    await shows(find(".details"), /reversible.*trade\.pl:7.*fits the same observations/);
+    await shows(find(".details"), /reversible.*trade\.pl:7.*gives the same distribution/);
     await counts(".edge.at-cursor", 3);
     await says("imp(c1,c2)", "0.18");
     await code.screenshot("graph-dark", { isInDocs: true });

@@ -51,7 +51,7 @@ async def test_an_edge_leads_to_its_clause_in_another_file(editor, tmp_path):
     [[place]] = [edge.clauses for edge in edges if edge.cause == "need(c1,p)"]
     assert (place.uri, place.range.start.line) == ((tmp_path / "rules.pl").as_uri(), 2)
     reasons = await tab.ask("edgeReasons", cause="need(c1,p)", effect="imp(c1,c2)")
-    assert "fits the same observations" in words(reasons.answer)
+    assert "gives the same distribution" in words(reasons.answer)
 
 
 async def test_an_intervention_gives_probabilities_with_their_trust(trade):

@@ -109,4 +109,4 @@ def test_a_search_that_is_cut_short_claims_no_rival(monkeypatch):
     clause = snapshot(FORK + rings(20)).report.clauses[1]
     explanation = " ".join(clause.explanation.reasons)
     assert clause.status == "undetermined"
-    assert "cut short" in explanation and "fits the same observations" not in explanation
+    assert "cut short" in explanation and "gives the same distribution" not in explanation

@@ -15,8 +15,8 @@ from causelog.syntax.terms import Compound, Constant, subterms
 from causelog.values import Predicate
 
 _ON_A_LOOP = {
-    LoopKind.POSITIVE: "its head lies on a cycle, where there is no causal order",
-    LoopKind.BRANCHING: "its head lies on a cycle whose direction depends on a random branch",
+    LoopKind.POSITIVE: "the effect lies on this cycle, which needs a time index to have an order",
+    LoopKind.BRANCHING: "the effect lies on this cycle, whose direction depends on a random branch",
 }
 
 

@@ -42,7 +42,7 @@ class _Command(ArgumentParser):
 def parser() -> ArgumentParser:
     root = ArgumentParser(
         prog="causelog",
-        description="Checks whether data pins down the causal directions of a ProbLog or cplint "
+        description="Checks whether another causal direction would fit a ProbLog or cplint "
         "program.",
     )
     root.add_argument("--version", action="version", version=f"causelog {__version__}")

@@ -13,21 +13,24 @@ from causelog.cli.inputs import open_program, program_paths
 from causelog.cli.machine_output import print_json, report_as_json
 from causelog.cli.sarif_output import sarif_log, sarif_results
 from causelog.cli.terminal import Terminal
+from causelog.cli.text_report import draw_report
 from causelog.diagnostics import Severity
-from causelog.explain.report import Report, Status, Verdict
-from causelog.prose import code, plain
+from causelog.explain.report import Verdict
+from causelog.prose import plain
 
 _MEETS = {
     "verified": (Verdict.VERIFIED,),
     "directions-verified": (Verdict.VERIFIED, Verdict.DIRECTIONS_VERIFIED),
 }
-_MOST_CLAUSES = 40
 
 
 def add_options(command: ArgumentParser) -> None:
     command.add_argument("paths", nargs="+", metavar="PATH", help="a program, or a folder of them")
     add_data(command)
     add_format(command, "json", "sarif")
+    command.add_argument(
+        "-v", "--verbose", action="store_true", help="also explain what needs no action"
+    )
     command.add_argument(
         "--require",
         choices=["verified", "directions-verified"],
@@ -50,7 +53,7 @@ def run(options: Namespace) -> int:
         if is_unmet or any(d.severity is Severity.ERROR for d in report.diagnostics):
             status = max(status, 1)
         if options.format == "text":
-            _draw(snapshot, report, options.require if is_unmet else None)
+            _draw(snapshot, options.verbose, options.require if is_unmet else None)
         elif options.format == "json":
             collected.append(report_as_json(snapshot))
         else:
@@ -60,29 +63,8 @@ def run(options: Namespace) -> int:
     return status
 
 
-def _draw(snapshot: Snapshot, report: Report, unmet: str | None) -> None:
+def _draw(snapshot: Snapshot, is_verbose: bool, unmet: str | None) -> None:
     terminal = Terminal(sys.stdout, snapshot.sources)
-    for diagnostic in report.diagnostics:
-        terminal.diagnostic(diagnostic)
-    claims = [c for c in report.clauses if c.has_causes and c.status is not Status.DEFINITION]
-    if len(claims) > _MOST_CLAUSES:
-        claims.sort(key=lambda clause: clause.status not in (Status.UNDETERMINED, Status.BLOCKED))
-    for clause in claims[:_MOST_CLAUSES]:
-        headline, reasons, _ = clause.explanation
-        labels = [clause.focus] if clause.focus else []
-        terminal.message(clause.status, headline, clause.span, labels, reasons)
-    if hidden := len(claims[_MOST_CLAUSES:]):
-        terminal.write(f"{hidden:,} more clauses are listed by --format json.\n")
-
-    headline, reasons, assumptions = report.explanation
-    name = terminal.prose(code(snapshot.path))
-    terminal.write(f"{name}: {terminal.word(report.verdict)}. {terminal.prose(headline)}")
-    for reason in reasons:
-        terminal.write(f"  {terminal.prose(reason)}")
-    for value in dict.fromkeys(report.properties.values()):
-        names = (key.replace("_", " ") for key, own in report.properties.items() if own == value)
-        terminal.write(f"  {value}: {', '.join(names)}")
-    for assumption in assumptions:
-        terminal.write(f"  assumes: {terminal.prose(assumption)}")
+    draw_report(terminal, snapshot, is_verbose)
     if unmet:
-        terminal.write(f"  {terminal.word('error')}: the verdict {unmet} is required")
+        terminal.write(f"{terminal.word('error')}: the verdict {unmet} is required")

@@ -5,7 +5,6 @@ import sys
 
 from causelog.analysis import Snapshot
 from causelog.diagnostics import Diagnostic
-from causelog.explain.report import Explanation
 from causelog.prose import plain
 from causelog.source import Span
 
@@ -19,7 +18,7 @@ def report_as_json(snapshot: Snapshot) -> dict[str, object]:
     return {
         "path": snapshot.path,
         "verdict": report.verdict,
-        "explanation": _text(report.explanation),
+        "explanation": str(report.explanation),
         "edges": report.edges,
         "forced": report.forced,
         "properties": report.properties,
@@ -29,7 +28,7 @@ def report_as_json(snapshot: Snapshot) -> dict[str, object]:
                 "status": clause.status,
                 "edges": clause.edges,
                 "forced": clause.forced,
-                "explanation": _text(clause.explanation),
+                "explanation": str(clause.explanation),
             }
             for clause in report.clauses
         ],
@@ -51,9 +50,3 @@ def diagnostic_as_json(snapshot: Snapshot, diagnostic: Diagnostic) -> dict[str, 
 def place(snapshot: Snapshot, span: Span) -> dict[str, object]:
     line, column = snapshot.sources[span.path].position(span.start)
     return {"path": span.path, "line": line + 1, "column": column + 1}
-
-
-def _text(explanation: Explanation) -> str:
-    headline, reasons, assumptions = explanation
-    assumed = ["Assumed:", *assumptions] if assumptions else []
-    return plain(" ".join([headline, *reasons, *assumed]))

@@ -12,7 +12,7 @@ from causelog.prose import Prose, code, counted
 _STANDING = (
     "The program has the true distribution.",
     "The true causal model is acyclic and faithful: no two effects cancel out exactly.",
-    "Every random atom was observed, and there is no hidden common cause.",
+    "Every variable is observed, and there is no hidden common cause.",
 )
 
 

@@ -64,18 +64,21 @@ def why_open(verification: Verification, edge: Edge) -> Prose:
     elif verification.symmetries.was_cut_short:
         doubt = "was not found before the search was cut short"
     else:
-        return f"{arrow(model, edge[::-1])} fits the same observations: {lack}."
+        return f"{arrow(model, edge[::-1])} gives the same distribution: {lack}."
     return f"{arrow(model, edge)} is not shown to be forced: {lack}. A symmetry {doubt}."
 
 
 def through_definitions(model: CausalModel, edge: Edge) -> Prose | None:
     passed = model.route(*edge)[1:-1]
-    named = [code(model.show(d)) for d in passed if not is_auxiliary(model.atoms.predicates[d])]
+    named = [vertex for vertex in passed if not is_auxiliary(model.atoms.predicates[vertex])]
     if not named:
         return None
-    return (
-        f"{arrow(model, edge)} passes through {listed(named)}, whose definition is taken as given."
-    )
+    way = f"{arrow(model, edge)} passes through {listed(code(model.show(v)) for v in named)}"
+    if not model.passed_through.isdisjoint(named):
+        return f"{way}. That is a function of its own causes, so the verdict is about those."
+    if model.definitions.issuperset(named):
+        return f"{way}, whose definition is taken as given."
+    return f"{way}, which nobody observed."
 
 
 def _collider(model: CausalModel, edge: Edge, other: int, clause: int | None) -> Prose:
@@ -83,7 +86,7 @@ def _collider(model: CausalModel, edge: Edge, other: int, clause: int | None) ->
     shape = code(f"{model.show(cause)} → {model.show(effect)} ← {model.show(other)}")
     sentence = (
         f"{shape} is a collider: the two causes are not linked, yet they become dependent once the "
-        "effect is known. No other direction leaves that trace in the data."
+        "effect is known. No other direction leaves that trace."
     )
     if clause is None or any(parent not in model.wiring[effect] for parent in (cause, other)):
         return sentence

@@ -83,20 +83,25 @@ class _Clauses:
         self.sentences = {
             fault: _SENTENCES[answer.value].format(fault=fault.value, reason=answer.reason)
             for fault, answer in answers.items()
+            if program.has_variables
         }
 
     def completed(self, report: ClauseReport) -> ClauseReport:
         if report.status is Status.VERIFIED:
             return self._raised(report, self._at[report.span])
-        if report.status is Status.UNEXERCISED and not self._has_database:
+        if report.status is Status.UNEXERCISED and self.sentences and not self._has_database:
             prospects = self._prospects(self._at[report.span])
             return report._replace(explanation=_extended(report.explanation, prospects))
         return report
 
     def _raised(self, report: ClauseReport, clause: Clause) -> ClauseReport:
         if missed := self._missed(clause):
+            if not self.sentences:  # Without variables, there is no other database to speak of.
+                return report
             sentence = f"This is verified for this database only. {missed}"
             return report._replace(explanation=_extended(report.explanation, [sentence]))
+        if not self.sentences:
+            return report._replace(status=Status.VERIFIED_EVERYWHERE)
         shape = "; ".join(filter(None, (cause.reason for cause in self._shapes.causes(clause))))
         proof = [f"Its shape carries this to every legal database: {shape}."]
         explanation = _extended(report.explanation, [*proof, *self.sentences.values()])
@@ -107,7 +112,7 @@ class _Clauses:
 
     def _missed(self, clause: Clause) -> Prose | None:
         if self._unproved:
-            return self.sentences[self._unproved[0]]
+            return self.sentences.get(self._unproved[0], "It is not proved.")
         if obstacle := self._shapes.obstacle(clause):
             elsewhere = line_in_words(self._sources, obstacle.span, clause.span.path)
             subject = "this clause" if obstacle.span == clause.span else elsewhere

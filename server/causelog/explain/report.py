@@ -1,10 +1,11 @@
 """What an analysis found, as plain data that every interface shows and a worker can send."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
 from causelog.diagnostics import Diagnostic, Label
-from causelog.prose import Prose
+from causelog.prose import Prose, plain
 from causelog.source import Span
 from causelog.values import Predicate
 
@@ -32,6 +33,10 @@ class Explanation(NamedTuple):
     reasons: tuple[Prose, ...] = ()
     assumptions: tuple[Prose, ...] = ()
 
+    def __str__(self) -> str:
+        assumed = ["Assumed:", *self.assumptions] if self.assumptions else []
+        return plain(" ".join([self.headline, *self.reasons, *assumed]))
+
 
 class ClauseReport(NamedTuple):
     span: Span
@@ -45,6 +50,10 @@ class ClauseReport(NamedTuple):
     """The literal that the explanation is about."""
     has_rival: bool = False
     """Whether to offer `Snapshot.rival`, which may still refuse."""
+    variable: str = ""
+    """What its head is about: a variable, or for a clause with many of them, their predicate."""
+    is_row: bool = False
+    """Whether it is one row of that variable's table."""
 
 
 class PredicateReport(NamedTuple):
@@ -65,3 +74,15 @@ class Report(NamedTuple):
     clauses: tuple[ClauseReport, ...]
     predicates: dict[Predicate, PredicateReport]
     diagnostics: tuple[Diagnostic, ...]
+
+
+def by_variable(
+    clauses: Iterable[ClauseReport], rows_only: bool = False
+) -> list[list[ClauseReport]]:
+    """Groups the clauses that say the same of one variable, or only the rows of each table."""
+    groups: dict[object, list[ClauseReport]] = {}
+    for clause in clauses:
+        is_alone = not clause.variable or (rows_only and not clause.is_row)
+        key = clause.span if is_alone else (clause.span.path, clause.variable, clause.status)
+        groups.setdefault(key, []).append(clause)
+    return list(groups.values())

@@ -1,6 +1,6 @@
 """Gives each clause its status and the program its verdict, each with an explanation."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from causelog.causal.assumptions.dead_clauses import never_applies
@@ -17,15 +17,19 @@ from causelog.explain.edge_reasons import (
     why_forced,
     why_open,
 )
+from causelog.explain.no_claims import what_a_claim_takes
 from causelog.explain.remedies import Remedies, experiments
 from causelog.explain.report import ClauseReport, Explanation, Status, Verdict
+from causelog.explain.tables import Heading, headings
 from causelog.explain.tallies import WHOLE_PROGRAM, Example, Tally, tallies_of
 from causelog.limits import Budget
+from causelog.model.causal_model import CausalModel, Edge
 from causelog.program.clauses import Clause, Role, is_auxiliary
 from causelog.program.continuous.measures import FIXED_LAW
 from causelog.program.program import Program
 from causelog.prose import Prose, code, counted, listed, placed_sentence
 from causelog.source import Sources, Span
+from causelog.values import show
 
 _REPLAY_STEPS = 8_000
 _BASE_RATE = Explanation("This clause has no random causes, so it makes no causal claim.")
@@ -65,6 +69,8 @@ class Verdicts:
         self._unreliable = {
             p: b for f in self._verification for p, b in f.blocks.predicates.items()
         }
+        self._headings: dict[int, Heading] = {}
+        self._of_tables: dict[Hashable, Explanation] = {}
         self._confounded = {i: b for f in self._verification for i, b in _confounded_clauses(f)}
         self._on_loops = {i: b for f in self._verification for i, b in f.blocks.definitions.items()}
 
@@ -73,13 +79,18 @@ class Verdicts:
         """By clause index: the user's random clauses and definitions."""
         program = self._program
         pragmas = set(program.observed.values())
-        return {
-            index: self._clause(index, clause)
+        own = {
+            index: clause
             for index, clause in enumerate(program.clauses)
             if program.can_vary(head := clause.heads[0].predicate)
             and not is_auxiliary(head)
             and clause.span not in pragmas
         }
+        self._headings = headings(self._verification[0].model, (i for i in own if own[i].body))
+        reports = {index: self._clause(index, clause) for index, clause in own.items()}
+        for index, (variable, is_row) in self._headings.items():
+            reports[index] = reports[index]._replace(variable=variable, is_row=is_row)
+        return reports
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -106,21 +117,28 @@ class Verdicts:
                 reasons = dict.fromkeys(reason for c in blocked for reason in c.explanation.reasons)
                 if self._everything:
                     reasons = {placed_sentence(*self._everything, self._sources): None}
-                return Explanation("There is no verdict for the program.", tuple(reasons)[:5])
+                return Explanation(self._extent_of_blocks(), tuple(reasons)[:5])
             case Verdict.NO_CAUSAL_CLAIMS:
-                return Explanation(
-                    "No random atom causes another on this database, so nothing was verified.",
-                    tuple(self._scope()),
-                )
+                headline = what_a_claim_takes(self.clauses.values(), self._sources)
+                return Explanation(headline, tuple(self._scope()))
             case Verdict.UNDETERMINED:
                 assert total.first_open
-                headline = f"The data leaves {total.edges - total.forced:,} of {edges} open."
+                headline = (
+                    f"{total.forced:,} of {edges} {'is' if total.forced == 1 else 'are'} forced."
+                )
                 example = _in_example(total.first_open, why_open(*total.first_open[:2]))
                 advice = with_experiments and experiments(total.first_open.verification)
                 settling = [_in_example(total.first_open, advice)] if advice else []
                 return Explanation(headline, (example, *settling, *self._scope()), assumed)
-        headline = f"The data pins down the direction of {_all(total.edges)}."
+        verb = "is" if total.edges == 1 else "are"
+        headline = f"No other direction gives this distribution: {_all(total.edges)} {verb} forced."
         return Explanation(headline, (self._assumptions.positivity(), *self._scope()), assumed)
+
+    def _extent_of_blocks(self) -> Prose:
+        claims = [clause.status for clause in self.clauses.values() if clause.edges]
+        if (judged := len(claims) - claims.count(Status.BLOCKED)) and not self._everything:
+            return f"Only {judged:,} of the {len(claims):,} clauses with edges got a verdict."
+        return "There is no verdict for the program."
 
     def _clause(self, index: int, clause: Clause) -> ClauseReport:
         program = self._program
@@ -174,44 +192,53 @@ class Verdicts:
         return all(never_applies(support, index) for support in supports)
 
     def _judged(self, index: int, clause: Clause, tally: Tally) -> ClauseReport:
-        reasons = []
         shown = tally.first_open or tally.first_forced
         assert shown
-        model = shown.verification.model
+        status, summary = Status.VERIFIED, f"{_all(tally.edges)} forced"
         if tally.first_open:
-            cause, effect = (code(model.atoms.predicates[node].name) for node in shown.edge)
-            summary = f"{tally.edges - tally.forced:,} of {counted(tally.edges, 'edge')} left open"
-            status, headline = (
-                Status.UNDETERMINED,
-                f"The data cannot show that {cause} causes {effect}.",
-            )
-            reasons.append(_in_example(shown, why_open(shown.verification, shown.edge)))
-            if not _is_continuous(shown):
-                reasons += self._remedies.prediction(shown)
-                reasons += self._remedies.advice(shown, index)
+            left = f"{tally.edges - tally.forced:,} of {counted(tally.edges, 'edge')}"
+            status, summary = Status.UNDETERMINED, f"{left} left open"
+        if self._headings[index].is_row and not self._program.has_variables:
+            key = tuple(own and own.edge for own in (tally.first_open, tally.first_forced))
+            if key not in self._of_tables:
+                self._of_tables[key] = self._why_judged(index, tally, shown)
+            explanation = self._of_tables[key]
         else:
-            summary = f"{_all(tally.edges)} forced"
-            status = Status.VERIFIED
-            headline = f"The data pins down the direction of {_all(tally.edges)} of this clause."
+            explanation = self._why_judged(index, tally, shown)
+        focus = Label(_cause_span(shown, index, clause), summary)
+        has_rival = bool(tally.first_open) and _is_reversible(shown)
+        has_rival &= shown.verification.assumptions.unknown.isdisjoint(shown.edge)
+        return ClauseReport(
+            clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
+        )
+
+    def _why_judged(self, index: int, tally: Tally, shown: Example) -> Explanation:
+        reasons, model = [], shown.verification.model
+        headline = "No other direction gives this distribution."
+        if tally.first_open:
+            cause, effect = _names(model, shown.edge)
+            headline = f"Nothing shows that {cause} causes {effect}."
+            reasons.append(_in_example(shown, why_open(shown.verification, shown.edge)))
+            if _is_reversible(shown):
+                headline = f"{effect} could just as well cause {cause}."
+            if _is_reversible(shown) and not _is_continuous(shown):
+                reasons += self._remedies.prediction(shown)
+                reasons += (
+                    self._remedies.advice(shown, index) if self._program.has_variables else ()
+                )
         if forced := tally.first_forced:
             reasons.append(_in_example(forced, why_forced(forced.verification, forced.edge, index)))
         if passage := through_definitions(model, shown.edge):
             reasons.append(passage)
-        reasons += branch_causes(model, index)
+        reasons += (
+            () if self._headings[index].is_row and model.members else branch_causes(model, index)
+        )
         if self._program.databases[0].name is not None:
             exercising = counted(tally.exercised_in, "mega-example")
             reasons.append(
                 f"It is verified in {tally.verified_in:,} of the {exercising} exercising it."
             )
-        explanation = Explanation(headline, (*reasons, *self._scope()), self._assumptions.of(index))
-        focus = Label(_cause_span(shown, index, clause), summary)
-        has_rival = bool(tally.first_open) and not why_no_rival(shown.verification)
-        if orientation := shown.verification.orientation:
-            has_rival &= shown.edge[1] not in orientation.withheld
-        has_rival &= shown.verification.assumptions.unknown.isdisjoint(shown.edge)
-        return ClauseReport(
-            clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
-        )
+        return Explanation(headline, (*reasons, *self._scope()), self._assumptions.of(index))
 
     def _why_assumed(self, tally: Tally | None) -> Iterator[Prose]:
         assert tally and tally.first_assumed
@@ -244,6 +271,24 @@ def _confounded_clauses(verification: Verification) -> Iterator[tuple[int, Block
                 yield from ((instance.clause, block) for instance in model.instances_of(node))
 
 
+def _is_reversible(example: Example) -> bool:
+    """Whether an open edge is known to fit the other way round."""
+    orientation = example.verification.orientation
+    is_withheld = not orientation or example.edge[1] in orientation.withheld
+    return not is_withheld and not why_no_rival(example.verification)
+
+
+def _names(model: CausalModel, edge: Edge) -> list[Prose]:
+    """Predicates speak for all their atoms, unless that would leave the two ends alike."""
+    names = [show(model.atoms.predicates[node].name) for node in edge]
+    has_one_predicate = all(
+        len({model.atoms.predicates[a] for a in model.atoms_of(n)}) == 1 for n in edge
+    )
+    return list(
+        map(code, names if names[0] != names[1] and has_one_predicate else map(model.show, edge))
+    )
+
+
 def _is_continuous(example: Example) -> bool:
     return example.edge[1] in example.verification.continuous.affected
 
@@ -259,5 +304,6 @@ def _in_example(example: Example, text: Prose) -> Prose:
 
 def _cause_span(example: Example, index: int, clause: Clause) -> Span:
     model = example.verification.model
-    links = model.links(*model.route(*example.edge)[-2:])
-    return next((link.literal.span for link in links if link.instance.clause == index), clause.span)
+    *_, cause, effect = model.route(*example.edge)
+    links = model.links(cause, effect, index)
+    return next((link.literal.span for link in links), clause.span)

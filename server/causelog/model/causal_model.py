@@ -328,13 +328,19 @@ class CausalModel:
 
     # The text behind an edge
 
-    def links(self, cause: Node, effect: Node) -> Iterator[Link]:
-        """What gives an edge of the wiring."""
-        for atom in self.atoms_of(effect):
-            for instance in self.instances_of(atom):
-                for ground in instance.causes:
-                    if self.node_of(atom_of(ground)) == cause:
-                        yield Link(instance, ground, self._written_as(instance, ground))
+    def links(self, cause: Node, effect: Node, clause: int | None = None) -> Iterator[Link]:
+        """What gives an edge of the wiring, in one clause if that is named."""
+        atoms = self.atoms_of(effect)
+        instances: Iterable[Instance] = chain.from_iterable(map(self.instances_of, atoms))
+        if clause is not None:
+            own = self.instances.of_clause(clause)
+            if own.stop - own.start <= len(atoms):  # A row of a table has one for each value.
+                instances = map(self.instances.__getitem__, range(own.start, own.stop))
+            instances = (i for i in instances if i.clause == clause and atom_of(i.head) in atoms)
+        for instance in instances:
+            for ground in instance.causes:
+                if self.node_of(atom_of(ground)) == cause:
+                    yield Link(instance, ground, self._written_as(instance, ground))
 
     def links_along(self, edges: Iterable[Edge]) -> list[Link]:
         """One for each step of each edge's route."""

@@ -15,7 +15,7 @@ from causelog.program.databases import Database
 from causelog.program.declarations import Signature, predicate_indicator
 from causelog.program.engines import Engine
 from causelog.program.modes import Builtin
-from causelog.program.patterns import Pattern, named_constants
+from causelog.program.patterns import Pattern, are_ground, named_constants
 from causelog.program.questions import Question
 from causelog.program.sections import Written
 from causelog.program.sorts import Sorts
@@ -143,6 +143,15 @@ class Program:
             )
             for stratum in self.unstratified
         ]
+
+    @cached_property
+    def has_variables(self) -> bool:
+        """Whether some clause has a variable or a condition, so that the database can matter."""
+        return any(
+            not are_ground(clause.patterns())
+            or not all(self.can_vary(literal.predicate) for literal in clause.body)
+            for clause in self.clauses
+        )
 
     @cached_property
     def may_contradict(self) -> bool:

@@ -7,7 +7,7 @@ from causelog.model.atoms import atom_of
 from causelog.model.instances import Instance
 
 _STEPS = 100_000
-_MOST_SEARCHED_ROWS = 32
+_MOST_SEARCHED_ROWS = 8
 """A larger table lists every combination on purpose, so its rows are only read as they stand."""
 
 
@@ -23,11 +23,10 @@ def never_applies(support: Support, clause: int) -> bool:
 
 def _applies(support: Support, instance: Instance, effort: Effort) -> bool:
     model = support.model
+    node = model.node_of(atom_of(instance.head))
+    if node in model.members and len(model.instances_of(node)) > _MOST_SEARCHED_ROWS:
+        return True
     nodes = dict.fromkeys(model.node_of(atom_of(cause)) for cause in instance.causes)
     derived = model.definitions, model.reduction.certain
     is_direct = len(nodes) == len(instance.causes) and all(map(nodes.keys().isdisjoint, derived))
-    if is_direct and not support.tied(nodes):
-        return True
-    if len(model.instances_of(atom_of(instance.head))) > _MOST_SEARCHED_ROWS and model.members:
-        return True
-    return support.runs.can_hold(instance.causes, effort)
+    return (is_direct and not support.tied(nodes)) or support.runs.can_hold(instance.causes, effort)

@@ -9,7 +9,7 @@ from causelog.explain.checks.witnesses import chain, link_labels
 from causelog.model.atoms import atom_of
 from causelog.model.causal_model import CausalModel
 from causelog.program.clauses import is_auxiliary
-from causelog.prose import counted
+from causelog.prose import code, counted
 
 CYCLE = Check("cycle", Severity.WARNING)
 NEGATIVE_CYCLE = Check("negative-cycle", Severity.ERROR)
@@ -19,8 +19,8 @@ _WORDING = {
     LoopKind.POSITIVE: (
         CYCLE,
         "these atoms cause each other",
-        "ProbLog accepts this, but there is no causal order, so this part of the graph gets no "
-        "verdict. A time index or a one-way relation would break the cycle.",
+        "ProbLog accepts this, but there is no causal order, so the clauses for these atoms get no "
+        f"verdict. A time index would break the cycle, as in {code('a(T) :- S is T-1, b(S).')}",
     ),
     LoopKind.NEGATIVE: (
         NEGATIVE_CYCLE,

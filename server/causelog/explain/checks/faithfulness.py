@@ -15,9 +15,7 @@ _WHY = {
     Flaw.FIXED_CAUSE: "No data can tell an atom's part from the part of the atoms that fix it.",
     Flaw.INDEPENDENCE: "The graph connects them, but the probabilities hide that connection.",
 }
-_CONSEQUENCE = (
-    "Directions are read from dependences in the data, so this part of the graph gets no verdict."
-)
+_CONSEQUENCE = "Directions are read from dependences, so this part of the graph gets no verdict."
 
 
 def faithfulness_diagnostics(verification: Verification) -> Iterator[Diagnostic]:
