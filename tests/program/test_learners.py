@@ -37,19 +37,18 @@ def with_data(text, data):
 
 
 @pytest.mark.parametrize(
-    ("data", "status", "words"),
+    ("data", "status"),
     [
-        (patients(400, flu_causes_both), "blocked", "failed a chi-squared"),
-        (patients(400, both_cause_flu), "verified", "passed a chi-squared"),
-        (patients(30, both_cause_flu), "blocked", "cannot be tested on 30"),
-        (patients(400, lambda draw: ["flu"]), "blocked", "cannot be tested"),
+        (patients(600, flu_causes_both), "inconclusive"),
+        (patients(600, both_cause_flu), "verified"),
+        (patients(30, both_cause_flu), "inconclusive"),
+        (patients(400, lambda draw: ["flu", "fever", "cough"]), "inconclusive"),
+        (HEADER, "blocked"),
     ],
-    ids=["backwards", "forwards", "few", "constant"],
+    ids=["backwards", "forwards", "few", "constant", "none"],
 )
-def test_a_collider_of_observed_causes_needs_a_passed_test(data, status, words):
-    clause = with_data(FLU, data).report.clauses[0]
-    assert clause.status == status
-    assert words in " ".join(clause.explanation.reasons + clause.explanation.assumptions)
+def test_a_collider_of_observed_causes_needs_the_support_of_the_data(data, status):
+    assert with_data(FLU, data).report.clauses[0].status == status
 
 
 FRIENDS = "[(smokes(A):0.4;'':0.6:-friend(A,B),stress(B)),(stress(A):0.2;'':0.8:-true)].\n"

@@ -5,6 +5,7 @@ import random
 import pytest
 from problog.learning.lfi import read_examples
 
+from causelog.fitting.observations import MISSING, state_of
 from causelog.values import show_atom
 from support import causelog, codes, seeds, snapshot
 
@@ -44,80 +45,50 @@ def test_they_are_read_as_problog_reads_them(seed, tmp_path):
     assert ours == list(filter(None, theirs))
 
 
+def runs(count, blank=()):
+    draw = random.Random(0)
+    for _ in range(count):
+        a, b = draw.random() < 0.5, draw.random() < 0.4
+        c = (a and draw.random() < 0.6) or (b and draw.random() < 0.3)
+        truths = {"a": str(a), "b": str(b), "c": str(c)} | dict.fromkeys(blank, "none")
+        yield "".join(f"evidence({atom},{truth.lower()}).\n" for atom, truth in truths.items())
+
+
 @pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
-def test_one_complete_example_is_enough(mark, ending):
-    text = f"{mark}---\nevidence(a).\n---\n{FULL}".replace("\n", ending)
+def test_examples_are_the_rows_that_decide(mark, ending):
+    text = "---\n".join([mark, "evidence(a).\n", *runs(600)]).replace("\n", ending)
     report = with_examples(COLLIDER, text).report
     assert (report.verdict, report.diagnostics) == ("verified", ())
 
 
-@pytest.mark.parametrize(
-    ("examples", "lacking"),
-    [
-        (["evidence(a). evidence(c).\n", "evidence(c).\n"], "b"),
-        (["evidence(a). evidence(c).\n", "evidence(b). evidence(c).\n"], "b"),
-        (["evidence(a). evidence(b). evidence(c,none).\n", ""], "c"),
-    ],
-    ids=["never", "never together", "none"],
-)
-def test_a_part_that_no_example_shows_in_full_is_blocked(examples, lacking):
-    program = with_examples(COLLIDER, *examples)
-    assert program.report.verdict == "blocked"
-    assert f"the fullest lacks {lacking}." in reasons(program)
+def test_one_example_verifies_nothing():
+    assert with_examples(COLLIDER, FULL, "").report.verdict == "inconclusive"
 
 
-def test_a_hidden_part_leaves_the_others_standing():
-    report = with_examples(COLLIDER + "0.5::d. 0.5::e :- d. 0.5::alone.", FULL, "").report
-    assert [c.status == "blocked" for c in report.clauses if c.has_causes] == [False, False, True]
+def test_causes_that_no_example_shows_together_are_not_taken_for_false():
+    program = with_examples(COLLIDER, *runs(300, blank="a"), *runs(300, blank="b"))
+    assert program.report.verdict == "inconclusive"
+    assert "no row observes all the variables" in reasons(program)
 
 
-def test_noise_and_definitions_need_not_be_observed():
-    text = "0.5::a. 0.4::b. 0.6::u. 0.3::c :- b. seen :- a. c :- seen, u."
-    assert with_examples(text, FULL, "").report.verdict == "verified"
-    assert with_examples("% causelog: noise u/0\n" + text, FULL, "").report.verdict == "verified"
+def test_a_variable_that_no_example_shows_is_hidden():
+    model = with_examples(COLLIDER, *runs(5, blank="b")).examination.examined[0].verification.model
+    assert list(map(model.show, model.hidden)) == ["b"]
 
 
 @pytest.mark.parametrize(
-    ("shown", "is_blocked"),
+    ("shown", "state"),
     [
-        ("evidence(a).", False),
-        ("evidence(\\+a). evidence(\\+z).", False),
-        ("evidence(\\+a).", True),
+        ("evidence(z).", "z"),
+        ("evidence(\\+a). evidence(\\+z).", "(none)"),
+        ("evidence(\\+a).", None),
     ],
 )
-def test_a_disjunction_is_observed_once_its_value_is_known(shown, is_blocked):
-    text = "0.5::a; 0.2::z. 0.4::b. 0.6::c :- a. 0.3::c :- b."
-    report = with_examples(text, shown + " evidence(b). evidence(c).\n", "").report
-    assert (report.verdict == "blocked") == is_blocked
-
-
-def test_a_continuous_variable_counts_as_hidden():
-    text = "a:0.5. b:0.4. x(X):gaussian(X,0,1) :- a. c:0.5 :- b, x(X), X > 0."
-    assert "the fullest lacks x." in reasons(with_examples(text, FULL, ""))
-
-
-def test_individuals_of_different_examples_make_no_symmetry():
-    text = "0.5::storm. 0.7::late(T) :- storm."
-    first, second = (f"evidence(storm). evidence(late({train})).\n" for train in ("t1", "t2"))
-    assert with_examples(text, first, first).report.verdict == "undetermined"
-    assert with_examples(text, first, second).report.verdict == "blocked"
-    assert with_examples(text, first + second, first).report.verdict == "verified"
-
-
-@pytest.mark.parametrize(
-    ("copies", "hides", "words"),
-    [(False, False, "passed"), (True, False, "failed"), (True, True, "cannot be tested on 1 ")],
-)
-def test_the_independence_test_takes_no_hidden_atom_for_false(copies, hides, words):
-    draw, examples = random.Random(0), [FULL]
-    for _ in range(400):
-        a = draw.choice(["true", "false"])
-        b = "none" if hides else a if copies else draw.choice(["true", "false"])
-        examples.append(f"evidence(a,{a}). evidence(b,{b}).\n")
-    text = "% causelog: random a/0, b/0\n0.6::c :- a.\n0.3::c :- b.\n"
-    clause = with_examples(text, *examples).report.clauses[0]
-    assert (clause.status == "blocked") == copies
-    assert words in " ".join(clause.explanation.reasons + clause.explanation.assumptions)
+def test_a_disjunction_is_observed_once_its_value_is_known(shown, state):
+    program = with_examples("0.5::a; 0.2::z.", shown + "\n", "")
+    model, (matched,) = program.examination.examined[0].verification.model, program.matched
+    (cell,) = matched.observations.column(model.nodes[0]).tolist()
+    assert state == (None if cell == MISSING else model.show_state(model.nodes[0], state_of(cell)))
 
 
 @pytest.mark.parametrize(

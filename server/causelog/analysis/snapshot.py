@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from causelog.analysis.disk import overlaid
+from causelog.analysis.evidence import STILL_WEIGHING, Weighing, weigh_observations
 from causelog.analysis.levels import Levels
 from causelog.analysis.rivalry import Refusal, Rivalry
 from causelog.analysis.settings import Settings, find_settings
 from causelog.analysis.tables import read_tables
-from causelog.causal.examination import Examination, examine
+from causelog.causal.examination import Examination, examine, has_observations
 from causelog.causal.rivals.drafts import Draft
 from causelog.causal.rivals.rival import Rival
 from causelog.causal.verification import Verification
@@ -18,11 +19,13 @@ from causelog.explain.checks.ground import ground_diagnostics
 from causelog.explain.checks.static import static_diagnostics
 from causelog.explain.continuous import with_values
 from causelog.explain.everywhere import on_every_database
+from causelog.explain.evidence import without_evidence
 from causelog.explain.predicates import predicate_reports
 from causelog.explain.properties import properties_of
 from causelog.explain.report import Report
 from causelog.explain.tallies import WHOLE_PROGRAM
 from causelog.explain.verdicts import Verdicts
+from causelog.fitting.evidence.memory import ContestMemory
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding
 from causelog.lifted.answers import RuleAnswers
@@ -64,6 +67,7 @@ class Snapshot:
         earlier = vars(previous).get("files") if previous else None
         self._parsed = {f.parsed.source.path: f.parsed for f in earlier.loaded} if earlier else {}
         self._rule_answers: RuleAnswers = previous._rule_answers if previous else RuleAnswers()
+        self._contests: ContestMemory = previous._contests if previous else ContestMemory()
         self._groundings: list[Grounding] = previous._groundings if previous else []
 
     @cached_property
@@ -115,22 +119,35 @@ class Snapshot:
     @cached_property
     def matched(self) -> tuple[Matched, ...]:
         """The observations of each examined model, or nothing if the program has none."""
-        if not self.program.tables and not self.program.observed_by_facts:
+        if not has_observations(self.program):
             return ()
         from causelog.fitting.matching import match_observations
 
         with collector_paused():
             return tuple(match_observations(v.model, same) for v, same in self.examination.examined)
 
+    @cached_property
+    def weighing(self) -> Weighing:
+        """What the observations say about each examined model."""
+        if not has_observations(self.program):
+            return Weighing(())
+        limits = self.settings.limits
+        with collector_paused():
+            return weigh_observations(
+                self.examination, self.matched, self._contests, limits, self.watcher
+            )
+
     def reports(self) -> Iterator[Report]:
         """Ever more complete reports. Each is safe to show."""
-        yield self._on_this_database
+        early = self._on_this_database
+        yield without_evidence(early, STILL_WEIGHING) if has_observations(self.program) else early
         yield self.report
 
     @cached_property
     def report(self) -> Report:
         report = self._on_this_database
         report = report._replace(explanation=self._verdicts.explanation(with_experiments=True))
+        report = self.weighing.completed(report, self.sources, self._presented)
         if self.program.passes_values:  # Then the rules alone do not show which edges there are.
             return report
         budget = self._budget()

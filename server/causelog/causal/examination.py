@@ -1,14 +1,14 @@
 """Grounds and verifies a program on each of its databases."""
 
 from collections.abc import Hashable
+from itertools import product
 from typing import NamedTuple
 
-from causelog.causal.independence import IndependenceTest, independence_tests
 from causelog.causal.verification import Verification, verify
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding, ground, with_graph
 from causelog.grounding.reuse import carried_over, grounds_alike
-from causelog.limits import Budget, Limits, OverBudget, Watcher
+from causelog.limits import Budget, Limits, Watcher
 from causelog.program.databases import Database
 from causelog.program.program import Program
 from causelog.values import Predicate
@@ -26,7 +26,6 @@ class Examined(NamedTuple):
 
 class Examination(NamedTuple):
     examined: list[Examined]
-    tests: dict[tuple[Predicate, Predicate], IndependenceTest]
 
     def of_example(self, name: str | None) -> Verification | None:
         """Without a name, those of the first database."""
@@ -68,10 +67,9 @@ def examine(
     watcher.progress("Checking directions")
     instances = sum(len(grounding.model.unpruned) for grounding, _ in grounded)
     budget = budget.leftover(instances / _INSTANCES_PER_SECOND)
-    tests = _tests(program, grounded, budget)
-    doubted = {way for (a, b), test in tests.items() if not test.passed for way in ((a, b), (b, a))}
+    doubted = _maybe_dependent(program)
     examined = [Examined(verify(g, doubted, budget), same) for g, same in grounded]
-    return Examination(examined, tests)
+    return Examination(examined)
 
 
 def alike_databases(program: Program) -> list[list[Database]]:
@@ -91,17 +89,19 @@ def _can_reuse(earlier: list[Grounding], program: Program, limits: Limits) -> bo
     )
 
 
-def _tests(
-    program: Program, grounded: list[tuple[Grounding, list[Database]]], budget: Budget
-) -> dict[tuple[Predicate, Predicate], IndependenceTest]:
-    """A pair that was not tested counts as one with too little data."""
-    observed = program.observed
-    tests = {(a, b): IndependenceTest(0, None) for a in observed for b in observed if a <= b}
-    try:
-        graphs = ((d, grounding.model) for grounding, same in grounded for d in same)
-        return tests | independence_tests(graphs, budget) if observed else tests
-    except OverBudget:
-        return tests
+def has_observations(program: Program) -> bool:
+    return bool(program.tables or program.observed_by_facts)
+
+
+def _maybe_dependent(program: Program) -> set[tuple[Predicate, Predicate]]:
+    """No learner checks that the atoms of a `random` pragma are independent of anything.
+
+    With observations, the evidence for each edge takes the place of this doubt.
+    """
+    if not program.observed or has_observations(program):
+        return set()
+    pairs = product(program.dependants(program.observed), filter(program.can_vary, program.roles))
+    return {way for pair in pairs for way in (pair, pair[::-1])}
 
 
 def _content(database: Database) -> Hashable:

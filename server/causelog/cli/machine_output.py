@@ -29,6 +29,7 @@ def report_as_json(snapshot: Snapshot) -> dict[str, object]:
                 "edges": clause.edges,
                 "forced": clause.forced,
                 "explanation": str(clause.explanation),
+                "evidence": clause.evidence,
             }
             for clause in report.clauses
         ],

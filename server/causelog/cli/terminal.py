@@ -11,8 +11,8 @@ from causelog.prose import Prose, pieces
 from causelog.source import Sources, Span
 
 _COLOURS = {
-    "red": ("error",),
-    "yellow": ("warning", "undetermined", "unverified"),
+    "red": ("error", "contradicted"),
+    "yellow": ("warning", "undetermined", "inconclusive", "unverified"),
     "green": ("verified", "verified-everywhere", "directions-verified"),
     "magenta": ("blocked",),
 }

@@ -9,6 +9,7 @@ from causelog.explain.report import ClauseReport, Status, by_variable
 from causelog.prose import Prose, code, counted, listed
 
 _SETTLED = Status.VERIFIED, Status.VERIFIED_EVERYWHERE, Status.UNEXERCISED
+_URGENCY = Status.CONTRADICTED, Status.BLOCKED, Status.UNDETERMINED, Status.INCONCLUSIVE, *_SETTLED
 _MOST_VARIABLES = 10
 _NO_DATA = (
     f"No data was read, so this assumes that the program has the true distribution. "
@@ -18,9 +19,9 @@ _NO_DATA = (
 
 def draw_report(terminal: Terminal, snapshot: Snapshot, is_verbose: bool) -> None:
     report = snapshot.report
-    claims = (c for c in report.clauses if c.has_causes and c.status is not Status.DEFINITION)
+    claims = (c for c in report.clauses if c.has_causes and c.status in _URGENCY)
     groups = by_variable(claims, rows_only=is_verbose)
-    groups.sort(key=lambda group: group[0].status in _SETTLED)
+    groups.sort(key=lambda group: _URGENCY.index(group[0].status))
     pressing = [group for group in groups if group[0].status not in _SETTLED]
     shown = groups if is_verbose else pressing[:_MOST_VARIABLES]
     grave = Severity.ERROR, Severity.WARNING

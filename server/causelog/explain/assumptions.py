@@ -1,13 +1,11 @@
 """Says what a verdict still assumes, and which assumptions were checked."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 from causelog.causal.assumptions.faithfulness import CONTINUOUS, Faithfulness
 from causelog.causal.examination import Examination
-from causelog.causal.independence import MIN_PAIRS, IndependenceTest
 from causelog.explain.tallies import WHOLE_PROGRAM
-from causelog.prose import Prose, code, counted
+from causelog.prose import Prose
 
 _STANDING = (
     "The program has the true distribution.",
@@ -19,7 +17,6 @@ _STANDING = (
 class Assumptions:
     def __init__(self, examination: Examination) -> None:
         self._verification = [examined.verification for examined in examination.examined]
-        self._tests = examination.tests
 
     def of(self, clause: int) -> tuple[Prose, ...]:
         """For a clause index or `WHOLE_PROGRAM`."""
@@ -37,7 +34,7 @@ class Assumptions:
             )
         else:
             faithful = "The program is faithful to its own graph. This was checked exactly."
-        return (*_STANDING, faithful, *self._passed_tests)
+        return (*_STANDING, faithful)
 
     @cached_property
     def _doubts(self) -> list[tuple[Faithfulness, dict[int, Prose]]]:
@@ -55,27 +52,3 @@ class Assumptions:
         is_failure, reason = max(shortfalls, key=lambda shortfall: shortfall.is_failure)
         outcome = "fails" if is_failure else "is unknown"
         return f"Rivals may still disagree on some interventions. Positivity {outcome}: {reason}."
-
-    def failed_tests(self) -> Iterator[Prose]:
-        for (first, second), test in self._tests.items():
-            if not test.passed and (test.pairs or not any(t.pairs for t in self._tests.values())):
-                yield _test_result(code(first), code(second), test)
-
-    @cached_property
-    def _passed_tests(self) -> list[Prose]:
-        tests = self._tests.items()
-        return [_test_result(code(a), code(b), test) for (a, b), test in tests if test.passed]
-
-
-def _test_result(first: Prose, second: Prose, test: IndependenceTest) -> Prose:
-    subject = f"The atoms of {first}" if first == second else f"{first} and {second}"
-    pairs = counted(test.pairs, "observed pair")
-    if test.p_value is None:
-        return (
-            f"{subject} cannot be tested on {pairs}: a chi-squared test needs {MIN_PAIRS}, with "
-            "both values common."
-        )
-    outcome = "passed" if test.passed else "failed"
-    return (
-        f"{subject} {outcome} a chi-squared independence test on {pairs} (p = {test.p_value:.2g})."
-    )

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from causelog.diagnostics import Diagnostic, Label
+from causelog.diagnostics import Diagnostic, Fix, Label
+from causelog.fitting.evidence.findings import Evidence
 from causelog.prose import Prose, plain
 from causelog.source import Span
 from causelog.values import Predicate
@@ -14,6 +15,8 @@ class Status(StrEnum):
     VERIFIED_EVERYWHERE = "verified-everywhere"
     VERIFIED = "verified"
     UNDETERMINED = "undetermined"
+    INCONCLUSIVE = "inconclusive"
+    CONTRADICTED = "contradicted"
     UNEXERCISED = "unexercised"
     BASE_RATE = "base-rate"
     DEFINITION = "definition"
@@ -24,6 +27,8 @@ class Verdict(StrEnum):
     VERIFIED = "verified"
     DIRECTIONS_VERIFIED = "directions-verified"
     UNDETERMINED = "undetermined"
+    INCONCLUSIVE = "inconclusive"
+    CONTRADICTED = "contradicted"
     BLOCKED = "blocked"
     NO_CAUSAL_CLAIMS = "no-causal-claims"
 
@@ -54,6 +59,9 @@ class ClauseReport(NamedTuple):
     """What its head is about: a variable, or for a clause with many of them, their predicate."""
     is_row: bool = False
     """Whether it is one row of that variable's table."""
+    evidence: Evidence = Evidence.NONE
+    """The worst that the observations give one of its edges."""
+    fixes: tuple[Fix, ...] = ()
 
 
 class PredicateReport(NamedTuple):

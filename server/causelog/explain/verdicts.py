@@ -244,10 +244,10 @@ class Verdicts:
         assert tally and tally.first_assumed
         verification, edge, _ = tally.first_assumed
         yield (
-            f"{arrow(verification.model, edge)} is only forced if the observed causes are "
-            "independent of each other, which no learner checks."
+            f"{arrow(verification.model, edge)} is only forced if the observed atoms are "
+            "independent of the other causes, which no learner checks."
         )
-        yield from self._assumptions.failed_tests()
+        yield "Give the program observations, and the data decides."
 
     def _scope(self) -> Iterator[Prose]:
         if on_demand := self._on_demand:

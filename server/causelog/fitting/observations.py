@@ -74,6 +74,13 @@ class Observations:
         rows = self.interventions.get(node)
         return np.ones(len(self), np.bool_) if rows is None else ~rows
 
+    def runs_with(self, node: Node, state: int, given: Mapping[Node, int]) -> float:
+        """How often the variable took this state by itself, while others had theirs."""
+        rows = self.left_alone(node)
+        for variable, own in (node, state), *given.items():
+            rows &= self.column(variable) == code_of(own)
+        return float(self.counts[rows].sum())
+
     def describe_row(self, row: int) -> Prose:
         origin, number = self.places[row].tolist()
         name, unit = self.origins[origin]

@@ -211,7 +211,14 @@ class CausalModel:
         declared = self.atoms.of(map(self.program.as_node, self.program.hidden))
         shared = (coin for coin, fed in self.reduction.fed_by_noise.items() if len(fed) > 1)
         atoms = (declared | self._also_hidden) - self.constants.keys() - self.noise_atoms
-        return {*map(self.node_of, atoms), *shared}
+        return {*map(self.node_of, atoms), *shared, *self._without_column()}
+
+    def _without_column(self) -> Iterator[Node]:
+        coverage = self.program.coverage
+        for node in self.nodes if coverage else ():
+            names = self.show(node), *map(self.atoms.show, self.atoms_of(node))
+            if coverage and not any(map(coverage.observes, names)):
+                yield node
 
     # Graphs
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from causelog.fitting.structure.equivalence import compelled
-from causelog.fitting.structure.masks import Dag, edges_of, members
+from causelog.fitting.structure.masks import Dag, Mask, edges_of, members
 from causelog.fitting.structure.search import AROUND, TIE, UPSTREAM, Families, GraphSearch
 
 _MOST_ROUNDS = 5
@@ -44,11 +44,16 @@ class Margins:
             self._families = self._settled(self._families, _changed(before, self._families))
         self.best = _scored(search, self._families)
         self._margins = self._margins_of_best(rivals)
+        self._having: dict[tuple[Mask, int], ScoredGraph] = {}
 
     def of(self, cause: int, effect: int) -> Margin:
-        if (cause, effect) not in self._margins:
-            self._margins[cause, effect] = Margin(self._best_with(cause, effect), self.best)
-        return self._margins[cause, effect]
+        return self._margins.get((cause, effect)) or self.of_all(1 << cause, effect)
+
+    def of_all(self, causes: Mask, effect: int) -> Margin:
+        """For edges that the best graph lacks: the best graph with all of them, against it."""
+        if (causes, effect) not in self._having:
+            self._having[causes, effect] = self._best_with(causes, effect)
+        return Margin(self._having[causes, effect], self.best)
 
     def of_link(self, first: int, second: int) -> float:
         """How much worse the best graph is that has no edge between the two, either way."""
@@ -96,16 +101,17 @@ class Margins:
             left = [edge for edge in left if edge not in margins]
         return margins
 
-    def _best_with(self, cause: int, effect: int) -> ScoredGraph:
+    def _best_with(self, causes: Mask, effect: int) -> ScoredGraph:
         """Its score is at most the best one's: an edge that the best graph lacks wins nothing."""
         search, space = self._search.copy(), self._space
         turned = list(self.best.graph)
-        turned[effect] |= 1 << cause
-        turned[cause] &= ~(1 << effect)
-        orbit = space.orbit_of[effect]
-        search.candidates.add_near(tuple(turned), [space.orbit_of[cause], orbit])
-        search.candidates.add(orbit, [space.carried(1 << cause, effect, space.orbits[orbit][0])])
-        found = (search.best_with(self._families, cause, effect, steps) for steps in self._steps)
+        turned[effect] |= causes
+        for cause in members(causes):
+            turned[cause] &= ~(1 << effect)
+        orbit, *others = (space.orbit_of[variable] for variable in (effect, *members(causes)))
+        search.candidates.add_near(tuple(turned), [*others, orbit])
+        search.candidates.add(orbit, [space.carried(causes, effect, space.orbits[orbit][0])])
+        found = (search.best_with(self._families, causes, effect, steps) for steps in self._steps)
         if (best := max(filter(None, found), key=search.total, default=None)) is None:
             return self.best
         having = _scored(search, best)

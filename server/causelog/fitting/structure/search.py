@@ -76,15 +76,17 @@ class GraphSearch:
 
     def best_without(self, graph: Families, cause: int, effect: int, steps: Steps) -> Families:
         """The best graph near this one that lacks the edge."""
-        return self._constrained(graph, cause, effect, False, steps) or graph
+        return self._constrained(graph, 1 << cause, effect, False, steps) or graph
 
-    def best_with(self, graph: Families, cause: int, effect: int, steps: Steps) -> Families | None:
-        return self._constrained(graph, cause, effect, True, steps)
+    def best_with(
+        self, graph: Families, causes: Mask, effect: int, steps: Steps
+    ) -> Families | None:
+        return self._constrained(graph, causes, effect, True, steps)
 
     def best_apart(self, graph: Families, first: int, second: int) -> Families | None:
         """The best graph near this one with no edge between the two."""
         found = (
-            self._constrained(graph, cause, effect, False, AROUND, keeps_order=True)
+            self._constrained(graph, 1 << cause, effect, False, AROUND, keeps_order=True)
             for cause, effect in ((first, second), (second, first))
         )
         return max(filter(None, found), key=self.total, default=None)
@@ -120,17 +122,18 @@ class GraphSearch:
     def _constrained(
         self,
         graph: Families,
-        cause: int,
+        causes: Mask,
         effect: int,
-        has_edge: bool,
+        has_edges: bool,
         steps: Steps,
         keeps_order: bool = False,
     ) -> Families | None:
-        source, target = self.space.orbit_of[cause], self.space.orbit_of[effect]
-        edge = self.space.carried(1 << cause, effect, self.space.orbits[target][0])
-        orbits = self.around(graph, [source, target], steps, _LARGE)
-        among = np.array([bool(own & edge) == has_edge for own in self._choices(target).parents])
-        after = 1 << orbits.index(source) if keeps_order else 0
+        sources, target = members(self._orbits_in(causes)), self.space.orbit_of[effect]
+        edges = self.space.carried(causes, effect, self.space.orbits[target][0])
+        orbits = self.around(graph, [*sources[: _LARGE - 1], target], steps, _LARGE)
+        options = self._choices(target).parents
+        among = np.array([own & edges == edges for own in options]) == has_edges
+        after = mask_of(map(orbits.index, sources)) if keeps_order else 0
         chosen = self._window(graph, orbits).best_with(orbits.index(target), among, after)
         return None if chosen is None else _replaced(graph, orbits, chosen)
 
