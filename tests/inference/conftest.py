@@ -1,12 +1,14 @@
 import pytest
 
-from causelog.inference import diagrams, exact, loops
+from causelog.inference import compiled_model, diagrams, exact, loops
 
 
-@pytest.fixture(params=["default", "elimination", "diagrams"])
+@pytest.fixture(params=["default", "tables", "elimination", "diagrams"])
 def engine(request, monkeypatch):
     """Small programs would otherwise only ever reach the truth tables."""
-    if request.param != "default":
+    if request.param == "tables":
+        monkeypatch.setattr(compiled_model.CompiledModel, "is_tabular", lambda *_: True)
+    elif request.param != "default":
         monkeypatch.setattr(diagrams, "_MOST_TABULATED_COINS", -1)
     if request.param == "diagrams":
         monkeypatch.setattr(exact, "_by_elimination", lambda *_: None)

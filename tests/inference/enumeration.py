@@ -45,6 +45,13 @@ def random_literals(draw, atoms, most):
     return {atom: draw.random() < 0.6 for atom in draw.sample(atoms, draw.randint(0, most))}
 
 
+def random_settings(draw, atoms, rules, most):
+    """Setting a head of a disjunction may set the others, which `test_variables.py` covers."""
+    heads = {head for rule in rules if rule.heads[1:] for head, _ in rule.heads}
+    free = [atom for atom in atoms if atom not in heads]
+    return random_literals(draw, free, min(most, len(free)))
+
+
 def worlds(rules):
     """Each choice of heads, as plain rules, with its probability."""
     options = [

@@ -9,7 +9,7 @@ from problog.program import PrologString
 
 import causelog
 from causelog.inference import exact, loops
-from inference.enumeration import marginals, random_literals, random_rules
+from inference.enumeration import marginals, random_literals, random_rules, random_settings
 from support import seeds
 
 
@@ -24,7 +24,8 @@ def test_agrees_with_enumeration(engine):
         atoms, rules = random_rules(draw, cycles=seed % 2)
         model = causelog.loads(text_of(rules))
         for most in (2, 0, 0), (1, 2, 0), (1, 2, 2):
-            given, do, observed = (random_literals(draw, atoms, count) for count in most)
+            given, observed = (random_literals(draw, atoms, count) for count in most[::2])
+            do = random_settings(draw, atoms, rules, most[1])
             expected = marginals(atoms, rules, given, do, observed)
             if expected is None:
                 with pytest.raises(causelog.QueryError, match="impossible"):
@@ -42,7 +43,7 @@ def test_a_negative_cycle_is_answered_rightly_or_refused(engine):
     for seed in seeds(40):
         draw = random.Random(seed)
         atoms, rules = random_rules(draw, cycles=True, negative_cycles=True)
-        given, do = random_literals(draw, atoms, 1), random_literals(draw, atoms, 1)
+        given, do = random_literals(draw, atoms, 1), random_settings(draw, atoms, rules, 1)
         model, expected = causelog.loads(text_of(rules)), marginals(atoms, rules, given, do, {})
         is_sound = None not in marginals(atoms, rules, {}, do, {}).values()
         for atom in atoms if expected else ():

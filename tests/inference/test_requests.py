@@ -42,6 +42,12 @@ def query(tmp_path):
             [],
             [("smokes(ann)", 0.5), ("smokes(ann)", 0.15)],
         ),
+        (
+            "",
+            ["stress(ann)", "--given", "stress(ann);stress(bob)"],
+            [("stress(ann)", 0.588235294118)],
+        ),
+        ("", ["smokes(ann);\\+stress(ann)"], [("(smokes(ann);\\+stress(ann))", 0.85)]),
         ("0.5::f(0). 0.5::f(s(N)) :- f(N).", ["f(s(s(0)))"], [("f(s(s(0)))", 0.125)]),
         ("odd :- assertz(z(1)).", ["smokes(ann)"], [("smokes(ann)", 0.15)]),
     ],
@@ -116,7 +122,7 @@ def test_hints():
         ("query(smokes(X)).", "2 answers: 0.15 to 0.5, unverified"),
         ("query(nope).", "no answer"),
     ]
-    assert "Line 2: the data cannot show" in plain(" ".join(hints[0].detail))
+    assert "Line 2: the distribution does not show" in plain(" ".join(hints[0].detail))
 
 
 def test_marginals_reuse_the_grounding_of_the_check(monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 import causelog
 import support
 from causelog import limits
-from inference.enumeration import marginals, random_literals, random_rules
+from inference.enumeration import marginals, random_literals, random_rules, random_settings
 
 GRID = """at(0,0).
 0.8::at(X,Y) :- at(W,Y), W < 14, X is W+1.
@@ -21,7 +21,8 @@ def scenarios(count):
     for seed in support.seeds(count):
         draw = random.Random(seed)
         atoms, rules = random_rules(draw, cycles=seed % 2)
-        given, do, observed = (random_literals(draw, atoms, 1) for _ in range(3))
+        given, observed = (random_literals(draw, atoms, 1) for _ in range(2))
+        do = random_settings(draw, atoms, rules, 1)
         if expected := marginals(atoms, rules, given, do, observed):
             model = causelog.loads("".join(map(str, rules)))
             yield model, expected, {"given": given, "do": do, "observed": observed, "seed": seed}

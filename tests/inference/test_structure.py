@@ -4,6 +4,7 @@ import random
 from itertools import combinations, pairwise, product
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import causelog
@@ -36,10 +37,14 @@ def adjusted(model, cause, effect, atoms):
     ("text", "action", "reason"),
     [
         (COLLIDER, "a", None),
-        (CHAIN, "b", "cannot show that a causes b"),
+        (CHAIN, "b", "does not show that a causes b"),
         (COLLIDER + "0.5::c :- z. 0.5::z :- off(1). off(2).", "z", "z is impossible"),
         (COLLIDER + "0.5::c :- d. d :- a, b.", "d", "is a definition"),
-        (COLLIDER + "0.5::c :- d. 0.5::d; 0.2::e.", "d", "one head of a disjunction"),
+        (COLLIDER + "0.5::c :- d. 0.5::d; 0.2::e.", "d", None),
+        (COLLIDER + "0.5::c :- d. 0.5::d; 0.2::e.", "\\+d", "without a value"),
+        (COLLIDER + "0.5::c :- d. 1.0::d :- u, v. 0.5::u. 0.5::v.", "d", "follows from its causes"),
+        (COLLIDER + "0.5::a :- u. 0.2::u.", "a", None),
+        (COLLIDER + "0.5::d :- c, u. 0.5::u. 0.5::d :- e. 0.5::e :- d.", "a", None),
         (COLLIDER + "c :- n. 0.5::n.\n% causelog: noise n/0", "n", "is noise"),
         (COLLIDER + "0.5::c :- on. on.", "\\+on", "is not random"),
         (COLLIDER + "0.5::d :- c. 0.5::c :- d.", "a", "cycle"),
@@ -88,7 +93,7 @@ def test_the_range_is_that_of_the_equivalent_graphs():
         assert answer.conditional.probability == pytest.approx(
             model.probability(effect, given=cause)
         )
-        assert (answer.trust == "verified") == (len(parent_sets) == 1), seed
+        assert (answer.trust == "verified") == (np.ptp(predictions) < 1e-9), seed
         expected = answer.rival_range or (answer.probability,) * 2
         assert (min(predictions), max(predictions)) == pytest.approx(expected), seed
 

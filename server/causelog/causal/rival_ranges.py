@@ -1,62 +1,76 @@
-"""Bounds on what rival programs predict for an intervention.
+"""What rival programs predict for an intervention.
 
 A rival has the same distribution, so its prediction follows from which parents it gives the
 intervened node: adjust for those. This is the idea of IDA (Maathuis, Kalisch and Bühlmann, 2009).
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
-from math import exp
+from functools import reduce
+from itertools import chain, combinations, product
+from math import prod
 
 from causelog.causal.trust import Doubts
 from causelog.causal.verification import Verification
 from causelog.inference.compiled_model import Conjunction
 from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import TYPED
-from causelog.inference.estimates import Estimate, Method, Strategy
+from causelog.inference.estimates import Estimate
 from causelog.inference.log_probabilities import NEVER, log_sum
 from causelog.limits import Budget
+from causelog.model.atoms import atom_of
 from causelog.model.causal_model import CausalModel, Node
-from causelog.program.clauses import Literal
+from causelog.model.shapes import State
 
 _MOST_OPEN_EDGES = 6
-_MOST_TERMS = 2000
+_MOST_STRATA = 512
 
 
-def rival_ranges(
+def rival_predictions(
     conditioned: ConditionedModel,
     queries: Sequence[Conjunction],
     verification: Verification,
     doubts: Doubts,
     budget: Budget,
-) -> list[tuple[float, float]] | None:
-    """For one intervention on a Boolean node with few open edges, if the answers can be exact."""
-    model, (action, *others) = verification.model, conditioned.interventions
-    node = model.atoms.find(action)
-    if (
-        others
-        or node is None
-        or model.node_of(node) in model.members
-        or verification.blocks.of(node)
-    ):
-        return None
-    if node in verification.continuous.affected:
-        return None
+) -> list[tuple[float, ...]]:
+    """For each query, one for each way to direct the open edges at the one intervened variable.
+
+    It gives none unless those are few, and all the answers can be exact.
+    """
+    model, nothing = verification.model, [tuple[float, ...]()] * len(queries)
+    if not queries or len(conditioned.interventions) != 1 or len(doubts.targets) != 1:
+        return nothing
+    ((node, state),) = doubts.targets.items()
+    odd = model.definitions, model.noise, model.hidden, verification.continuous.affected
+    if state is None or any(node in own for own in odd):
+        return nothing
     open_ends = [a if b == node else b for a, b in doubts.open_edges(node)]
-    if not 0 < len(open_ends) <= _MOST_OPEN_EDGES or node in model.definitions | model.noise:
-        return None
+    is_opaque = verification.blocks.of(node) or doubts.is_confounded(node)
+    if is_opaque or not 0 < len(open_ends) <= _MOST_OPEN_EDGES:
+        return nothing
     settled = [parent for parent in model.parents.get(node, ()) if parent not in open_ends]
-    predictions = []
-    for parents in _parent_sets(model, settled, open_ends):
-        atoms = [atom for parent in parents for atom in model.atoms_of(parent)]
-        if (len(queries) + 3) << len(atoms) > _MOST_TERMS:
-            return None
-        literals = [model.atoms.literal(atom, TYPED) for atom in atoms]
-        budget.check()
-        if (prediction := _adjusted(conditioned, queries, literals, budget)) is None:
-            return None
-        predictions.append(prediction)
-    return [(min(values), max(values)) for values in zip(*predictions, strict=True)]
+    parent_sets = list(_parent_sets(model, settled, open_ends))
+    if sum(count_strata(model, parents) for parents in parent_sets) > _MOST_STRATA:
+        return nothing
+    action = literals_of(model, node, state)
+    found = [_adjusted(conditioned, queries, action, strata(model, p), budget) for p in parent_sets]
+    return [() if None in own else own for own in zip(*found, strict=True)]
+
+
+def count_strata(model: CausalModel, nodes: Sequence[Node]) -> int:
+    return prod(len(model.states(node)) for node in nodes)
+
+
+def strata(model: CausalModel, nodes: Sequence[Node]) -> list[Conjunction]:
+    """Each combination of the variables' states."""
+    states = ([literals_of(model, node, state) for state in model.states(node)] for node in nodes)
+    return [tuple(chain(*combination)) for combination in product(*states)]
+
+
+def literals_of(model: CausalModel, node: Node, state: State) -> Conjunction:
+    return tuple(
+        model.atoms.literal(atom_of(literal), TYPED)._replace(negated=literal < 0)
+        for literal in model.literals(node, state)
+    )
 
 
 def _parent_sets(
@@ -73,26 +87,30 @@ def _parent_sets(
 def _adjusted(
     conditioned: ConditionedModel,
     queries: Sequence[Conjunction],
-    parents: list[Literal],
+    action: Conjunction,
+    cases: list[Conjunction],
     budget: Budget,
-) -> list[float] | None:
-    """The sum over z of P(query, given | action, z) P(z), divided by the same without the query."""
-    action, given = tuple(conditioned.interventions), tuple(conditioned.given)
-    events: list[Conjunction] = []
-    for signs in product((False, True), repeat=len(parents)):
-        z = tuple(p._replace(negated=sign) for p, sign in zip(parents, signs, strict=True))
-        events += z, z + action, z + action + given, *(z + action + given + q for q in queries)
-    found = ConditionedModel(conditioned.compiled, budget).estimates(events, Strategy(Method.EXACT))
-    logs = [estimate.log_probability for estimate in found if isinstance(estimate, Estimate)]
-    if len(logs) < len(events):
-        return None
-    sums = [NEVER] * (len(queries) + 1)
-    for start in range(0, len(logs), len(queries) + 3):
-        of_parents, with_action, *joints = logs[start : start + len(queries) + 3]
-        if with_action != NEVER:
-            weight = of_parents - with_action
-            sums = [log_sum(old, joint + weight) for old, joint in zip(sums, joints, strict=True)]
-        elif of_parents != NEVER:
-            return None  # The data never shows this case, so a rival may do anything in it.
-    total, *parts = sums
-    return None if total == NEVER else [float(f"{exp(part - total):.12g}") for part in parts]
+) -> list[float | None]:
+    """The mean over z of P(query | given, action, z), weighted by P(given | action, z) P(z)."""
+    compiled, given = conditioned.compiled, tuple(conditioned.given)
+    events = [event for z in cases for event in (z, z + action, z + action + given)]
+    logs = ConditionedModel(compiled, budget).exact_logs(events)
+    weights, columns = [], []
+    for z, of_z, with_action, with_given in zip(cases, *[iter(logs)] * 3, strict=True):
+        budget.check()
+        # A rival may do anything in a case that no run shows.
+        if of_z is None or with_action is None or with_given is None or of_z > with_action == NEVER:
+            return [None] * len(queries)
+        if with_given > NEVER:
+            weights.append(of_z - with_action + with_given)
+            columns.append(
+                ConditionedModel(compiled, budget, z + action + given).exact_logs(queries)
+            )
+    total = reduce(log_sum, weights, NEVER)
+
+    def mean(values: Sequence[float | None]) -> float | None:
+        terms = [w + value for w, value in zip(weights, values, strict=True) if value is not None]
+        is_whole = terms and len(terms) == len(weights)
+        return Estimate(reduce(log_sum, terms) - total).probability if is_whole else None
+
+    return [mean([column[number] for column in columns]) for number in range(len(queries))]

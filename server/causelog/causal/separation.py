@@ -3,23 +3,26 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
-from causelog.model.atoms import atom_of
-from causelog.model.causal_model import CausalModel
+from causelog.model.causal_model import NO_PARENTS, CausalModel
 
 type Vertex = int
-"""An atom, or `~coin` for the hidden choice that the heads of a disjunction share."""
+"""A vertex of the model's wiring, or `~atom` for a hidden choice that several variables share."""
 type Parents = Mapping[Vertex, Collection[Vertex]]
 
 
-def ancestry(model: CausalModel, atoms: Iterable[Vertex]) -> dict[Vertex, dict[Vertex, None]]:
-    """The parents of these atoms and of all their ancestors, definitions and noise included."""
-    parents: dict[Vertex, dict[Vertex, None]] = {}
-    queue = list(atoms)
+def ancestry(model: CausalModel, vertices: Iterable[Vertex]) -> dict[Vertex, list[Vertex]]:
+    """The parents of these vertices and of all their ancestors, definitions and noise included."""
+    choices = {model.node_of(a): ~own[0] for own in model.variables.shared_coins for a in own}
+    parents: dict[Vertex, list[Vertex]] = {}
+    queue = list(vertices)
     for vertex in queue:
         if vertex not in parents:
-            own = model.instances_of(vertex)
-            parents[vertex] = {atom_of(cause): None for one in own for cause in one.causes}
-            parents[vertex] |= {~one.coin: None for one in own if one.coin is not None}
+            causes = model.wiring.get(vertex, NO_PARENTS)
+            # A definition that is given could uncover what an idle cause does beside it.
+            is_plain = model.definitions.isdisjoint(causes)
+            idle = model.reduction.idle.get(vertex, NO_PARENTS) if is_plain else NO_PARENTS
+            parents[vertex] = [cause for cause in causes if cause not in idle]
+            parents[vertex] += [choices[vertex]] if vertex in choices else []
             queue += parents[vertex]
     return parents
 
@@ -29,10 +32,17 @@ def on_a_cycle(parents: Parents) -> Vertex | None:
 
 
 def connecting_path(
-    parents: Parents, start: Vertex, end: Vertex, given: Collection[Vertex]
+    parents: Parents,
+    start: Vertex,
+    end: Vertex,
+    given: Collection[Vertex],
+    glimpsed: Iterable[Vertex] = (),
 ) -> list[Vertex] | None:
-    """A shortest path that `given` leaves open, or `None` if the two are d-separated."""
-    children, opened = reverse(parents), reachable(parents, given)
+    """A shortest path that `given` leaves open, or `None` if the two are d-separated.
+
+    What is `glimpsed` is known in part: it opens a collider, and blocks nothing.
+    """
+    children, opened = reverse(parents), reachable(parents, [*given, *glimpsed])
     # A state is a vertex, and whether the path enters it along an arrow.
     came_from = {(start, False): (start, False)}
     queue = list(came_from)

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from causelog.causal.verification import Verification
-from causelog.graphs import Components
-from causelog.inference.scenarios import shown
+from causelog.graphs import reachable, restrict, reverse, strongly_connected
+from causelog.inference.scenarios import alternatives, shown
 from causelog.model.atoms import Atom
 from causelog.model.causal_model import Edge, Node
+from causelog.model.interventions import whole_settings
+from causelog.model.shapes import State
 from causelog.program.clauses import Literal
 from causelog.prose import Prose, code
 from causelog.source import Span
@@ -28,35 +30,36 @@ class Trust(StrEnum):
 class Doubt(NamedTuple):
     reason: Prose
     span: Span | None = None
-    """The clause at fault."""
+    """The first clause at fault."""
 
 
 def not_random(literal: Literal) -> Doubt:
-    return Doubt(f"{_name(literal)} is not random, so no data shows what changing it would do")
+    return Doubt(f"{_name(literal)} is not random, so no run shows what changing it would do")
 
 
 class Doubts:
-    """What stands between the answers of one experiment and the word "verified"."""
+    """What stands between the answers under some interventions and the word "verified"."""
 
     def __init__(
         self, verification: Verification, interventions: Sequence[Literal], given: Sequence[Literal]
     ) -> None:
-        self._verification, self._model = verification, verification.model
-        interventions = list(map(verification.model.program.without_value, interventions))
-        self._of_component: dict[Node, list[Doubt]] = {}
-        self._shared = [
-            *self._of_surroundings([*interventions, *given]),
-            *(doubt for literal in interventions for doubt in self._of_intervention(literal)),
-        ]
-        if block := verification.blocks.everything:
-            self._shared = [Doubt(*block)]
+        self._verification, model = verification, verification.model
+        self._model, self._given = model, given
+        self._upstream: dict[Node, tuple[Doubt, ...]] = {}
+        literals = list(map(model.program.without_value, interventions))
+        named = {a: not lit.negated for lit in literals if (a := self._atom(lit)) is not None}
+        self._settings = whole_settings(model, named)
+        self.targets = {node: self._state(node) for node in map(model.node_of, named)}
+        """Each intervened variable and its new state, unless that is none of its own."""
+        self._shared = [doubt for literal in literals for doubt in self._of_intervention(literal)]
 
     def about(self, query: Sequence[Literal]) -> tuple[Doubt, ...]:
-        """One for each clause at fault."""
-        distinct: dict[object, Doubt] = {}
-        for doubt in (*self._shared, *self._of_surroundings(query)):
-            distinct.setdefault(doubt.span or doubt, doubt)
-        return tuple(islice(distinct.values(), _MOST_DOUBTS))
+        if block := self._verification.blocks.everything:
+            return (Doubt(*block),)
+        literals = alternatives([*query, *self._given])
+        vertices = [self._model.node_of(a) for a in map(self._atom, literals) if a is not None]
+        unseen = (doubt for literal in literals for doubt in self._of_unobserved(literal))
+        return _distinct(chain(self._shared, unseen, self._of_ancestors(vertices)))
 
     def open_edges(self, node: Node) -> list[Edge]:
         model = self._model
@@ -64,72 +67,142 @@ class Doubts:
         edges += [(node, child) for child in model.children.get(node, ())]
         return [edge for edge in edges if not self._verification.is_forced(edge)]
 
+    def is_confounded(self, node: Node) -> bool:
+        """Whether its connected component has a hidden common cause."""
+        return self._model.components.of(node)[0] in self._confounded
+
+    def _state(self, node: Node) -> State | None:
+        values = list(map(self._settings.get, self._model.atoms_of(node)))
+        state = sum(bool(value) << bit for bit, value in enumerate(values))
+        is_whole = None not in values and (state or not values[1:])
+        return state if is_whole and state in self._model.states(node) else None
+
     def _of_intervention(self, literal: Literal) -> Iterator[Doubt]:
-        model, atom, name = self._model, self._model.atoms.find(literal), _name(literal)
-        if atom is None or atom in model.constants:
-            state = "certain" if atom is not None and model.constants[atom] else "impossible"
+        model, atom, name = self._model, self._atom(literal), _name(literal)
+        yield from self._of_unobserved(literal)
+        if atom is None:
+            found = model.atoms.find(literal)
+            state = "certain" if found is not None and model.constants[found] else "impossible"
             own = model.program.clauses_of[literal.predicate][0]
-            reason = f"{name} is {state} here, so no data shows what changing it would do"
+            reason = f"{name} is {state} here, so no run shows what changing it would do"
             yield Doubt(reason, self._span(own))
-        elif atom in model.definitions:
-            yield Doubt(f"{name} is a definition and has no mechanism", self._clause_of(atom))
-        elif (node := model.node_of(atom)) in model.members:
-            yield Doubt(f"{name} is only one head of a disjunction", self._clause_of(atom))
-        elif not self._verification.blocks.of(node):
-            first_open = {
-                clause: edge
-                for edge in reversed(self.open_edges(node))
-                for clause in model.parents[edge[1]][edge[0]]
-            }
-            for clause, edge in sorted(first_open.items()):
-                cause, effect = (code(model.show(end)) for end in edge)
-                yield Doubt(
-                    f"the data cannot show that {cause} causes {effect}", self._span(clause)
-                )
+            return
+        node, span = model.node_of(atom), self._clause_of(atom)
+        if atom in model.definitions:
+            yield Doubt(f"{name} is a definition and has no mechanism", span)
+        elif block := self._verification.blocks.of(node):
+            yield Doubt(*block)
+        elif node in model.reduction.certain:
+            yield Doubt(f"{name} follows from its causes, so no run shows it changing alone", span)
+        elif self.targets[node] is None:
+            variable = code(model.show(node))
+            yield Doubt(f"making {name} false can leave {variable} without a value", span)
+        elif self.is_confounded(node):
+            yield Doubt(f"{name} is not randomized, and there is a hidden common cause", span)
 
-    def _of_surroundings(self, literals: Iterable[Literal]) -> Iterator[Doubt]:
-        """A rival may differ anywhere in a connected part of the graph, so all of it counts."""
-        seen = set()
-        for literal in literals:
-            if pragma := self._model.program.noise.get(literal.predicate):
-                yield Doubt(f"{_name(literal)} is noise, which nobody observes", pragma)
-            if (atom := self._model.atoms.find(literal)) is None or atom in self._model.constants:
-                continue
-            component = self._components.of(self._model.node_of(atom))
-            if (leader := component[0]) not in self._of_component:
-                self._of_component[leader] = list(islice(self._faults(component), _MOST_DOUBTS))
-            if leader not in seen:
-                seen.add(leader)
-                yield from self._of_component[leader]
+    def _of_unobserved(self, literal: Literal) -> Iterator[Doubt]:
+        model, atom = self._model, self._atom(literal)
+        if pragma := model.program.noise.get(literal.predicate):
+            yield Doubt(f"{_name(literal)} is noise, which nobody observes", pragma)
+        elif atom is not None and (node := model.node_of(atom)) in self._unobserved:
+            source = self._unobserved[node]
+            fault = (
+                "is hidden" if source == node else f"reads the hidden {code(model.show(source))}"
+            )
+            yield Doubt(f"{_name(literal)} {fault}, so nobody observes it", self._clause_of(atom))
 
-    def _faults(self, vertices: Iterable[Node]) -> Iterator[Doubt]:
+    def _of_ancestors(self, vertices: list[Node]) -> Iterator[Doubt]:
+        """Those of the mechanisms that the answer uses. Queries share what is found."""
+        wiring, known = self._model.wiring, self._upstream
+        graph: dict[Node, Iterable[Node]] = {}
+        queue = list(vertices)
+        for vertex in queue:
+            if vertex not in graph and vertex not in known and vertex not in self.targets:
+                graph[vertex] = wiring.get(vertex, ())
+                queue += graph[vertex]
+        for part in strongly_connected(graph):  # type: ignore[arg-type]
+            own = (doubt for vertex in part for doubt in self._of_mechanism(vertex))
+            above = (d for vertex in part for cause in graph[vertex] for d in known.get(cause, ()))
+            known.update(dict.fromkeys(part, _distinct(chain(own, above))))
+        return (doubt for vertex in vertices for doubt in known.get(vertex, ()))
+
+    def _of_mechanism(self, vertex: Node) -> Iterator[Doubt]:
         model, verification = self._model, self._verification
-        nodes = [v for v in vertices if v not in model.definitions and v not in model.noise]
-        if block := next(filter(None, map(verification.blocks.of, nodes)), None):
+        if block := verification.blocks.of(vertex):
             yield Doubt(*block)
             return
-        for node in nodes:
-            if not verification.is_positive(node):
-                reason = (
-                    f"some combination of the causes of {code(model.show(node))} may never occur"
-                )
-                for clauses in model.parents.get(node, {}).values():
-                    yield from (Doubt(reason, self._span(clause)) for clause in clauses)
-                if node not in model.parents:
-                    yield Doubt(reason, self._clause_of(node))
+        if vertex in self._behind_open_edges:
+            yield from self._of_open_edges
+        # The rest keep their observed distribution, so they meet no new combination of causes.
+        is_exposed = vertex in self._affected and not self.is_confounded(vertex)
+        is_variable = vertex not in model.definitions and vertex not in model.hidden
+        if is_exposed and is_variable and not verification.is_positive(vertex):
+            reason = f"some combination of the causes of {code(model.show(vertex))} may never occur"
+            yield Doubt(reason, self._clause_of(vertex))
 
     @cached_property
-    def _components(self) -> Components:
-        """Definitions and noise link nodes too."""
+    def _of_open_edges(self) -> list[Doubt]:
         model = self._model
-        is_direct = model.wiring is model.parents
-        return model.components if is_direct else Components(model.wiring, len(model.atoms))
+        edges = (edge for node in self.targets for edge in self.open_edges(node))
+        return [
+            Doubt(
+                f"the distribution does not show that {code(model.show(cause))} causes "
+                f"{code(model.show(effect))}",
+                self._span(clause),
+            )
+            for clause, cause, effect in sorted((model.parents[v][u][0], u, v) for u, v in edges)
+        ][:_MOST_DOUBTS]
+
+    @cached_property
+    def _behind_open_edges(self) -> set[Node]:
+        """The variables that an open edge at an intervened one may lead to, in some rival.
+
+        On the others, all rivals agree (Perković, 2020).
+        """
+        model, found = self._model, set(self.targets)
+        queue = [end for node in self.targets for edge in self.open_edges(node) for end in edge]
+        for node in queue:
+            if node not in found:
+                if self._verification.blocks.of(node):  # Its edges may not be all there are.
+                    return {v for part in model.components.around(self.targets) for v in part}
+                found.add(node)
+                queue += model.children.get(node, ())
+                queue += (cause for cause, effect in self.open_edges(node) if effect == node)
+        return found
+
+    @cached_property
+    def _affected(self) -> dict[Node, Node]:
+        return reachable(self._model.children, self.targets)
+
+    @cached_property
+    def _confounded(self) -> set[Node]:
+        model = self._model
+        linked = chain(*model.confounders.values(), *model.variables.shared_coins)
+        return {model.components.of(model.node_of(atom))[0] for atom in linked}
+
+    @cached_property
+    def _unobserved(self) -> dict[Node, Node]:
+        """Hidden variables and noise, and each definition that reads one."""
+        model = self._model
+        sources = model.hidden | model.noise
+        graph = restrict(model.wiring, model.definitions | sources) if sources else {}
+        readers = reverse({v: causes for v, causes in graph.items() if v in model.definitions})
+        return reachable(readers, sorted(sources))
+
+    def _atom(self, literal: Literal) -> Atom | None:
+        """Unless it cannot vary."""
+        atom = self._model.atoms.find(literal)
+        return None if atom in self._model.constants else atom
 
     def _clause_of(self, atom: Atom) -> Span:
         return self._model.clauses_of(atom)[0].span
 
     def _span(self, clause: int) -> Span:
         return self._model.program.clauses[clause].span
+
+
+def _distinct(doubts: Iterable[Doubt]) -> tuple[Doubt, ...]:
+    return tuple(islice(dict.fromkeys(doubts), _MOST_DOUBTS))
 
 
 def _name(literal: Literal) -> Prose:

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from causelog.analysis.questions.answers import ASSUMPTIONS
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.structure import adjustment
 from causelog.cli.arguments import (
@@ -39,7 +40,8 @@ def _adjust(options: Namespace, groundings: Groundings) -> int:
     lines = [
         f"{verb} for {listed(map(code, names), most=len(names)) or 'nothing'}."
         for verb, names in zip(("Adjust", "Or adjust"), sets, strict=False)
-    ] or ["No set of observable atoms closes every back door."]
+    ] or ["No set of observed variables will do."]
     for line in (*lines, *(placed_sentence(*doubt, snapshot.sources) for doubt in doubts)):
         terminal.write(f"  {terminal.prose(line)}")
+    terminal.write(ASSUMPTIONS)
     return 0

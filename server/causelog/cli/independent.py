@@ -19,8 +19,8 @@ from causelog.prose import code, listed
 
 def add_options(command: ArgumentParser) -> None:
     add_program(command)
-    command.add_argument("atoms", nargs=2, metavar="ATOM")
-    add_literals(command, "--given", "an atom whose value is known")
+    command.add_argument("atoms", nargs=2, metavar="VARIABLE")
+    add_literals(command, "--given", "a variable whose value is known")
     add_format(command, "json")
 
 

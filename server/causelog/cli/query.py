@@ -7,7 +7,7 @@ from math import inf
 
 from causelog.analysis import Snapshot
 from causelog.analysis.questions.answering import outcomes
-from causelog.analysis.questions.answers import Answer, figure
+from causelog.analysis.questions.answers import ASSUMPTIONS, Answer, Outcome, figure
 from causelog.analysis.questions.asking import Groundings
 from causelog.causal.trust import Trust
 from causelog.cli.arguments import (
@@ -62,20 +62,23 @@ def _query(options: Namespace, groundings: Groundings) -> int:
         results = [_as_json(snapshot, answer) for answer in answers]
         print_json({"results": results, "errors": errors_as_json(snapshot, errors)})
     else:
-        _draw(snapshot, answers)
+        _draw(snapshot, answers, [outcome for outcome in found if not outcome.answers])
         draw_errors(snapshot, errors)
-        if not answers and not errors:
-            print("causelog: no atom that fits the query can be true", file=sys.stderr)
     return 1 if errors else 0
 
 
-def _draw(snapshot: Snapshot, answers: list[Answer]) -> None:
+def _draw(snapshot: Snapshot, answers: list[Answer], unanswered: list[Outcome]) -> None:
     terminal = Terminal(sys.stdout, snapshot.sources)
     for answer in answers:
         trust = "" if answer.trust is Trust.OBSERVATIONAL else f"  {terminal.word(answer.trust)}"
-        terminal.write(f"{terminal.prose(code(answer.question))} = {figure(answer, 8)}{trust}")
+        terminal.write(f"{terminal.prose(code(answer.question))} = {figure(answer)}{trust}")
         for line in answer.details(snapshot.sources):
             terminal.write(f"  {terminal.prose(line)}")
+    for outcome in (outcome for outcome in unanswered if outcome.query):
+        reason = "" if outcome.errors else ": no atom that fits it can be true"
+        terminal.write(terminal.prose(f"{code(f'P({outcome.query})')} has no answer{reason}."))
+    if any(answer.do for answer in answers):
+        terminal.write(ASSUMPTIONS)
 
 
 def _as_json(snapshot: Snapshot, answer: Answer) -> dict[str, object]:

@@ -22,12 +22,12 @@ from causelog.values import show
 
 
 def add_options(command: ArgumentParser) -> None:
-    add_scenario(command, "a column (default: the file's queries, or else every random atom)")
+    add_scenario(command, "a column (default: the file's queries, or else every variable)")
     command.add_argument(
         "-n", type=at_least(0), required=True, metavar="N", help="the number of rows"
     )
     command.add_argument("--seed", type=at_least(0), metavar="S", help="makes the rows repeatable")
-    command.add_argument("--all", action="store_true", help="a column for every random atom")
+    command.add_argument("--all", action="store_true", help="a column for every variable")
 
 
 def run(options: Namespace) -> int:
@@ -57,10 +57,11 @@ def _digits(truths: Any) -> str:
 
 
 def _cells(block: Block, column: Column) -> Any:
-    """A variable without a value gets an empty cell."""
+    """Where a variable has no value, a continuous one gets an empty cell."""
     values = block.of(column)
     if not column.is_continuous:
-        texts = [*map(show, column.levels), ""] if column.levels else ["0", "1"]
+        nothing = "(none)" if "none" in column.levels else "none"
+        texts = [*map(show, column.levels), nothing] if column.levels else ["0", "1"]
         return np.array(texts, object)[values.astype(int)].tolist()
     cells, is_whole = values.astype(object), (values % 1 == 0) & (abs(values) < 2**53)
     cells[is_whole] = values[is_whole].astype(np.int64)

@@ -45,7 +45,7 @@ class Coins:
             toss = self._toss(number, probability, 1 - probability)
         elif (toss := self._tosses.get(number, TRUE)) == TRUE:
             toss = self._tosses[number] = self.circuit.fresh(
-                UnknownCoin((), instances.clauses[number])
+                UnknownCoin((), instances.clauses[number], atom_of(instances.heads[number]))
             )
         return self.circuit.all_of([*causes, toss]) if causes else toss
 
@@ -70,7 +70,7 @@ class Coins:
         return picked
 
     def _toss(self, number: int, weight: float, rest: float) -> Wire:
-        if rest and number not in self._tosses:
+        if rest > 0 and number not in self._tosses:
             self._tosses[number] = self.circuit.fresh(And((), chance_of(weight, rest), number))
         return self._tosses.get(number, TRUE)
 

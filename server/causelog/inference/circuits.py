@@ -79,10 +79,11 @@ class Mixture(NamedTuple):
 
 
 class UnknownCoin(NamedTuple):
-    """A coin whose probability is still to be learned."""
+    """A coin whose probability is still to be learned, or a decision."""
 
     inputs: tuple[()]
     clause: int
+    atom: int
 
 
 class Input(NamedTuple):
@@ -90,6 +91,7 @@ class Input(NamedTuple):
 
     inputs: tuple[()]
     position: int
+    is_negated: bool
 
 
 type Gate = And | Input | Loop | Mixture | Output | UnknownCoin
@@ -134,11 +136,12 @@ class Problem(NamedTuple):
                 found[number] = origin
         return found
 
-    def with_inputs(self, numbers: Iterable[int]) -> Problem:
-        """These gates become inputs, in this order."""
+    def with_inputs(self, wires: Iterable[Wire]) -> Problem:
+        """These wires become inputs, in this order."""
         gates = list(self.gates)
-        for position, number in enumerate(numbers):
-            gates[number] = Input((), position)
+        for position, wire in enumerate(wires):
+            if wire not in (TRUE, FALSE):
+                gates[gate_of(wire)] = Input((), position, wire < 0)
         return self._replace(gates=gates)
 
     def with_any_chances(self) -> Problem:

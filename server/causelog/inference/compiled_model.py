@@ -1,17 +1,17 @@
-"""A grounded program as questions see it: which atoms a goal means, and which are out of reach."""
+"""A causal model as questions see it: which atoms a goal means, and which are out of reach."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from causelog.diagnostics import Label
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, Failures
-from causelog.grounding.ground_program import GroundProgram
 from causelog.grounding.solutions import solutions
 from causelog.inference.circuit_building import Coins, World
 from causelog.inference.circuits import FALSE, TRUE, Wire
-from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError
-from causelog.inference.scenarios import Goal, shown
+from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError, misuse
+from causelog.inference.scenarios import ANY_OF, Goal, alternatives, shown
 from causelog.inference.spelling import Vocabulary
 from causelog.inference.variables import (
     as_variable,
@@ -21,33 +21,73 @@ from causelog.inference.variables import (
     with_steps,
 )
 from causelog.limits import Budget
-from causelog.model.atoms import Atom
+from causelog.model.atoms import Atom, atom_of
+from causelog.model.causal_model import CausalModel, Node
+from causelog.model.interventions import whole_settings
 from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Var, are_ground, substitute
 from causelog.program.program import Gap
 from causelog.prose import code
-from causelog.values import GroundAtom, Predicate, Value, is_number, without
+from causelog.values import Predicate, Value, is_number, without
+
+if TYPE_CHECKING:
+    from causelog.inference.network import Event, Network
+
+_NETWORKS_KEPT = 8
+_CAUSES_OF_A_ROW = 3
+_MOST_INSTANCES_OF_A_SMALL_CASE = 30
+"""So few are answered before NumPy could be imported."""
 
 type Conjunction = tuple[Literal, ...]
 """Of ground literals."""
 
 
 class CompiledModel:
-    """It keeps its circuit, so later questions reuse the gates of earlier ones."""
+    """A causal model compiled for queries. Its gates, tables and plans are shared between them."""
 
-    def __init__(
-        self, conditions: Conditions, ground: GroundProgram, vocabulary: Vocabulary
-    ) -> None:
-        self.conditions, self.ground, self.program = conditions, ground, conditions.program
+    def __init__(self, conditions: Conditions, model: CausalModel, vocabulary: Vocabulary) -> None:
+        self.conditions, self.model, self.program = conditions, model, conditions.program
         self.vocabulary = vocabulary
+        self._networks: dict[frozenset[tuple[Atom, bool]], Network] = {}
 
     def atom(self, literal: Literal) -> Atom | None:
-        return self.ground.atoms.find(self.program.without_value(literal))
+        return self.model.atoms.find(self.program.without_value(literal))
+
+    def variable_named(self, literal: Literal) -> Node | None:
+        """The many-valued variable that a literal such as `sky` stands for."""
+        predicate = literal.predicate
+        longer = Predicate(predicate.name, predicate.arity + 1)
+        if self.vocabulary.is_defined(predicate) or longer not in self.model.atoms.ranges:
+            return None
+        return self._variables_by_name.get(shown([literal]))
+
+    @cached_property
+    def state_names(self) -> dict[Node, tuple[str, list[str]]]:
+        """For each discrete variable, its name and those of its states."""
+        model = self.model
+        return {
+            node: (
+                model.show(node),
+                [model.show_state(node, state) for state in model.states(node)],
+            )
+            for node in model.nodes
+            if node not in model.continuous and not is_auxiliary(model.atoms.predicates[node])
+        }
+
+    def require_whole(self) -> None:
+        """For a question about all variables, which any gap could change."""
+        for gap in self._gaps.values():
+            message = f"something was not read or computed: {gap.reason}"
+            raise QueryError(UNANSWERABLE.at(gap.span, message))
+
+    @cached_property
+    def _variables_by_name(self) -> dict[str, Node]:
+        return {self.model.show(node): node for node in self.model.members}
 
     @cached_property
     def _coins(self) -> Coins:
-        return Coins(*with_steps(self.program, self.ground.atoms, self.ground.instances))
+        return Coins(*with_steps(self.program, self.model.atoms, self.model.unpruned))
 
     @cached_property
     def _untouched(self) -> World:
@@ -58,6 +98,15 @@ class CompiledModel:
 
         With `takes_values`, those may be formulas over continuous variables.
         """
+        first, *others = goal.literals
+        if any(literal.predicate == ANY_OF for literal in goal.literals):
+            for literal in alternatives(goal.literals):
+                if self.expand(goal._replace(literals=(literal,)), budget) != [(literal,)]:
+                    raise misuse(f"beside a disjunction, {code(shown([literal]))} must be one atom")
+            return [goal.literals]
+        if not (others or goal.body) and (node := self.variable_named(first)) is not None:
+            values = self.model.atoms_of(node)
+            return [(self.model.atoms.literal(atom, first.span),) for atom in values]
         goal = goal._replace(literals=tuple(as_variable(self.program, g) for g in goal.literals))
         for literal in goal.body + (() if takes_values else goal.literals):
             require_discrete(self.program, literal)
@@ -79,32 +128,80 @@ class CompiledModel:
         return [lit for goal in goals for found in self.expand(goal, budget) for lit in found]
 
     def interventions(self, goals: Iterable[Goal], budget: Budget) -> list[Literal]:
-        """One that was typed replaces the file's own for the same atom."""
-        chosen: dict[GroundAtom, Literal] = {}
-        for literal in (found for goal in goals for found in self._settings(goal, budget)):
-            earlier = chosen.get(target := self._target(literal), literal)
-            is_replaced = literal.span == TYPED and earlier.span != TYPED
-            if earlier._replace(span=literal.span) != literal and not is_replaced:
+        """One that was typed replaces the file's own for the same variable."""
+        literals = [found for goal in goals for found in self._settings(goal, budget)]
+        replaced = {self._variable_of(literal) for literal in literals if literal.span == TYPED}
+        chosen: dict[object, Literal] = {}
+        for literal in literals:
+            variable, atom_key = self._variable_of(literal), literal[:2]
+            if literal.span != TYPED and variable in replaced:
+                continue
+            earlier = chosen.setdefault(atom_key, literal)
+            if not literal.negated and not earlier.negated:
+                earlier = chosen.setdefault((variable,), literal)
+            if earlier._replace(span=literal.span) != literal:
                 atom = code(shown([literal._replace(negated=False)]))
                 message = f"{atom} is set both to true and to false"
                 if earlier.negated == literal.negated:
                     message = f"{code(shown([earlier]))} and {atom} cannot both be set"
                 labels = [Label(lit.span, "") for lit in (earlier, literal) if lit.span != TYPED]
                 raise QueryError(INVALID_QUERY.at(literal.span, message, labels=labels))
-            chosen[target] = literal
-        return list(chosen.values())
+        return list(dict.fromkeys(chosen.values()))
+
+    def settings(self, interventions: Sequence[Literal]) -> dict[Atom, bool]:
+        """The atoms that the interventions set, with the other values of their variables."""
+        named = {a: not lit.negated for lit in interventions if (a := self.atom(lit)) is not None}
+        return whole_settings(self.model, named) if named else {}
+
+    def network(self, interventions: Sequence[Literal]) -> Network:
+        """That of the intervened model."""
+        from causelog.inference.network import Network
+
+        settings = self.settings(interventions)
+        if (key := frozenset(settings.items())) not in self._networks:
+            if len(self._networks) == _NETWORKS_KEPT:
+                del self._networks[next(filter(None, self._networks))]
+            self._networks[key] = Network(self.model.intervene(settings) if key else self.model)
+        return self._networks[key]
+
+    def is_tabular(self, literals: Iterable[Literal]) -> bool:
+        """Whether their ancestors are written as tables. Noisy-ors and logic do better as gates."""
+        if not self._has_rows:
+            return False
+        coins, instances = self._coins, self._coins.instances
+        queue = list({atom for atom in map(self.atom, literals) if atom is not None})
+        seen, size, has_row = set(queue), 0, False
+        for atom in queue:
+            for number in coins.by_head.get(atom, ()):
+                causes, size = instances.causes[number], size + 1
+                has_row |= instances.coins[number] is not None or len(causes) >= _CAUSES_OF_A_ROW
+                if has_row and size > _MOST_INSTANCES_OF_A_SMALL_CASE:
+                    return True
+                queue += (new := {*map(atom_of, causes)} - seen)
+                seen |= new
+        return False
+
+    @cached_property
+    def _has_rows(self) -> bool:
+        instances = self.model.unpruned
+        widest = max(map(len, instances.causes), default=0)
+        return widest >= _CAUSES_OF_A_ROW or instances.has_shared_coins
+
+    def event(self, literals: Iterable[Literal], budget: Budget) -> Event:
+        event = []
+        for literal in literals:
+            if (atom := self.atom(literal)) is not None:
+                event.append(~atom if literal.negated else atom)
+            elif self._holds(literal, budget) == literal.negated:
+                return None
+        return event
 
     def worlds(self, interventions: Sequence[Literal]) -> tuple[World, World]:
         """Before and after the interventions."""
-        atoms, program = self.ground.atoms, self.program
-        values = {a: not lit.negated for lit in interventions if (a := self.atom(lit)) is not None}
-        if not values:
+        atoms, program = self.model.atoms, self.program
+        if not (settings := self.settings(interventions)):
             return self._untouched, self._untouched
-        targets = set(map(self._target, interventions))
-        finite = {literal.predicate for literal in interventions} & program.finite_positions.keys()
-        literals = {atom: atoms.literal(atom, TYPED) for atom in atoms.of(finite)}
-        displaced = {atom: False for atom, own in literals.items() if self._target(own) in targets}
-        after = World(self._coins, displaced | values)
+        after = World(self._coins, settings)
         for literal in interventions:
             position, atom = program.value_positions.get(literal.predicate), self.atom(literal)
             if position is not None and atom is not None:
@@ -120,6 +217,8 @@ class CompiledModel:
         for literal, atom in zip(literals, atoms, strict=True):
             if atom is not None:
                 wire = next(random)
+            elif literal.predicate == ANY_OF:
+                wire = world.circuit.any_of(self.wires(literal.arguments, world, budget))
             else:
                 wire = TRUE if self._holds(literal, budget) else FALSE
             wires.append(~wire if literal.negated else wire)
@@ -128,7 +227,7 @@ class CompiledModel:
     def coin_name(self, number: int) -> str:
         """That of an instance. Unlike its number, it stays the same if more atoms are grounded."""
         clause, head, causes, *_ = self._coins.instances[number]
-        return " ".join([str(clause), *map(self.ground.atoms.show, (head, *causes))])
+        return " ".join([str(clause), *map(self.model.atoms.show, (head, *causes))])
 
     def require_boolean(self, literals: Iterable[Literal]) -> None:
         for literal in literals if self.program.valued else ():
@@ -143,6 +242,8 @@ class CompiledModel:
     def _settings(self, goal: Goal, budget: Budget) -> Iterator[Literal]:
         """The ground literals of an intervention. A continuous variable keeps its value."""
         program, (literal,) = self.program, goal.literals
+        if literal.predicate == ANY_OF:
+            raise misuse("an intervention cannot be a disjunction")
         named = as_variable(program, literal)
         position = program.value_positions.get(literal.predicate)
         if position is None and type(named.predicate) is not Quantity:
@@ -165,13 +266,14 @@ class CompiledModel:
             variable = Goal((program.without_value(bound),), (), goal.span)
             yield from (program.with_value(v, value) for v in self.expand_each([variable], budget))
 
-    def _target(self, literal: Literal) -> GroundAtom:
-        """What an intervention sets: an atom, or a variable that has one value at a time."""
+    def _variable_of(self, literal: Literal) -> object:
+        """A key that the values of one variable share."""
         program, (predicate, row, *_) = self.program, literal
         position = program.value_positions.get(predicate, program.finite_positions.get(predicate))
-        if position is None or literal.negated:
-            return predicate, row
-        return predicate, without(row, position)
+        if position is not None:
+            return predicate, without(row, position)
+        atom = self.atom(literal)
+        return (predicate, row) if atom is None else self.model.node_of(atom)
 
     def _instantiate(self, goal: Goal, budget: Budget) -> list[Conjunction]:
         # As for grounding, a lone negation asks about the atoms that could be true.
@@ -191,7 +293,7 @@ class CompiledModel:
 
     def _solve(self, call: Clause, budget: Budget) -> list[dict[Var, Value]]:
         try:
-            return solutions(call, self.conditions, self.ground.atoms, budget)
+            return solutions(call, self.conditions, self.model.atoms, budget)
         except FAILURES as error:
             failures = Failures()
             failures.record(error, call, None)

@@ -49,34 +49,49 @@ def exact_answers(problem: Problem, budget: Budget) -> _Answers:
         yield from _by(by_decision_diagrams, problem._replace(targets=rest), len(rest), budget)
 
 
-def _by(engine: _Engine, problem: Problem, parts: int, budget: Budget) -> _Answers:
-    """The ancestors of a few targets can be narrow where those of all are not."""
-    too_large: set[int] = set()
+def in_parts[Target](
+    targets: Sequence[Target],
+    attempt: Callable[[Sequence[Target]], list[tuple[Target, float]] | None],
+    spared: Callable[[Sequence[Target], list[Target]], list[Target]],
+    parts: int = _PARTS,
+) -> Iterator[tuple[Target, float]]:
+    """The answers for as many targets as can have one. A few can be narrow where all are not.
 
-    def attempt(chosen: Sequence[Wire]) -> list[tuple[Wire, float]]:
-        part = folded(problem._replace(targets=chosen))
-        solve = by_decision_diagrams if is_small(part) else engine
-        if (found := _of_coins(part) or solve(part, budget.renewed())) is None:
-            return []
-        return [(TRUE, 0.0), (FALSE, NEVER), *zip(chosen, found, strict=True)]
+    `spared` keeps those that do not depend on any that has failed alone.
+    """
+    failed: list[Target] = []
 
-    def split(chosen: Sequence[Wire], is_first: bool) -> _Answers:
-        if too_large:
-            beyond = problem._replace(targets=chosen).dependants(too_large)
-            chosen = [wire for wire in chosen if gate_of(wire) not in beyond]
+    def split(chosen: Sequence[Target], is_first: bool) -> Iterator[tuple[Target, float]]:
+        chosen = spared(chosen, failed) if failed else chosen
         if not (chosen or is_first):
             return
-        if found := attempt(chosen):
+        if (found := attempt(chosen)) is not None:
             yield from found
-        elif len(chosen) == 1:
-            gate = problem.gates[number := gate_of(chosen[0])]
-            too_large.add(gate.inputs[0] if isinstance(gate, Output) else number)
-        elif chosen and (not is_first or attempt([])):
+        elif len(chosen) < 2:
+            failed.extend(chosen)
+        elif not is_first or attempt([]) is not None:
             size = -(-len(chosen) // parts)
             for start in range(0, len(chosen), size):
                 yield from split(chosen[start : start + size], False)
 
-    return split(problem.targets, True)
+    return split(targets, True)
+
+
+def _by(engine: _Engine, problem: Problem, parts: int, budget: Budget) -> _Answers:
+    def attempt(chosen: Sequence[Wire]) -> list[tuple[Wire, float]] | None:
+        part = folded(problem._replace(targets=chosen))
+        solve = by_decision_diagrams if is_small(part) else engine
+        if (found := _of_coins(part) or solve(part, budget.renewed())) is None:
+            return None
+        return [(TRUE, 0.0), (FALSE, NEVER), *zip(chosen, found, strict=True)]
+
+    def spared(chosen: Sequence[Wire], failed: list[Wire]) -> list[Wire]:
+        gates = {number: problem.gates[number] for number in map(gate_of, failed)}
+        origins = {gate.inputs[0] if type(gate) is Output else n for n, gate in gates.items()}
+        beyond = problem._replace(targets=chosen).dependants(origins)
+        return [wire for wire in chosen if gate_of(wire) not in beyond]
+
+    return in_parts(problem.targets, attempt, spared, parts)
 
 
 def _of_trees(problem: Problem) -> dict[Wire, float]:
@@ -108,9 +123,4 @@ def _of_coins(problem: Problem) -> list[float] | None:
 def _by_elimination(problem: Problem, budget: Budget) -> list[float] | None:
     from causelog.inference.gate_factors import by_elimination
 
-    found = by_elimination(problem, budget)
-    if found is None:
-        from causelog.inference.sweeping import by_sweeping
-
-        return by_sweeping(problem, budget)
-    return found
+    return by_elimination(problem, budget)

@@ -38,7 +38,7 @@ class Batch:
         def toss(number: int) -> int:
             gate = problem.gates[number]
             if isinstance(gate, Input):
-                return packed(inputs[gate.position])
+                return packed(inputs[gate.position] ^ gate.is_negated)
             assert isinstance(gate, And) and gate.chance
             return packed(streams(gate).random(size) < exp(gate.chance[0]))
 

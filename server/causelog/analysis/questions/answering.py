@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from causelog.analysis.questions.answers import Answer, Outcome
 from causelog.analysis.questions.asking import Groundings
-from causelog.causal.rival_ranges import rival_ranges
+from causelog.causal.rival_ranges import rival_predictions
 from causelog.causal.trust import Doubts, Trust, not_random
 from causelog.causal.verification import Verification
 from causelog.diagnostics import Diagnostic
@@ -25,7 +25,7 @@ def outcomes(groundings: Groundings, typed: Scenario, strategy: Strategy) -> lis
     own = requested(program)
     setting = typed.under(own)
     if typed.queries:
-        return _of_scenario(groundings, setting, strategy)
+        return outcomes_of(groundings, setting, strategy)
     alike: dict[object, Scenario] = {}
     for scenario in (own._replace(given=(), interventions=()), *examples(program)):
         key = tuple(tuple(shown(goal.literals) for goal in group) for group in scenario[1:])
@@ -35,7 +35,7 @@ def outcomes(groundings: Groundings, typed: Scenario, strategy: Strategy) -> lis
         outcome
         for scenario in alike.values()
         if scenario.queries
-        for outcome in _of_scenario(groundings, scenario.under(setting), strategy)
+        for outcome in outcomes_of(groundings, scenario.under(setting), strategy)
     ]
     for span in filter(groundings.is_query, program.unread_requests):
         reason = next(
@@ -49,20 +49,32 @@ def outcomes(groundings: Groundings, typed: Scenario, strategy: Strategy) -> lis
     return sorted(found, key=lambda one: (one.span.path != groundings.snapshot.path, one.span))
 
 
-def _of_scenario(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> list[Outcome]:
+def outcomes_of(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> list[Outcome]:
+    """One for each query of the scenario, whatever the file itself asks for."""
+    found: dict[int, Outcome] = {}
+    with collector_paused():
+        for numbers in groundings.batches(scenario, _is_judged(scenario)):
+            batch = scenario._replace(queries=tuple(scenario.queries[n] for n in numbers))
+            found.update(zip(numbers, _of_batch(groundings, batch, strategy), strict=True))
+    return [found[number] for number in sorted(found)]
+
+
+def _is_judged(scenario: Scenario) -> bool:
+    return bool(scenario.interventions) and not scenario.observed
+
+
+def _of_batch(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> list[Outcome]:
     try:
-        with collector_paused():
-            return list(_answered(groundings, scenario, strategy))
+        return list(_answered(groundings, scenario, strategy))
     except QueryError as error:
         fault = error.diagnostic
     except OverBudget as error:
         fault = over_budget(error, scenario.queries[0].span, "inference")
-    return [Outcome(query.span, (), (fault,)) for query in scenario.queries]
+    return [Outcome(goal.span, (), (fault,), shown(goal.literals)) for goal in scenario.queries]
 
 
 def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) -> Iterator[Outcome]:
-    is_judged = bool(scenario.interventions) and not scenario.observed
-    conditioned, verification = groundings.conditioned(scenario, is_judged)
+    conditioned, verification = groundings.conditioned(scenario, _is_judged(scenario))
     progress, budget = groundings.snapshot.watcher.progress, groundings.budget()
     progress("Answering queries")
     meanings: list[list[Conjunction] | Diagnostic] = []
@@ -88,6 +100,7 @@ def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) ->
             goal.span,
             tuple([next(unread) for one in own if isinstance(one, Estimate)]),
             tuple([one for one in own if isinstance(one, Diagnostic)]),
+            shown(goal.literals),
         )
 
 
@@ -133,13 +146,15 @@ def _judged(
     strategy: Strategy,
     budget: Budget,
 ) -> list[Answer]:
-    ranges = None
+    predictions = {}
     if verification:
         doubts = Doubts(verification, conditioned.interventions, conditioned.given)
         reasons = list(map(doubts.about, queries))
+        triples = zip(queries, answers, reasons, strict=True)
+        unsure = [query for query, answer, own in triples if own and answer.method is Method.EXACT]
         with suppress(QueryError, OverBudget):
-            if all(answer.method is Method.EXACT for answer in answers):
-                ranges = rival_ranges(conditioned, queries, verification, doubts, budget.renewed())
+            found = rival_predictions(conditioned, unsure, verification, doubts, budget.renewed())
+            predictions = dict(zip(unsure, found, strict=True))
     else:
         program = conditioned.compiled.vocabulary.program
         levers = [do for do in conditioned.interventions if not program.can_vary(do.predicate)]
@@ -150,7 +165,7 @@ def _judged(
             trust=Trust.UNVERIFIED if reasons[number] else Trust.VERIFIED,
             doubts=reasons[number],
             conditional=seen.get(queries[number]),
-            rival_range=ranges[number] if ranges else None,
+            rival_predictions=predictions.get(queries[number], ()),
         )
         for number, answer in enumerate(answers)
     ]

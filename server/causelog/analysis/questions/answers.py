@@ -11,10 +11,15 @@ from causelog.inference.estimates import Estimate, Method
 from causelog.prose import Prose, counted, placed_sentence
 from causelog.source import Sources, Span
 
+ASSUMPTIONS = (
+    "Assumes the program's distribution, and an acyclic, faithful"
+    " truth with no undeclared hidden cause."
+)
+_DIGITS = 4
 _TRUST_MEANINGS = {
-    Trust.VERIFIED: "Every rival program that fits the same data predicts this too.",
+    Trust.VERIFIED: "Every rival program with the same distribution predicts this too.",
     Trust.COUNTERFACTUAL: "A counterfactual depends on how the clauses share their coins, which "
-    "no data can verify.",
+    "no observation can verify.",
 }
 
 
@@ -31,14 +36,20 @@ class Answer(NamedTuple):
     """The effective number."""
     conditional: Estimate | None = None
     """The answer if the interventions were merely seen, unless they never are."""
-    rival_range: tuple[float, float] | None = None
-    """Bounds on what rival programs predict."""
+    rival_predictions: tuple[float, ...] = ()
+    """One for each set of parents that a rival may give the intervened variable."""
     doubts: tuple[Doubt, ...] = ()
     """Why it is unverified."""
     notes: tuple[Prose, ...] = ()
     given: tuple[str, ...] = ()
     do: tuple[str, ...] = ()
     observed: tuple[str, ...] = ()
+
+    @property
+    def rival_range(self) -> tuple[float, float] | None:
+        """Bounds on what rival programs predict."""
+        predictions = self.rival_predictions
+        return (min(predictions), max(predictions)) if predictions else None
 
     @property
     def question(self) -> str:
@@ -57,12 +68,12 @@ class Answer(NamedTuple):
                 f"from {counted(self.samples, 'effective sample')}."
             )
         if self.conditional:
-            yield f"Seeing instead of doing gives {figure(self.conditional, 6)}."
+            yield f"Seeing instead of doing gives {figure(self.conditional)}."
         if self.trust in _TRUST_MEANINGS:
             yield _TRUST_MEANINGS[self.trust]
         yield from (placed_sentence(*doubt, sources) for doubt in self.doubts)
         if self.rival_range:
-            least, most = (f"{end:.6g}" for end in self.rival_range)
+            least, most = map(_rounded, self.rival_range)
             span = least if least == most else f"between {least} and {most}"
             yield f"Rival programs predict {span}."
         yield from self.notes
@@ -74,16 +85,21 @@ class Outcome(NamedTuple):
     span: Span
     answers: tuple[Answer, ...] = ()
     errors: tuple[Diagnostic, ...] = ()
+    query: str = ""
 
 
-def figure(estimate: Answer | Estimate, digits: int) -> str:
+def figure(estimate: Answer | Estimate, digits: int = _DIGITS) -> str:
     """The probability, with the half-width of its interval if it was sampled."""
     if estimate.interval:
         radius = max(abs(end - estimate.probability) for end in estimate.interval)
-        return f"{estimate.probability:.{min(digits, 4)}g} ± {radius:.2g}"
+        return f"{estimate.probability:.{digits}g} ± {radius:.2g}"
     if estimate.probability < 1e-300 and estimate.log_probability > -inf:
-        return (
-            f"{Context(digits, Emin=-(10**9)).exp(Decimal(estimate.log_probability)).normalize():g}"
-        )
-    text = f"{estimate.probability:.{digits}g}"
-    return f"{estimate.probability:.12g}" if text == "1" else text
+        tiny = Context(digits, Emin=-(10**9)).exp(Decimal(estimate.log_probability))
+        return f"{tiny.normalize():g}"
+    return _rounded(estimate.probability, digits)
+
+
+def _rounded(probability: float, digits: int = _DIGITS) -> str:
+    """With as many more digits as it takes not to look certain."""
+    texts = (f"{probability:.{count}g}" for count in range(digits, 13))
+    return next((text for text in texts if text != "1"), "1")

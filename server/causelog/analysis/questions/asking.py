@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
 from causelog.analysis.snapshot import Snapshot
 from causelog.causal.examination import examine
@@ -9,15 +10,17 @@ from causelog.causal.verification import Verification
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.ground_program import GroundProgram
-from causelog.inference.compiled_model import CompiledModel
+from causelog.inference.compiled_model import CompiledModel, Conjunction
 from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError, misuse
-from causelog.inference.scenarios import Goal, Scenario
+from causelog.inference.scenarios import Goal, Scenario, alternatives
 from causelog.inference.spelling import Vocabulary
 from causelog.inference.variables import as_variable
 from causelog.limits import Budget
+from causelog.model.causal_model import CausalModel
 from causelog.program.clauses import Literal
 from causelog.program.databases import Database
+from causelog.program.patterns import Var, are_ground
 from causelog.program.program import Program
 from causelog.program.questions import Question
 from causelog.program.variants import with_levers, with_questions
@@ -32,6 +35,7 @@ class Groundings:
         self.snapshot, self._program = snapshot, snapshot.program
         self._database = _database_named(self._program, example)
         self._vocabulary = Vocabulary(self._program)
+        self._last_variant: tuple[object, tuple[CompiledModel, Verification | None]] | None = None
 
     def budget(self) -> Budget:
         return Budget(self.snapshot.settings.limits, self.snapshot.watcher)
@@ -54,7 +58,7 @@ class Groundings:
         levers = [lit for lit in interventions if not compiled.program.can_vary(lit.predicate)]
         imposed = [compiled.program.without_value(lit) for lit in interventions if not lit.negated]
         if levers:
-            program = with_levers(self._variant(scenario), levers)
+            program = with_levers(self._variant(self._questions(scenario)), levers)
             compiled, verification = self._ground(program, imposed), None
         elif any(compiled.atom(literal) is None for literal in imposed):
             compiled = self._ground(compiled.program, imposed)
@@ -69,18 +73,25 @@ class Groundings:
         observed = compiled.expand_each(scenario.observed, budget)
         return ConditionedModel(compiled, budget, given, interventions, observed), verification
 
+    def batches(self, scenario: Scenario, judged: bool) -> list[list[int]]:
+        """The positions of the queries that may share a grounding.
+
+        One that needs more atoms stays apart, so that those change no other's answer or trust.
+        """
+        numbers = range(len(scenario.queries))
+        if numbers and not self._lacks(scenario.queries, judged):
+            return [list(numbers)]
+        lacking = {n for n in numbers if self._lacks(scenario.queries[n : n + 1], judged)}
+        apart = [[n] for n in sorted(lacking)] if judged else [sorted(lacking)]
+        return list(filter(None, [[n for n in numbers if n not in lacking], *apart]))
+
     def compiled(
         self, scenario: Scenario, judged: bool
     ) -> tuple[CompiledModel, Verification | None]:
         """Without interventions."""
-        scenario = Scenario(*(tuple(map(self._about_atoms, goals)) for goals in scenario))
-        typed = [lit for goal in scenario.goals() if goal.span == TYPED for lit in goal.literals]
-        if not self._may_suffice(typed):
-            return self._of_variant(scenario, judged)
-        verification = self.verification if judged else None
-        if self._open and not all(map(self._has_atom, typed)):
-            return self._of_variant(scenario, judged)
-        return self._own, verification
+        if self._lacks(scenario.goals(), judged):
+            return self._of_variant(self._questions(scenario), judged)
+        return self._own, self.verification if judged else None
 
     @cached_property
     def verification(self) -> Verification:
@@ -92,32 +103,37 @@ class Groundings:
     def is_query(self, request: Span) -> bool:
         return self.snapshot.sources[request.path].text.startswith("query", request.start)
 
-    def _about_atoms(self, goal: Goal) -> Goal:
+    def _about_atoms(self, goal: Goal) -> Conjunction:
         """The atom of a continuous variable has no value, and exists whatever that is."""
-        program = self._program
-        literals = (program.without_value(as_variable(program, lit)) for lit in goal.literals)
-        return goal._replace(literals=tuple(literals))
+        program, literals = self._program, alternatives(goal.literals)
+        return tuple([program.without_value(as_variable(program, lit)) for lit in literals])
 
-    def _may_suffice(self, typed: list[Literal]) -> bool:
-        """As far as that shows without grounding, which may not end unless something is asked."""
-        program = self._program
-        if not all(literal.predicate in program.roles for literal in typed):
-            return False
-        if typed and not program.calls:
+    def _lacks(self, goals: Iterable[Goal], judged: bool) -> bool:
+        """Whether the program's own grounding may lack an atom that was typed."""
+        program, bindings = self._program, self.snapshot.bindings
+        typed = [lit for goal in goals if goal.span == TYPED for lit in self._about_atoms(goal)]
+        # The own grounding may not end unless something is asked.
+        if typed and program.recursive_strata and not program.calls and not self._has_ended:
             asked = with_questions(program, self._database, [Question(tuple(typed), (), (), TYPED)])
-            return Bindings(asked).endless == self.snapshot.bindings.endless
-        return True
+            if Bindings(asked).endless != bindings.endless:
+                return True
+        if judged:
+            _ = self.verification
+        return not all(map(self._covers, typed))
 
-    def _has_atom(self, literal: Literal) -> bool:
-        """Whether asking for it would add no atom and no member of a sort."""
-        own = self._own
-        sorts = (
-            own.program.sorts.of((literal.predicate, n)) for n in range(len(literal.arguments))
-        )
-        return own.atom(literal) is not None and all(
-            sort not in own.conditions.ranges or (value,) in own.conditions.ranges[sort].rows
-            for sort, value in zip(sorts, literal.arguments, strict=True)
-        )
+    def _covers(self, literal: Literal) -> bool:
+        program, bindings, predicate = self._program, self.snapshot.bindings, literal.predicate
+        if predicate not in program.roles:
+            return self._own.variable_named(literal) is not None
+        if not (self._open and bindings.is_open(predicate)):
+            return True
+        if all(type(argument) is Var for argument in literal.arguments):
+            return program.can_vary(predicate) and bindings.is_computed_in_full(predicate)
+        return self._own.atom(literal) is not None
+
+    @property
+    def _has_ended(self) -> bool:
+        return "_own" in vars(self) and not self._own.conditions.failures.gaps
 
     @cached_property
     def _open(self) -> bool:
@@ -141,29 +157,44 @@ class Groundings:
         )
         if has_logic_to_run or any(gap.predicates is None for gap in conditions.failures.gaps):
             return self._ground(program)
-        return CompiledModel(conditions, verification.grounding.unpruned, self._vocabulary)
+        model = verification.model
+        if program.value_positions:  # Its graph has only the causes that are shown to matter.
+            model = CausalModel(program, model.atoms, model.unpruned, self.budget())
+        return CompiledModel(conditions, model, self._vocabulary)
 
     def _of_variant(
-        self, scenario: Scenario, judged: bool
+        self, questions: tuple[Conjunction, ...], judged: bool
     ) -> tuple[CompiledModel, Verification | None]:
-        program, snapshot = self._variant(scenario), self.snapshot
-        if not judged:
-            return self._ground(program), None
-        examination = examine(
-            program, Bindings(program), snapshot.settings.limits, snapshot.watcher
-        )
-        verification = examination.examined[0].verification
-        return self._borrowed(verification), verification
-
-    def _variant(self, scenario: Scenario) -> Program:
-        questions = (
-            Question(
-                goal.literals if goal.literals[1:] else _affirmed(goal.literals), (), (), TYPED
+        """The last one is kept, since the same atoms are often asked about under new evidence."""
+        if self._last_variant and self._last_variant[0] == (questions, judged):
+            return self._last_variant[1]
+        program, snapshot = self._variant(questions), self.snapshot
+        found: tuple[CompiledModel, Verification | None]
+        if judged:
+            examination = examine(
+                program, Bindings(program), snapshot.settings.limits, snapshot.watcher
             )
-            for goal in scenario.goals()
-            if goal.span == TYPED
+            verification = examination.examined[0].verification
+            found = self._borrowed(verification), verification
+        else:
+            found = self._ground(program), None
+        self._last_variant = (questions, judged), found
+        return found
+
+    def _questions(self, scenario: Scenario) -> tuple[Conjunction, ...]:
+        typed = (self._about_atoms(goal) for goal in scenario.goals() if goal.span == TYPED)
+        # An open conjunction binds its variables together. Anything else is asked atom by atom.
+        parts = (
+            [own]
+            if own[1:] and not all(are_ground(lit.arguments) for lit in own)
+            else [(literal._replace(negated=False),) for literal in own]
+            for own in typed
         )
-        return with_questions(self._program, self._database, questions)
+        return tuple(chain.from_iterable(parts))
+
+    def _variant(self, questions: Iterable[Conjunction]) -> Program:
+        asked = (Question(literals, (), (), TYPED) for literals in questions)
+        return with_questions(self._program, self._database, asked)
 
     def _ground(self, program: Program, imposed: Iterable[Literal] = ()) -> CompiledModel:
         self.snapshot.watcher.progress("Grounding")
@@ -171,7 +202,9 @@ class Groundings:
         bindings = self.snapshot.bindings if is_own else Bindings(program)
         database = self._database if is_own else program.databases[0]
         conditions = Conditions(program, bindings, database, self.budget())
-        return CompiledModel(conditions, GroundProgram(conditions, imposed), self._vocabulary)
+        ground = GroundProgram(conditions, imposed)
+        model = CausalModel(program, ground.atoms, ground.instances, self.budget())
+        return CompiledModel(conditions, model, self._vocabulary)
 
 
 def _database_named(program: Program, example: str | None) -> Database:
@@ -180,7 +213,3 @@ def _database_named(program: Program, example: str | None) -> Database:
             return database
     hint = did_you_mean(str(example), filter(None, (d.name for d in program.databases)))
     raise misuse(f"no mega-example is called {code(example)}{hint}")
-
-
-def _affirmed(literals: Iterable[Literal]) -> tuple[Literal, ...]:
-    return tuple(literal._replace(negated=False) for literal in literals)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from causelog.analysis.levels import Levels
 from causelog.analysis.questions.answering import outcomes
-from causelog.analysis.questions.answers import Answer, Outcome, figure
+from causelog.analysis.questions.answers import ASSUMPTIONS, Answer, Outcome, figure
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.snapshot import Snapshot
 from causelog.causal.trust import Trust
@@ -118,11 +118,11 @@ def _overlap(one: Span, other: Span) -> bool:
 
 
 def _hint(outcome: Outcome) -> str:
-    _, answers, errors = outcome
+    answers, errors = outcome.answers, outcome.errors
     if not answers:
         return "no answer" if errors else "no instances"
     ends = sorted(answers, key=lambda answer: answer.log_probability)
-    text = " to ".join(dict.fromkeys([figure(ends[0], 4), figure(ends[-1], 4)]))
+    text = " to ".join(dict.fromkeys([figure(ends[0]), figure(ends[-1])]))
     if answers[1:] or errors:
         text = f"{counted(len(answers), 'answer')}: {text}"
     trusts = {answer.trust for answer in answers} - {Trust.OBSERVATIONAL}
@@ -131,12 +131,12 @@ def _hint(outcome: Outcome) -> str:
 
 
 def _detail(outcome: Outcome, snapshot: Snapshot) -> Iterator[Prose]:
-    _, answers, errors = outcome
+    answers, errors = outcome.answers, outcome.errors
     for error in errors[:_MOST_DETAILED]:
         yield sentence(error.message)
         yield from error.notes
     for answer in answers[:_MOST_LISTED]:
-        yield f"{code(answer.question)} = {figure(answer, 8)} ({answer.method}, {answer.trust})"
+        yield f"{code(answer.question)} = {figure(answer)} ({answer.method}, {answer.trust})"
         if len(answers) <= _MOST_DETAILED:
             yield from answer.details(snapshot.sources)
     if hidden := len(answers[_MOST_LISTED:]):
@@ -144,5 +144,7 @@ def _detail(outcome: Outcome, snapshot: Snapshot) -> Iterator[Prose]:
     if len(answers) > _MOST_DETAILED:
         first = next((answer for answer in answers if answer.doubts), answers[0])
         yield from (f"For {code(first.atom)}: {line}" for line in first.details(snapshot.sources))
+    if any(answer.do for answer in answers):
+        yield ASSUMPTIONS
     if not answers and not errors:
         yield "No atom that fits this query can be true."

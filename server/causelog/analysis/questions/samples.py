@@ -55,11 +55,8 @@ def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | 
             conditioned, _ = groundings.conditioned(scenario, judged=False)
             compiled, budget = conditioned.compiled, groundings.budget()
             goals = scenario.queries or _everything(compiled)
-            layout = Layout(conditioned, goals, budget)
-            problem, faults = conditioned.problem(layout.queries, layout.values)
-            for fault in faults.values():
-                raise QueryError(fault)
-            runs = conditioned.runs(problem)
+            layout = Layout(conditioned, goals, budget, not scenario.queries)
+            runs = conditioned.runs(layout.queries, layout.values)
     except OverBudget as error:
         raise QueryError(over_budget(error, TYPED, "sampling")) from None
     if not layout.columns:
@@ -69,7 +66,7 @@ def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | 
 
 def _everything(compiled: CompiledModel) -> list[Goal]:
     """A definition that holds continuous values may have several at once, so it is left out."""
-    program, numbers = compiled.program, compiled.ground.atoms.numbers
+    program, numbers = compiled.program, compiled.model.atoms.numbers
     literals = []
     for predicate in (p for p in program.clauses_of if p in numbers and not is_auxiliary(p)):
         holds_values = predicate in program.valued or (
