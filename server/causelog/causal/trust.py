@@ -1,11 +1,12 @@
 """Whether every rival program would give the same answer about an intervention."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
+from causelog.causal.objections import Objections
 from causelog.causal.verification import Verification
 from causelog.graphs import reachable, restrict, reverse, strongly_connected
 from causelog.inference.scenarios import alternatives, shown
@@ -41,10 +42,14 @@ class Doubts:
     """What stands between the answers under some interventions and the word "verified"."""
 
     def __init__(
-        self, verification: Verification, interventions: Sequence[Literal], given: Sequence[Literal]
+        self,
+        verification: Verification,
+        objections: Objections,
+        interventions: Sequence[Literal],
+        given: Sequence[Literal],
     ) -> None:
         self._verification, model = verification, verification.model
-        self._model, self._given = model, given
+        self._model, self._objections, self._given = model, objections, given
         self._upstream: dict[Node, tuple[Doubt, ...]] = {}
         literals = list(map(model.program.without_value, interventions))
         named = {a: not lit.negated for lit in literals if (a := self._atom(lit)) is not None}
@@ -52,6 +57,9 @@ class Doubts:
         self.targets = {node: self._state(node) for node in map(model.node_of, named)}
         """Each intervened variable and its new state, unless that is none of its own."""
         self._shared = [doubt for literal in literals for doubt in self._of_intervention(literal)]
+        self._shared += (
+            Doubt(*own) for node in self.targets for own in objections.to_setting(node)
+        )
 
     def about(self, query: Sequence[Literal]) -> tuple[Doubt, ...]:
         if block := self._verification.blocks.everything:
@@ -114,13 +122,13 @@ class Doubts:
     def _of_ancestors(self, vertices: list[Node]) -> Iterator[Doubt]:
         """Those of the mechanisms that the answer uses. Queries share what is found."""
         wiring, known = self._model.wiring, self._upstream
-        graph: dict[Node, Iterable[Node]] = {}
+        graph: dict[Node, Collection[Node]] = {}
         queue = list(vertices)
         for vertex in queue:
             if vertex not in graph and vertex not in known and vertex not in self.targets:
                 graph[vertex] = wiring.get(vertex, ())
                 queue += graph[vertex]
-        for part in strongly_connected(graph):  # type: ignore[arg-type]
+        for part in strongly_connected(graph):
             own = (doubt for vertex in part for doubt in self._of_mechanism(vertex))
             above = (d for vertex in part for cause in graph[vertex] for d in known.get(cause, ()))
             known.update(dict.fromkeys(part, _distinct(chain(own, above))))
@@ -131,6 +139,7 @@ class Doubts:
         if block := verification.blocks.of(vertex):
             yield Doubt(*block)
             return
+        yield from (Doubt(*objection) for objection in self._objections.to_using(vertex))
         if vertex in self._behind_open_edges:
             yield from self._of_open_edges
         # The rest keep their observed distribution, so they meet no new combination of causes.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from causelog.analysis.questions.answers import Answer, Outcome
 from causelog.analysis.questions.asking import Groundings
 from causelog.causal.rival_ranges import rival_predictions
-from causelog.causal.trust import Doubts, Trust, not_random
+from causelog.causal.trust import Trust, not_random
 from causelog.causal.verification import Verification
 from causelog.diagnostics import Diagnostic
 from causelog.inference.compiled_model import Conjunction
@@ -91,7 +91,7 @@ def _answered(groundings: Groundings, scenario: Scenario, strategy: Strategy) ->
     answers = _plain(conditioned, pairs)
     if conditioned.interventions and not conditioned.observed:
         answers = _judged(
-            conditioned, [query for query, _ in pairs], answers, verification, strategy, budget
+            groundings, conditioned, [query for query, _ in pairs], answers, verification, strategy
         )
     remaining, unread = iter(estimates), iter(answers)
     for goal, meaning in zip(scenario.queries, meanings, strict=True):
@@ -139,16 +139,16 @@ def _plain(
 
 
 def _judged(
+    groundings: Groundings,
     conditioned: ConditionedModel,
     queries: Sequence[Conjunction],
     answers: list[Answer],
     verification: Verification | None,
     strategy: Strategy,
-    budget: Budget,
 ) -> list[Answer]:
-    predictions = {}
+    predictions, budget = {}, groundings.budget()
     if verification:
-        doubts = Doubts(verification, conditioned.interventions, conditioned.given)
+        doubts = groundings.doubts(verification, conditioned.interventions, conditioned.given)
         reasons = list(map(doubts.about, queries))
         triples = zip(queries, answers, reasons, strict=True)
         unsure = [query for query, answer, own in triples if own and answer.method is Method.EXACT]

@@ -1,11 +1,12 @@
 """Finds the grounding that a scenario needs. The check's own serves whenever it is enough."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
 from causelog.analysis.snapshot import Snapshot
 from causelog.causal.examination import examine
+from causelog.causal.trust import Doubts
 from causelog.causal.verification import Verification
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
@@ -99,6 +100,13 @@ class Groundings:
         verification = self.snapshot.examination.of_example(self._database.name)
         assert verification
         return verification
+
+    def doubts(
+        self, verification: Verification, interventions: Sequence[Literal], given: Sequence[Literal]
+    ) -> Doubts:
+        """With what the observations hold against the program, which can take a while to find."""
+        objections = self.snapshot.weighing.objections(verification.model)
+        return Doubts(verification, objections, interventions, given)
 
     def is_query(self, request: Span) -> bool:
         return self.snapshot.sources[request.path].text.startswith("query", request.start)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from causelog.analysis.questions.asking import Groundings
 from causelog.causal import separation
 from causelog.causal.rival_ranges import count_strata, strata
-from causelog.causal.trust import Doubt, Doubts, Trust
+from causelog.causal.trust import Doubt, Trust
 from causelog.graphs import reachable, reverse
 from causelog.inference.compiled_model import CompiledModel
 from causelog.inference.conditioned_model import ConditionedModel
@@ -58,7 +58,7 @@ def adjustment(groundings: Groundings, cause: str, effect: str) -> Adjustment:
     unseen |= reachable(reverse(definitions), unseen).keys()
     unseen |= model.atoms.of(filter(is_auxiliary, model.program.roles))
     action, outcome = (model.atoms.literal(vertex, TYPED) for vertex in view.ends)
-    doubts = list(Doubts(view.verification, [action], ()).about([outcome]))
+    doubts = list(groundings.doubts(view.verification, [action], ()).about([outcome]))
     sets, rejected = [], []
     for chosen in separation.adjustment_sets(parents, start, end, unseen):
         names = tuple(map(view.name, chosen))
