@@ -149,7 +149,7 @@ def test_an_edit_gives_the_same_results_as_a_fresh_start(edit):
 
 
 def test_requests_may_name_values():
-    assert codes(COLLIDER + " query(c(_)). evidence(b(1)). do(a(5)).") == []
+    assert codes(COLLIDER + " query(c(_)). evidence(b(1)). do(a(5)).") == ["engine-mismatch"]
 
 
 def test_two_instances_overlap_only_with_different_parameters():

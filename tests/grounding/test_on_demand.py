@@ -79,7 +79,7 @@ def test_a_typed_question_needs_no_query_in_the_file():
 
 @pytest.mark.parametrize(("limit", "edges"), [("", 2), ("N < 3, ", 6)])
 def test_a_condition_that_bounds_the_steps_keeps_the_whole_graph(limit, edges):
-    text = f"0.5::coin(N). 0.9::two(N) :- coin(N), {limit}M is N+1, coin(M). query(two(0))."
+    text = f"0.5::coin(N). 0.9::two(N) :- coin(N), {limit}M is N+1, coin(M). evidence(two(0))."
     report = snapshot(text).report
     assert report.edges == edges
     assert ("cannot be grounded in full" in " ".join(report.explanation.reasons)) == (not limit)

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from causelog.grounding.endless import endless_predicates
 from causelog.grounding.planning import known_positions
 from causelog.grounding.relations import Positions
-from causelog.program.builtins import BUILTINS
-from causelog.program.clauses import Clause, Literal, Role
-from causelog.program.patterns import Var, leaves, variables_in
+from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
+from causelog.program.builtins import BUILTINS, UNIFY
+from causelog.program.clauses import CALL, Clause, Literal, Role
+from causelog.program.patterns import Var, is_ground, leaves, parts, variables_in
 from causelog.program.program import Program
 from causelog.program.sorts import Sort
 from causelog.values import Predicate
@@ -53,7 +54,40 @@ class Bindings:
         self._orders: dict[tuple[int, frozenset[Var]], tuple[Clause, list[Step]]] = {}
 
     def is_open(self, predicate: Predicate) -> bool:
-        return predicate in self.endless or self.safety(predicate, ()) is not Safety.BOUND
+        is_called = predicate in self.endless or predicate in self._seeing_order
+        return is_called or self.safety(predicate, ()) is not Safety.BOUND
+
+    def needs_resolution(self, predicate: Predicate, inputs: Positions) -> bool:
+        """Whether joins cannot compute this call of a logical predicate."""
+        return predicate in self._resolved or self.safety(predicate, inputs) is Safety.STUCK
+
+    def loses_terms(self, call: Call) -> bool:
+        """Whether the callee needs a term that is only partly known, which a join cannot pass."""
+        predicate, arguments = call.literal[:2]
+        withheld = [a for i, a in enumerate(arguments) if i not in call.inputs and not is_ground(a)]
+        if not withheld or predicate not in self._program.clauses_of or call.literal.collects:
+            return False
+        is_partial = any(type(argument) is not Var for argument in withheld)
+        if predicate in self._seeing_order:
+            return is_partial or len(set(withheld)) < len(withheld)
+        return is_partial and self.safety(predicate, call.inputs) > Safety.BOUND
+
+    @cached_property
+    def _resolved(self) -> set[Predicate]:
+        program = self._program
+        strata = (s for s in program.strata if not program.procedural.isdisjoint(s))
+        return {predicate for stratum in (*strata, *program.unstratified) for predicate in stratum}
+
+    @cached_property
+    def _seeing_order(self) -> dict[Predicate, Predicate]:
+        """The logical predicates whose answers may depend on which arguments a call binds."""
+        program = self._program
+        reached = program.dependants(program.procedural) if program.procedural else {}
+        return {p: cause for p, cause in reached.items() if not program.can_vary(p)}
+
+    @cached_property
+    def _rank(self) -> dict[Predicate, int]:
+        return {p: number for number, stratum in enumerate(self._program.strata) for p in stratum}
 
     def is_computed_in_full(self, predicate: Predicate) -> bool:
         """For a random predicate: false if it only has the atoms that something asks for."""
@@ -67,8 +101,10 @@ class Bindings:
     def safety(self, predicate: Predicate, inputs: Positions) -> Safety:
         """The least fixpoint: an entry counts as bound until one of its clauses shows otherwise."""
         entry = predicate, inputs
-        if predicate not in self._program.clauses_of:
+        if predicate not in self._program.clauses_of or predicate in self._program.procedural:
             return Safety.BOUND
+        if predicate.name == CALL and 0 not in inputs:
+            return Safety.STUCK
         if entry not in self._safety:
             self._safety[entry] = Safety.BOUND
             self._unsettled[entry] = None
@@ -105,12 +141,23 @@ class Bindings:
                 for head in clause.heads:
                     if head.predicate == predicate:
                         known = set(variables_in(head.arguments[i] for i in inputs))
-                        yield from map(self._safety_of_step, self._steps(clause, known))
+                        for step in self._steps(clause, known):
+                            yield self._safety_of_step(step, predicate)
 
-    def _safety_of_step(self, step: Step) -> Safety:
+    def _safety_of_step(self, step: Step, caller: Predicate) -> Safety:
         if isinstance(step, Unbound):
             return Safety.RANGED if step.sort else Safety.STUCK
-        return self.safety(step.literal.predicate, step.inputs)
+        if self.loses_terms(step):
+            return Safety.STUCK
+        callee = step.literal.predicate
+        safety = self.safety(callee, step.inputs)
+        if safety is Safety.STUCK and len(step.inputs) == callee.arity - step.literal.collects:
+            # Resolution answers a logical test, whatever terms it builds on the way.
+            is_apart = (
+                not self._program.can_vary(callee) and self._rank[callee] != self._rank[caller]
+            )
+            return Safety.BOUND if is_apart else safety
+        return safety
 
     def _steps(self, clause: Clause, bound: set[Var]) -> Iterator[Step]:
         pending = list(clause.body)
@@ -131,13 +178,42 @@ class Bindings:
         risky: list[tuple[Safety, Call]] = []
         for literal in pending:
             if call := self._call(literal, bound):
+                if shaped := self._shaped_before(literal, pending, bound):
+                    return Unbound(shaped, None)
                 safety = self.safety(literal.predicate, call.inputs)
                 if safety is Safety.BOUND or len(call.inputs) == len(literal.arguments):
                     return call
                 risky.append((safety, call))
         if hopeless := self._never_bound(pending, unbound, bound):
             return self._unbound(clause, hopeless)
-        return min(risky, key=lambda option: option[0])[1]
+        call = min(risky, key=lambda option: option[0])[1]
+        if guarded := self._guarding_variables(clause, call, pending, unbound):
+            return self._unbound(clause, guarded)
+        return call
+
+    def _shaped_before(self, call: Literal, pending: list[Literal], bound: set[Var]) -> Var | None:
+        """In `length(L,2), walk(L)`, it is the first goal that keeps the second one finite."""
+        if call.predicate not in self.endless:
+            return None
+        shaping = filter(self._builds_terms, pending[: pending.index(call)])
+        shaped = variables_in(argument for literal in shaping for argument in literal.arguments)
+        return next(
+            (v for v in variables_in(call.arguments) if v in shaped and v not in bound), None
+        )
+
+    def _guarding_variables(
+        self, clause: Clause, call: Call, pending: list[Literal], unbound: list[Var]
+    ) -> list[Var]:
+        """A recursive call must not overtake a test that stands before it, and may be its bound."""
+        if (
+            not clause.heads
+            or self._rank.get(call.literal.predicate) != self._rank[clause.heads[0].predicate]
+        ):
+            return []
+        earlier = pending[: pending.index(call.literal)]
+        tests = (g for g in earlier if g.predicate.name in ARITHMETIC_COMPARISONS)
+        tested = variables_in(argument for test in tests for argument in test.arguments)
+        return [variable for variable in unbound if variable in tested]
 
     def _call(self, literal: Literal, bound: set[Var]) -> Call | None:
         known = known_positions(literal.arguments, bound)
@@ -174,6 +250,16 @@ class Bindings:
         )
         variable = min(candidates, key=lambda candidate: candidate in results)
         in_heads = leaves(argument for head in clause.heads for argument in head.arguments)
-        if any(leaf == variable and depth for leaf, depth in in_heads):
+        in_terms = variables_in(
+            a for g in clause.body if self._builds_terms(g) for a in g.arguments
+        )
+        if variable in in_terms or any(leaf == variable and depth for leaf, depth in in_heads):
             return Unbound(variable, None)
         return Unbound(variable, self._program.sorts.of_variable(clause, variable))
+
+    def _builds_terms(self, literal: Literal) -> bool:
+        if literal.negated or self._program.roles[literal.predicate] is not Role.BUILTIN:
+            return False
+        if literal.predicate == UNIFY:
+            return any(map(parts, literal.arguments))
+        return BUILTINS[literal.predicate].builds_terms

@@ -1,19 +1,20 @@
 """The logical part of a program on one database: everything that is simply true or false."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, pairwise
 from operator import itemgetter
 from typing import Any
 
-from causelog.diagnostics import UNSUPPORTED
+from causelog.diagnostics import UNSUPPORTED, Diagnostic
 from causelog.graphs import reachable, reverse
 from causelog.grounding.bindings import Bindings, Call, Entry, Step, Unbound
 from causelog.grounding.demand import RuleSet
-from causelog.grounding.failures import EVALUATION_ERROR, FAILURES, Failures, GoalFailed
+from causelog.grounding.failures import EVALUATION_ERROR, FAILURES, Failures, GoalFailed, OpenTerm
 from causelog.grounding.fixpoint import Fixpoint
 from causelog.grounding.proofs import Proofs
 from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
+from causelog.grounding.resolution import Resolver
 from causelog.limits import Budget
 from causelog.program.arithmetic import EvaluationError
 from causelog.program.bodies import NO_VALUE
@@ -22,7 +23,7 @@ from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.databases import Database
 from causelog.program.engines import Engine
 from causelog.program.modes import Builtin
-from causelog.program.patterns import leaves
+from causelog.program.patterns import Pattern, Var, are_ground, leaves
 from causelog.program.program import Program
 from causelog.program.sorts import Sort
 from causelog.prose import code
@@ -68,11 +69,16 @@ class Conditions:
             self.ranges = {program.sorts.of(s.slots[0]): r for s, r in earlier.ranges.items()}
         elif self._may_read_any_name():
             self.pinned.update(self._constants())
-        self.lose(predicate for stratum in program.unstratified for predicate in stratum)
+        self._resolver = Resolver(self, budget, {})
+        self._unstratified = {
+            predicate for stratum in program.unstratified for predicate in stratum
+        }
         closed = [s for s in program.strata if program.roles[s[0]] is Role.INTERNAL]
         for stratum in sorted(closed, key=lambda stratum: stratum[0] in self._needs_sorts):
             if not any(map(bindings.is_open, stratum)):
                 self.relation(stratum[0])
+            elif stratum[0] in self._unstratified:
+                self._look_for_negative_loop(stratum)
 
     def lose(self, predicates: Iterable[Predicate]) -> None:
         self.failures.lost.update(self.program.dependants(predicates))
@@ -83,7 +89,7 @@ class Conditions:
             relations = self._from_facts(stratum)
             self.relations |= relations
             if predicate in self._stratum_of and predicate not in self.failures.lost:
-                self._compute(relations)
+                (self._resolve if predicate in self._unstratified else self._compute)(relations)
         return self.relations[predicate]
 
     def solve(self, clause: Clause) -> list[Row] | None:
@@ -126,23 +132,53 @@ class Conditions:
         """A function from the inputs of a logical predicate to its whole rows."""
         if not inputs and not self._is_procedure(predicate):
             return lambda: self.relation(predicate).rows
+        if self.bindings.needs_resolution(predicate, inputs):
+            return partial(self.resolved, (predicate, inputs), False)
         if (predicate, inputs) not in self._procedures:
             relations = self._from_facts(self._stratum_of[predicate])
             self._procedures[predicate, inputs] = _Procedure(self, relations, predicate, inputs)
         return self._procedures[predicate, inputs]
 
+    def resolved(self, entry: Entry, in_order: bool, *values: Value) -> list[Row]:
+        """The rows of a call that joins cannot compute. They must be ground."""
+        predicate, inputs = entry
+        given = dict(zip(inputs, values, strict=True))
+        arguments = tuple(given.get(i, Var(f"_#output{i}")) for i in range(predicate.arity))
+        rows = self._resolver.answers(predicate, arguments, in_order)
+        if not all(map(are_ground, rows)):
+            clause = self.program.clauses[self.program.clauses_of[predicate][0]]
+            message = "this leaves a variable unbound, so it could be any term"
+            raise OpenTerm(UNSUPPORTED.at(clause.heads[0].span, message))
+        return rows
+
+    def is_stored(self, predicate: Predicate) -> bool:
+        """Whether a logical predicate has a relation with all its rows."""
+        is_logical = not self.program.can_vary(predicate) and predicate not in self._unstratified
+        return is_logical and not self._is_procedure(predicate)
+
+    def in_order(self, predicate: Predicate, known: Positions, values: Row) -> list[Row]:
+        return self._proofs.solutions((predicate, known), *values)
+
+    def function_of(self, literal: Literal, inputs: Positions) -> Callable[..., Any]:
+        return self._guarded(self.program.builtins[literal.predicate], inputs, literal, False)
+
     def rule_set(
-        self, relations: dict[Predicate, Relation], in_full: Iterable[Predicate]
+        self,
+        relations: dict[Predicate, Relation],
+        in_full: Iterable[Predicate],
+        isolates: bool = False,
     ) -> RuleSet:
         def outer_goals(clause: Clause, steps: Sequence[Step]) -> list[Goal | None]:
             return [
                 None
-                if isinstance(step, Call) and step.literal.predicate in relations
+                if isinstance(step, Call)
+                and step.literal.predicate in relations
+                and not self.bindings.loses_terms(step)
                 else self.goal(clause, step, steps)
                 for step in steps
             ]
 
-        return RuleSet(self.program, self.bindings, relations, set(in_full), outer_goals)
+        return RuleSet(self.program, self.bindings, relations, set(in_full), outer_goals, isolates)
 
     def goal(self, clause: Clause, step: Step, steps: Sequence[Step]) -> Goal:
         if isinstance(step, Unbound):
@@ -150,6 +186,9 @@ class Conditions:
         literal, inputs = step
         predicate, arguments = literal.predicate, literal.arguments
         passed = tuple(arguments[position] for position in inputs)
+        if self.bindings.loses_terms(step):
+            message = "this call passes a term that is only partly known"
+            return _giving_up(UNSUPPORTED.at(literal.span, message), arguments)
         if literal.collects:
             return Compute(self._proofs.collector(predicate), passed, arguments[-1:])
         if self.program.roles[predicate] is Role.BUILTIN:
@@ -166,7 +205,7 @@ class Conditions:
     def _may_read_any_name(self) -> bool:
         """Whether a rule could tell individuals apart in calls that this program never makes."""
         program = self.program
-        return any(
+        return bool(program.procedural) or any(
             self.bindings.is_open(clause.heads[0].predicate)
             and not is_auxiliary(clause.heads[0].predicate)
             and any(literal.predicate in self._reading_names for literal in clause.body)
@@ -222,6 +261,26 @@ class Conditions:
             for relation in relations.values():
                 relation.clear()
 
+    def _resolve(self, relations: dict[Predicate, Relation]) -> None:
+        """Rules that recurse through negation still have one meaning if no ground atom does."""
+        try:
+            for predicate, relation in relations.items():
+                relation.add(dict.fromkeys(self.resolved((predicate, ()), False)))
+        except FAILURES as error:
+            self.failures.record(error, self.program.own_clauses(*relations)[0], relations)
+            self.lose(relations)
+
+    def _look_for_negative_loop(self, stratum: list[Predicate]) -> None:
+        """Rules that need a caller may fail here for that reason, and are then judged on calls."""
+        for predicate in () if stratum[0] in self.bindings.endless else stratum:
+            try:
+                self.resolved((predicate, ()), False)
+            except FAILURES as error:
+                if not isinstance(error, OpenTerm):
+                    self.failures.record(error, self.program.own_clauses(predicate)[0], stratum)
+                    self.lose(stratum)
+                    return
+
     def _range(self, clause: Clause, step: Unbound) -> Goal:
         variable, sort = step
         if sort is not None:
@@ -233,11 +292,8 @@ class Conditions:
                 members = Relation([(NO_VALUE,)])  # `p(_) :- a.` holds even if nobody is named.
             return Match(members, (variable,))
 
-        def give_up() -> Iterator[Row]:
-            message = f"nothing gives {code(variable)} a value, so it could be any term"
-            raise GoalFailed(UNSUPPORTED.at(clause.span, message))
-
-        return Compute(give_up, (), (variable,))
+        message = f"nothing gives {code(variable)} a value, so it could be any term"
+        return _giving_up(UNSUPPORTED.at(clause.span, message), (variable,))
 
     def _guarded(
         self, builtin: Builtin, inputs: Positions, literal: Literal, is_lenient: bool
@@ -265,6 +321,13 @@ class Conditions:
 
         function = recording if builtin.reads_names else solve
         return guarded if builtin.can_fail_loudly else function
+
+
+def _giving_up(diagnostic: Diagnostic, outputs: tuple[Pattern, ...]) -> Goal:
+    def give_up() -> Iterator[Row]:
+        raise OpenTerm(diagnostic)
+
+    return Compute(give_up, (), outputs)
 
 
 def _misordered(values: Row) -> tuple[Value, Value] | None:
@@ -312,9 +375,4 @@ class _Procedure:
         fixpoint, demand = self._engine
         fixpoint.seed(demand, values)
         fixpoint.run()
-        relation = self._relations[predicate]
-        if len(inputs) == predicate.arity:
-            return [values] if values in relation.rows else []
-        if not inputs:
-            return list(relation.rows)
-        return list(relation.index(inputs).get(values if values[1:] else values[0], ()))
+        return self._relations[predicate].matching(inputs, values)

@@ -5,8 +5,8 @@ This is the supplementary magic-sets transformation. It leaves closed predicates
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
-from causelog.grounding.bindings import Bindings, Call, Entry, Step, Unbound
-from causelog.grounding.fixpoint import Rule
+from causelog.grounding.bindings import Bindings, Call, Entry, Safety, Step, Unbound
+from causelog.grounding.fixpoint import Follower, Rule
 from causelog.grounding.planning import patterns_of
 from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
 from causelog.program.clauses import Clause, Literal
@@ -28,7 +28,9 @@ class RuleSet:
         relations: Mapping[Predicate, Relation],
         in_full: Container[Predicate],
         outer_goals: OuterGoals,
+        isolates: bool,
     ) -> None:
+        """If it `isolates`, a call that ranges over a sort never sees what other calls add."""
         self.rules: list[Rule] = []
         self.instances: dict[int, Relation] = {}
         """For each clause about random atoms, the values of its variables in each instance."""
@@ -36,6 +38,8 @@ class RuleSet:
         self._relations, self._in_full = relations, in_full
         self._demands: dict[Entry, Relation] = {}
         self._unwritten: list[Entry] = []
+        self._isolates = isolates
+        self._isolated: dict[Entry, Relation] = {}
 
     def compute_in_full(self, indexes: Iterable[int]) -> None:
         for index in indexes:
@@ -84,9 +88,20 @@ class RuleSet:
                 for head in self._program.clauses[index].heads:
                     if head.predicate == predicate:
                         passed = tuple(head.arguments[position] for position in inputs)
-                        self._add_clause(index, [Match(self._demands[entry], passed)])
+                        answers = self._answers(entry)
+                        is_apart = answers is not self._relations[predicate] and not head.negated
+                        copies = [(answers, head.arguments)] if is_apart else []
+                        self._add_clause(index, [Match(self._demands[entry], passed)], copies)
 
-    def _add_clause(self, index: int, guard: list[Goal]) -> None:
+    def _answers(self, entry: Entry) -> Relation:
+        everything = self._relations[entry[0]]
+        if not self._isolates or self._bindings.safety(*entry) is Safety.BOUND:
+            return everything
+        if entry not in self._isolated:
+            self._isolated[entry] = Relation(everything.rows)
+        return self._isolated[entry]
+
+    def _add_clause(self, index: int, guard: list[Goal], copies: Sequence[Follower] = ()) -> None:
         clause = self._program.clauses[index]
         if not clause.is_understood or clause.is_ground_fact:
             return
@@ -104,6 +119,9 @@ class RuleSet:
             if len(self._program.clauses_of[head.predicate]) > 1 and not is_covered:
                 heads += self._calls(head, tuple(range(head.predicate.arity)))
         instances = self.instances.setdefault(index, Relation())
+        if copies:  # An instance that another call has found is still news to this one.
+            heads += (instances, clause.variables()), *copies
+            instances = Relation()
         self._add_rules(clause, guard, instances, clause.variables(), heads)
 
     def _add_rules(
@@ -112,7 +130,7 @@ class RuleSet:
         guard: list[Goal],
         target: Relation,
         output: tuple[Pattern, ...],
-        followers: list[tuple[Relation, tuple[Pattern, ...]]],
+        followers: list[Follower],
     ) -> None:
         steps = self._bindings.order(clause, _variables_of(guard))
         body = list(guard)
@@ -124,15 +142,15 @@ class RuleSet:
                 if step.literal.negated:  # A random atom can be false, so it restricts nothing.
                     followers = followers + calls
                     continue
-                goal = Match(self._relations[step.literal.predicate], step.literal.arguments)
+                goal = Match(
+                    self._answers((step.literal.predicate, step.inputs)), step.literal.arguments
+                )
             if calls or _takes_computed_value(goal, body):
                 body = [self._materialise(clause, body, calls)]
             body.append(goal)
         self.rules.append(Rule(clause, body, target, output, followers))
 
-    def _calls(
-        self, literal: Literal, inputs: Positions
-    ) -> list[tuple[Relation, tuple[Pattern, ...]]]:
+    def _calls(self, literal: Literal, inputs: Positions) -> list[Follower]:
         """The demand that a literal makes, if it makes one."""
         predicate = literal.predicate
         if predicate in self._in_full and not (inputs and self._bindings.is_open(predicate)):
@@ -140,9 +158,7 @@ class RuleSet:
         passed = tuple(literal.arguments[position] for position in inputs)
         return [(self._demand(predicate, inputs), passed)]
 
-    def _materialise(
-        self, clause: Clause, body: list[Goal], calls: list[tuple[Relation, tuple[Pattern, ...]]]
-    ) -> Match:
+    def _materialise(self, clause: Clause, body: list[Goal], calls: list[Follower]) -> Match:
         """Store the join so far, so that the rest can look it up by any of its variables."""
         prefix = Match(Relation(), tuple(_variables_of(body)))
         self.rules.append(Rule(clause, body, prefix.relation, prefix.arguments, calls))

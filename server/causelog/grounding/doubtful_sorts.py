@@ -9,7 +9,7 @@ from causelog.prose import code
 
 def spread_gaps_over_sorts(conditions: Conditions) -> None:
     program, failures, bindings = conditions.program, conditions.failures, conditions.bindings
-    gaps = [*program.gaps, *failures.gaps, *program.unstratified_gaps]
+    gaps = [*program.gaps, *failures.gaps]
     unknown = program.reach_of(gaps) if gaps and conditions.ranging else {}
     for sort, ranging in conditions.ranging.items():
         sources = [p for p, _ in sort.slots if not program.can_vary(p)] + sort.listing_predicates

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from causelog.program.builtins import IS, UNIFY, bound_by
-from causelog.program.clauses import Clause, Literal
+from causelog.program.clauses import Clause, Literal, is_auxiliary
 from causelog.program.patterns import Var, are_ground, leaves, variables_in
 from causelog.program.program import Program
 from causelog.values import Predicate
@@ -14,7 +14,9 @@ _COUNTERS = {IS, Predicate("succ", 2), Predicate("plus", 3)}
 
 def endless_predicates(program: Program) -> set[Predicate]:
     """A random predicate only counts if the file has a request to ground it from."""
-    growing = [p for own in program.recursive_strata if _grows(program, own) for p in own]
+    # A library predicate recurses over a list that it is given.
+    written = (own for own in program.recursive_strata if not all(map(is_auxiliary, own)))
+    growing = [p for own in written if _grows(program, own) for p in own]
     logical = program.dependants(p for p in growing if not program.can_vary(p))
     random: set[Predicate] = set()
     if program.calls:

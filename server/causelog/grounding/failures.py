@@ -1,14 +1,17 @@
 """The ways in which grounding stops short, and how each is reported."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.limits import OverBudget, over_budget
 from causelog.program.clauses import Clause
 from causelog.program.program import Gap
+from causelog.source import Span
 from causelog.values import Predicate
 
 EVALUATION_ERROR = Check("evaluation-error", Severity.ERROR)
+UNSTRATIFIED = Check("unstratified", Severity.ERROR)
 NEEDS_QUERY = Check("needs-query", Severity.WARNING)
 
 
@@ -16,6 +19,10 @@ class GoalFailed(Exception):
     def __init__(self, diagnostic: Diagnostic) -> None:
         super().__init__(diagnostic.message)
         self.diagnostic = diagnostic
+
+
+class OpenTerm(GoalFailed):
+    """A variable could be any term. Resolution from the file's requests may still bind it."""
 
 
 FAILURES = (GoalFailed, OverBudget, RecursionError)
@@ -30,7 +37,14 @@ class Failures:
         self.unasked: list[Gap] = []
         """These block verdicts, but no query: one grounds whatever it names."""
         self.lost: set[Predicate] = set()
+        self.negative_loops: set[Span] = set()
+        """The negations through which a ground atom depends on itself."""
         self.time_out: Diagnostic | None = None
+
+    def copy(self) -> Failures:
+        twin = Failures()
+        vars(twin).update({name: copy(value) for name, value in vars(self).items()})
+        return twin
 
     def leave_unasked(self, diagnostic: Diagnostic, predicate: Predicate) -> None:
         self.diagnostics[diagnostic] = None
@@ -45,6 +59,9 @@ class Failures:
             diagnostic = self.time_out = self.time_out or over_budget(error, at.span, "grounding")
         else:
             diagnostic = over_budget(error, at.span, "grounding")
-        self.diagnostics[diagnostic] = None
+        if diagnostic.code != UNSTRATIFIED.code:  # That is reported with the whole loop.
+            self.diagnostics[diagnostic] = None
+        else:
+            self.negative_loops.add(diagnostic.span)
         affected = None if predicates is None else tuple(predicates)
         self.gaps.append(Gap(diagnostic.message, diagnostic.span, affected))

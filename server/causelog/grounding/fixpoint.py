@@ -14,6 +14,7 @@ from causelog.program.patterns import Pattern, Var, are_ground, is_ground, parts
 from causelog.values import Row, Value
 
 type Projection = Callable[[Sequence[Row]], Iterable[Row]]
+type Follower = tuple[Relation, tuple[Pattern, ...]]
 
 MAX_GROUND_NESTING = 200
 _ROWS_BETWEEN_CHECKS = 50_000
@@ -26,7 +27,7 @@ class Rule(NamedTuple):
     body: Sequence[Goal]
     target: Relation
     output: tuple[Pattern, ...]
-    followers: Sequence[tuple[Relation, tuple[Pattern, ...]]] = ()
+    followers: Sequence[Follower] = ()
     """Further relations that get a row for each new one. The output is then all variables."""
 
     @property
@@ -157,10 +158,16 @@ class Fixpoint:
 
     def _measure(self, rows: Iterable[Row]) -> None:
         """Large terms count towards the ground size, since they fill memory as rows do."""
-        for row in rows:
-            for value in row:
-                if type(value) is tuple:
-                    self._budget.grow(_term_size(value) // 16)
+        self._budget.grow(sum(map(measure, rows)))
+
+
+def measure(row: Iterable[Pattern]) -> int:
+    """How many rows' worth of memory its terms take. Raises `OverBudget` for an outsize term."""
+    size = 0
+    for value in row:
+        if isinstance(value, tuple):
+            size += _term_size(value) // 16
+    return size
 
 
 def _term_size(term: Value) -> int:
@@ -169,7 +176,7 @@ def _term_size(term: Value) -> int:
         size += sum(map(len, level))
         if size > MAX_TERM_SIZE:
             raise OverBudget(f"it builds a term of more than {MAX_TERM_SIZE:,} parts")
-        level = [part for outer in level for part in outer if type(part) is tuple]
+        level = [part for outer in level for part in outer if isinstance(part, tuple)]
         if not level:
             return size
     raise OverBudget(f"it builds a term nested more than {MAX_GROUND_NESTING} deep")

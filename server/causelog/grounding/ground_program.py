@@ -4,25 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, repeat
 from operator import invert
 
-from causelog.graphs import strongly_connected
 from causelog.grounding.conditions import Conditions
+from causelog.grounding.derivation import ONE_INSTANCE, derive, is_intact
 from causelog.grounding.doubtful_sorts import spread_gaps_over_sorts
-from causelog.grounding.failures import FAILURES, NEEDS_QUERY, GoalFailed
-from causelog.grounding.fixpoint import Fixpoint, Rule, projection
-from causelog.grounding.relations import Relation
+from causelog.grounding.failures import FAILURES, GoalFailed
+from causelog.grounding.fixpoint import projection
 from causelog.grounding.unbound_calls import refuse_tests_of_unbound
 from causelog.model.atoms import Atoms, GroundLiteral
 from causelog.model.instances import FIXED, Instance, Instances
 from causelog.model.parameters import first_parameters
 from causelog.program.arithmetic import EvaluationError, evaluate
-from causelog.program.clauses import Clause, Literal, Role
-from causelog.program.heads import SUM_TOLERANCE, why_invalid
+from causelog.program.clauses import Clause, Literal
+from causelog.program.heads import SUM_TOLERANCE, why_invalid, without_rounding_error
 from causelog.program.patterns import Pattern, is_ground
 from causelog.program.statements import INVALID_PROBABILITY
-from causelog.prose import code
 from causelog.values import Row
-
-_ONE_INSTANCE: list[Row] = [()]
 
 
 class GroundProgram:
@@ -34,102 +30,24 @@ class GroundProgram:
         self._program = program = conditions.program
         self._coins = count()
         self._first_parameters = first_parameters(program.clauses)
-        relations = {p: Relation() for p in program.clauses_of if program.can_vary(p)}
-        in_full = {p for p in relations if conditions.bindings.is_computed_in_full(p)}
-        self.on_demand = [predicate for predicate in relations if predicate not in in_full]
-        """Predicates that have only the atoms which the file's queries and evidence need."""
+        relations, found, self.on_demand = derive(conditions, list(imposed))
         self.follows_calls = any(map(conditions.bindings.is_open, relations))
-
-        self._rules = conditions.rule_set(relations, in_full)
-        facts, roots = [], []
-        for index, clause in enumerate(program.clauses):
-            heads = [head.predicate for head in clause.heads]
-            if heads[0] in relations and clause.is_understood and self._is_intact(clause):
-                if clause.is_ground_fact:
-                    facts.append(index)
-                    for head in clause.heads:
-                        if not head.negated:
-                            relations[head.predicate].rows[head.arguments] = None
-                elif not in_full.isdisjoint(heads):
-                    roots.append(index)
-        for atom in imposed:
-            relations[atom.predicate].rows[atom.arguments] = None
-        self._rules.compute_in_full(roots)
-        for call in program.calls if self.follows_calls else ():
-            self._rules.follow(call)
-        self._run([rule for rule in self._rules.rules if self._is_intact(rule.clause)])
-
-        self._report_unasked()
         refuse_tests_of_unbound(conditions)
-        found = {index: list(relation.rows) for index, relation in self._rules.instances.items()}
-        found |= dict.fromkeys(facts, _ONE_INSTANCE)
         # Each table is let go as soon as the next one exists, to keep the peak low.
-        del self._rules
         self.atoms = Atoms({p: list(relations.pop(p).rows) for p in list(relations)})
         self.instances = Instances()
         for index in sorted(found):
             self._link(index, found.pop(index))
         spread_gaps_over_sorts(conditions)
         vars(self.atoms).pop("numbers", None)  # Most checks never look an atom up again.
-        del (
-            self._conditions,
-            self._program,
-            self._first_parameters,
-        )  # Only its results outlive an edit.
-
-    def _report_unasked(self) -> None:
-        """A causal claim that was not grounded at all must not pass as one that has no edges."""
-        program, asked = self._program, self._rules.asked()
-        for predicate in self.on_demand:
-            if program.roles[predicate] is Role.RANDOM and predicate not in asked:
-                own = program.own_clauses(predicate)
-                claims = (c for c in own if any(program.can_vary(g.predicate) for g in c.body))
-                if (claim := next(claims, None)) and self._is_intact(claim):
-                    message = f"{code(predicate)} has no finite grounding, and no query needs it"
-                    diagnostic = NEEDS_QUERY.at(claim.heads[0].span, message)
-                    self._conditions.failures.leave_unasked(diagnostic, predicate)
-
-    def _is_intact(self, clause: Clause) -> bool:
-        """One lost head of a disjunction leaves the others as they are."""
-        if not (lost := self._conditions.failures.lost):
-            return True
-        is_needless = bool(clause.heads) and all(head.predicate in lost for head in clause.heads)
-        return not is_needless and not any(literal.predicate in lost for literal in clause.body)
-
-    def _run(self, rules: list[Rule]) -> None:
-        """Each group of rules that feed each other runs once, after those that it reads."""
-        graph: dict[Relation | int, list[Relation | int]] = {}
-        for number, rule in enumerate(rules):
-            graph[number] = list(rule.sources)
-            for target in rule.targets:
-                graph.setdefault(target, []).append(number)
-        budget = self._conditions.budget
-        for component in strongly_connected(graph):
-            numbers = sorted(member for member in component if isinstance(member, int))
-            group = [rules[n] for n in numbers if self._is_intact(rules[n].clause)]
-            if not group:
-                continue
-            growing = {member for member in component if isinstance(member, Relation)}
-            fixpoint, size_before = Fixpoint(group, growing, budget), budget.size
-            try:
-                fixpoint.run()
-            except FAILURES as error:
-                self._fail(error, (fixpoint.running or group[0]).clause, group)
-                budget.size = size_before
-
-    def _fail(self, error: Exception, at: Clause, group: list[Rule]) -> None:
-        heads = {head.predicate: None for rule in group for head in rule.clause.heads}
-        self._conditions.failures.record(error, at, heads)
-        self._conditions.lose(heads)
-        for rule in group:
-            rule.target.clear()
+        del self._conditions, self._program  # Only its results outlive an edit.
 
     def _link(self, index: int, rows: list[Row]) -> None:
         clause = self._program.clauses[index]
-        if not rows or not self._is_intact(clause):
+        if not rows or not is_intact(clause, self._conditions.failures.lost):
             return
         head, *other_heads = clause.heads
-        if rows is _ONE_INSTANCE and not (other_heads or head.negated):  # There may be millions.
+        if rows is ONE_INSTANCE and not (other_heads or head.negated):  # There may be millions.
             atom = self.atoms.numbers[head.predicate][head.arguments]
             (probability,) = clause.probabilities or (1.0,)
             self.instances.add_fact(index, atom, probability, self._parameter(index, 0))
@@ -218,4 +136,4 @@ def _computed_probability(clause: Clause, expression: Pattern) -> float:
     if problem:
         message = f"in one instance the probability {problem}"
         raise GoalFailed(INVALID_PROBABILITY.at(clause.span, message))
-    return probability
+    return without_rounding_error(probability)

@@ -31,6 +31,8 @@ class Solver(Protocol):
 
     def answers(self, predicate: Predicate, inputs: Positions) -> Callable[..., Iterable[Row]]: ...
 
+    def resolved(self, entry: Entry, in_order: bool, *values: Value) -> list[Row]: ...
+
 
 class Proofs:
     def __init__(self, solver: Solver) -> None:
@@ -45,14 +47,16 @@ class Proofs:
 
         @cache
         def collect(*values: Value) -> list[Row]:
-            found = (LIST, *(row[-1] for row in self._solutions(entry, *values)))
+            found = (LIST, *(row[-1] for row in self.solutions(entry, *values)))
             self._solver.pinned.update(constants_in(found))
             self._solver.collected.setdefault(predicate, []).append((*values, found))
             return [(found,)]
 
         return collect
 
-    def _solutions(self, entry: Entry, *values: Value) -> list[Row]:
+    def solutions(self, entry: Entry, *values: Value) -> list[Row]:
+        if self._solver.bindings.needs_resolution(*entry):
+            return self._solver.resolved(entry, True, *values)
         key = entry, values
         if key not in self._known:
             self._known[key] = None
@@ -98,7 +102,7 @@ class Proofs:
             if isinstance(step, Call) and self._has_proofs(step):
                 arguments = step.literal.arguments
                 known = known_positions(arguments, bound)
-                solutions = partial(self._solutions, (step.literal.predicate, known))
+                solutions = partial(self.solutions, (step.literal.predicate, known))
                 goals.append(_for_each_proof(solutions, arguments, known))
             else:
                 goals.append(self._solver.goal(clause, step, steps))
@@ -108,7 +112,8 @@ class Proofs:
     def _has_proofs(self, call: Call) -> bool:
         literal = call.literal
         is_builtin = self._solver.program.roles[literal.predicate] is Role.BUILTIN
-        return not (is_builtin or literal.negated or literal.collects)
+        is_plain = not (is_builtin or literal.negated or literal.collects)
+        return is_plain and not self._solver.bindings.loses_terms(call)
 
 
 def _for_each_proof(

@@ -42,6 +42,14 @@ class Relation:
             self._indexes[positions] = extend_index({}, positions, self.rows)
         return self._indexes[positions]
 
+    def matching(self, positions: Positions, values: Row) -> list[Row]:
+        """The rows with these values in these positions."""
+        if not positions:
+            return list(self.rows)
+        if len(positions) == len(next(iter(self.rows), ())):
+            return [values] if values in self.rows else []
+        return list(self.index(positions).get(values if values[1:] else values[0], ()))
+
     def rows_per_key(self, positions: Positions) -> float:
         """Only for a relation that has stopped growing."""
         if not positions or not self.rows:

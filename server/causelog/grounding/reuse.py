@@ -7,6 +7,7 @@ from causelog.grounding.conditions import Conditions
 from causelog.grounding.grounder import Grounding, Violation
 from causelog.limits import Budget
 from causelog.model.parameters import first_parameters
+from causelog.program.builtins import SUBQUERY
 from causelog.program.clauses import Clause
 from causelog.program.databases import Database
 from causelog.program.patterns import are_ground
@@ -15,6 +16,8 @@ from causelog.program.program import Program
 
 def grounds_alike(old: Program, new: Program) -> bool:
     if old.gaps or new.gaps or len(old.clauses) != len(new.clauses):
+        return False
+    if SUBQUERY in new.roles:  # Then weights decide which conditions hold.
         return False
     return _declared(old) == _declared(new) and all(
         _form(before) == _form(after)
@@ -45,7 +48,7 @@ def carried_over(
 
 
 def _declared(program: Program) -> object:
-    counts = len(program.constraints), len(program.calls)
+    counts = len(program.constraints), len(program.premises), len(program.queries)
     return (
         counts,
         program.engine,

@@ -1,20 +1,41 @@
 """Solves the body of a query on a finished grounding."""
 
+from contextlib import suppress
+
 from causelog.grounding.bindings import Call
 from causelog.grounding.conditions import Conditions
+from causelog.grounding.failures import OpenTerm
 from causelog.grounding.fixpoint import Fixpoint, Rule
 from causelog.grounding.relations import Goal, Match, Relation
+from causelog.grounding.resolution import Resolver
 from causelog.limits import Budget
 from causelog.model.atoms import Atoms
 from causelog.program.clauses import Clause
 from causelog.program.patterns import Var
+from causelog.program.unification import applied
 from causelog.values import Value
 
 
 def solutions(
     call: Clause, conditions: Conditions, atoms: Atoms, budget: Budget
 ) -> list[dict[Var, Value]]:
-    """A random goal counts as solved if it may hold. Raises one of `FAILURES`."""
+    """A random goal counts as solved if it may hold. Raises one of `FAILURES`.
+
+    A value may be a partly known term, as `length(L,2)` gives.
+    """
+    if not any(map(conditions.program.is_procedural, call.body)):
+        with suppress(OpenTerm):
+            return _joined(call, conditions, atoms, budget)
+    named = atoms.ranges.keys() & {literal.predicate for literal in call.body}
+    possible = {predicate: Relation(atoms.numbers[predicate]) for predicate in named}
+    variables = call.variables()
+    proofs = Resolver(conditions, budget, possible).proofs(call, {})
+    return [dict(zip(variables, applied(variables, proof), strict=True)) for proof in proofs]
+
+
+def _joined(
+    call: Clause, conditions: Conditions, atoms: Atoms, budget: Budget
+) -> list[dict[Var, Value]]:
     steps = conditions.bindings.order(call, ())
     goals: list[Goal] = []
     for step in steps:

@@ -10,8 +10,8 @@ from causelog.lifted.lifted_graph import Arrow, LiftedGraph
 from causelog.lifted.orders import Order, find_certificate, orders_of
 from causelog.lifted.refutation import Refuter
 from causelog.lifted.theory import Goals, equations
-from causelog.lifted.unification import fresh_variable
 from causelog.program.clauses import is_auxiliary
+from causelog.program.unification import fresh_variable
 from causelog.prose import Prose, code, listed
 from causelog.values import Predicate
 

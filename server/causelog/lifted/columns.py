@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from causelog.graphs import reachable
-from causelog.lifted.unification import Arguments
+from causelog.program.unification import Arguments
 from causelog.values import Predicate
 
 type Column = dict[Predicate, int]

@@ -55,6 +55,8 @@ class Decision:
 
         if is_anything or matters(unread):
             return "part of the program could not be read"
+        if matters(list(program.procedural)):
+            return "some rules depend on the order of proofs"
         return "some rules recurse through negation" if matters(unstratified) else None
 
     @cached_property

@@ -9,7 +9,6 @@ from itertools import islice, product
 from math import prod
 
 from causelog.lifted.theory import probability_of
-from causelog.lifted.unification import applied, fresh_variable
 from causelog.lifted.universe import Universe
 from causelog.limits import Budget, OverBudget
 from causelog.program.arithmetic import EvaluationError
@@ -19,6 +18,7 @@ from causelog.program.modes import Mode
 from causelog.program.patterns import Pattern, Var, is_ground, match_all, variables_in
 from causelog.program.program import Program
 from causelog.program.sorts import Sort
+from causelog.program.unification import applied, fresh_variable
 from causelog.values import GroundAtom, Predicate, Row, Value
 
 _LARGEST = 300_000

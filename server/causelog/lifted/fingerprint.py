@@ -3,15 +3,15 @@
 from collections.abc import Hashable
 
 from causelog.lifted.theory import stored_predicates
-from causelog.lifted.unification import applied, numbering
 from causelog.program.clauses import Clause
 from causelog.program.patterns import is_ground
 from causelog.program.program import Program
+from causelog.program.unification import applied, numbering
 
 
 def fingerprint(program: Program) -> Hashable:
     """Programs with the same one also have their clauses and literals in the same order."""
-    parts = program.clauses, program.constraints, program.calls
+    parts = program.clauses, program.constraints, program.premises, program.queries
     named = {
         lit.predicate for part in parts for clause in part for lit in clause.heads + clause.body
     }

@@ -11,7 +11,10 @@ from typing import NamedTuple
 from causelog.graphs import Partition
 from causelog.lifted.columns import Column, Pairs, columns, equal_positions
 from causelog.lifted.theory import Goals, Theory, goals_under, patterns_in, probability_of
-from causelog.lifted.unification import (
+from causelog.program.clauses import Clause, Literal, Role
+from causelog.program.patterns import Pattern
+from causelog.program.program import Program
+from causelog.program.unification import (
     Arguments,
     Substitution,
     applied,
@@ -19,9 +22,6 @@ from causelog.lifted.unification import (
     renaming,
     unify,
 )
-from causelog.program.clauses import Clause, Literal, Role
-from causelog.program.patterns import Pattern
-from causelog.program.program import Program
 from causelog.values import Predicate
 
 _MOST_SHARED_ARGUMENTS = 8

@@ -9,10 +9,10 @@ from causelog.lifted.columns import Column, Pairs, columns, equal_positions
 from causelog.lifted.lifted_graph import Arrow
 from causelog.lifted.refutation import Refuter
 from causelog.lifted.theory import Goal, Goals, comparison
-from causelog.lifted.unification import fresh_variable, proper_parts
 from causelog.program.builtins import UNIFY
 from causelog.program.clauses import Role, is_auxiliary
 from causelog.program.patterns import Pattern
+from causelog.program.unification import fresh_variable, proper_parts
 from causelog.prose import Prose, code
 from causelog.values import Predicate
 

@@ -12,10 +12,10 @@ from causelog.lifted.theory import (
     goals_under,
     patterns_in,
 )
-from causelog.lifted.unification import Substitution, applied, composed, renaming, unify
 from causelog.limits import Budget
 from causelog.program.builtins import FAIL, IS, UNIFY
 from causelog.program.patterns import variables_in
+from causelog.program.unification import Substitution, applied, composed, renaming, unify
 
 _STEPS_IN_ALL = 400_000
 _STEPS_FOR_ONE = 3_000

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from causelog.graphs import reachable
 from causelog.lifted.refutation import Refuter
 from causelog.lifted.theory import Theory, goals_under, probability_of
-from causelog.lifted.unification import applied, numbering, renaming, unify
 from causelog.limits import Budget
 from causelog.program.bodies import NO_VALUE
 from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
 from causelog.program.patterns import Var, is_ground, show_pattern, variables_in
 from causelog.program.program import Program
+from causelog.program.unification import applied, numbering, renaming, unify
 from causelog.prose import Prose, code
 from causelog.source import Span
 from causelog.values import Predicate

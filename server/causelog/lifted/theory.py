@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from causelog.lifted.unification import Arguments, Substitution, applied
 from causelog.program.builtins import FAIL, IDENTICAL, UNIFY
 from causelog.program.clauses import AUXILIARY, Clause, Literal, Role, is_auxiliary
 from causelog.program.patterns import Pattern
 from causelog.program.program import Program
+from causelog.program.unification import Arguments, Substitution, applied
 from causelog.values import Predicate
 
 

@@ -9,8 +9,8 @@ from causelog.lifted.acyclicity import Acyclicity
 from causelog.lifted.lifted_graph import Arrow, LiftedGraph
 from causelog.lifted.refutation import Refuter
 from causelog.lifted.theory import Goals, comparison, equations
-from causelog.lifted.unification import Arguments, fresh_variable
 from causelog.program.patterns import structure
+from causelog.program.unification import Arguments, fresh_variable
 from causelog.prose import Prose, code, listed
 from causelog.values import Predicate
 

@@ -1,12 +1,13 @@
 """Lowers the body of one statement to a conjunction of literals, plus auxiliary clauses."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
-from causelog.program.builtins import FAIL, IS, REDUCERS, UNIFY
-from causelog.program.clauses import AUXILIARY, GROUPS, Clause, Literal
+from causelog.program.builtins import COPY, CUT, FAIL, IS, REDUCERS, SUBQUERY, UNIFY
+from causelog.program.clauses import AUXILIARY, CALL, CUTTING, GROUPS, Clause, Literal
+from causelog.program.library import copy_for, library_clauses
 from causelog.program.patterns import (
     ListPattern,
     Pattern,
@@ -19,7 +20,7 @@ from causelog.program.patterns import (
 from causelog.program.sections import Written
 from causelog.prose import Prose, code
 from causelog.source import Span
-from causelog.syntax.terms import Compound, Constant, Term, Variable, operands, subterms
+from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable, operands, subterms
 from causelog.values import EMPTY_LIST, Predicate
 
 Variables = dict[Var, None]
@@ -27,11 +28,21 @@ Variables = dict[Var, None]
 NO_VALUE = "_"
 """What a variable of one branch of a disjunction holds in the other branches."""
 
-COLLECTORS = {"findall", "aggregate_all", "bagof", "setof"}
+COLLECTORS = {"findall", "aggregate_all", "bagof", "setof", "all", "all_or_none"}
+CONTROL = {
+    *(Predicate(name, 0) for name in ("true", "false")),
+    *(Predicate(name, 1) for name in ("\\+", "not", "once", "call")),
+    *(Predicate(name, 2) for name in (",", ";", "\\=", "\\==", "dif", "forall")),
+}
+"""Goals that lowering turns into others, and that a program may also pass around as terms."""
 
 _NEGATED_TESTS = {"\\=": "=", "dif": "=", "\\==": "=="}
 _OUTPUT_ONLY = {"write", "writeln", "writenl", "writeq", "print", "debugprint"}
-_EVERYDAY_NAMES = {*_OUTPUT_ONLY, "format", "nl", "db", "dif", "otherwise"}
+_EVERYDAY_NAMES = {
+    *_OUTPUT_ONLY,
+    *("format", "nl", "db", "dif", "otherwise", "once", "ignore", "cut", "all", "all_or_none"),
+    *("subquery", "prob", "=>"),
+}
 """A program may define these for itself, as in `format(report,pdf)`."""
 _AGGREGATES = {"sum": "sum_list", "max": "max_list", "min": "min_list", "set": "sort"}
 _TESTS = {*ARITHMETIC_COMPARISONS, *_NEGATED_TESTS, "==", "@<", "@>", "@=<", "@>=", "\\+"}
@@ -78,6 +89,7 @@ class Lowering:
         written: Written,
         names: Iterator[int],
         is_defined: Callable[[Predicate], bool] = lambda predicate: False,
+        libraries: frozenset[str] = frozenset(),
     ) -> None:
         self.span = written.span
         self.place = written.place
@@ -85,7 +97,7 @@ class Lowering:
         self.problems: list[NotUnderstood] = []
         self.prints = False
         """Some goal only writes output, and was left out."""
-        self._names, self._is_defined = names, is_defined
+        self._names, self._is_defined, self._libraries = names, is_defined, libraries
         self._earlier: list[Variables] = []
         """Those of each goal before the present one, in its own conjunction or an outer one."""
 
@@ -143,7 +155,7 @@ class Lowering:
             case Constant("nl") | Compound("format", (_,) | (_, _)):
                 self.prints = True
                 return ()
-            case Compound(name, (_,)) if name in _OUTPUT_ONLY:
+            case Compound(name) if name in _OUTPUT_ONLY:
                 self.prints = True
                 return ()
             case Constant("false"):
@@ -156,17 +168,39 @@ class Lowering:
                 counterexample = _both(condition, _negated(action))
                 return [self._negation(goal, counterexample, shared)]
             case Compound(";" | "->", (_, _)):
-                branches = _branches(goal, {v: None for own in self._earlier for v in own})
-                return [self._disjunction(goal, branches, shared, has_coin)]
+                return [self._disjunction(goal, shared, has_coin)]
+            case Compound("once", (inner,)):
+                return self._goal(_infix("->", inner, _atom("true", goal)), shared, has_coin)
+            case Compound("ignore", (inner,)):
+                first = _infix("->", inner, nothing := _atom("true", goal))
+                return self._goal(_infix(";", first, nothing), shared, has_coin)
+            case Variable():
+                return [Literal(Predicate(CALL, 1), (pattern_of(goal),), self.place(goal))]
+            case Compound("call", (Variable(), *_)):
+                return self._goal(goal._replace(name=CALL), shared, has_coin)
+            case Compound("=>", (code_block, collector)) if "collect" in self._libraries:
+                return self._goal(_collection(code_block, collector), shared, has_coin)
+            case Compound("cut", (Constant(str()) | Compound() as ranked, *rank)) if not rank[1:]:
+                steps, kept = _best_ranked(ranked, rank, next(self._names)), variables_of(goal)
+                return [self._projection(goal, self.body(steps, kept), kept)]
+            case Compound("subquery", (asked, result, *rest)) if len(rest) in (0, 1, 3):
+                return [self._subquery(goal, asked, rest[:1], result)]
+            case Compound("prob", (asked, *given, result)) if not given[1:]:
+                evidence = [ListTerm(tuple(operands(g, ",")), None, g.start, g.end) for g in given]
+                return [self._subquery(goal, asked, evidence, result)]
             case Compound("=", (left, right)):
                 return self._equations(pattern_of(left), pattern_of(right), self.place(goal))
             case Compound("call" | "db", (Constant(str(name)) | Compound(name) as called, *extra)):
                 arguments = (*called.arguments, *extra) if isinstance(called, Compound) else extra
-                if arguments:
+                if arguments and extra:
                     called = Compound(name, tuple(arguments), goal.start, goal.end)
                 return self.body(called, shared, has_coin=has_coin)
             case Compound(name, (_, _, _)) if name in COLLECTORS:
                 return self._aggregate(goal, shared)
+            case Compound(name, arguments) if clauses := library_clauses(
+                Predicate(name, len(arguments)), self._libraries
+            ):
+                return [self.literal(goal) if self._is_own(goal) else self._copied(goal, clauses)]
         return [self.literal(goal)]
 
     def _is_own(self, goal: Term) -> bool:
@@ -202,15 +236,43 @@ class Lowering:
                 positive = self._projection(origin, body, shared)
         return positive._replace(negated=True, span=self.place(origin))
 
-    def _disjunction(
-        self, origin: Term, branches: list[Term], shared: Variables, has_coin: bool
-    ) -> Literal:
+    def _disjunction(self, origin: Term, shared: Variables, has_coin: bool) -> Literal:
+        bound = {v: None for own in self._earlier for v in own}
+        has_cut = _has_cut(origin)
+        branches = _guarded_branches(origin, bound)
+        if branches is None and has_cut:
+            raise NotUnderstood(origin, "Causelog does not read a cut inside this if-then-else")
+        branches = branches or [_with_cut(branch) for branch in _alternatives(origin)]
         bodies = [self.body(branch, shared, has_coin=has_coin) for branch in branches]
         own = [shared | variables_in(a for lit in body for a in lit.arguments) for body in bodies]
         kept = tuple({v: None for found in own for v in found} if has_coin else shared)
         heads = [tuple(v if v in found else NO_VALUE for v in kept) for found in own]
-        predicate = self._define(origin, zip(heads, bodies, strict=True))
+        predicate = self._define(
+            origin, zip(heads, bodies, strict=True), CUTTING if has_cut else AUXILIARY
+        )
         return Literal(predicate, kept, self.place(origin))
+
+    def _copied(self, call: Compound, clauses: list[Term]) -> Literal:
+        """A call of a library predicate, as one of a copy that is made for it."""
+        name, earlier, self._earlier = f"{AUXILIARY}{next(self._names)}", self._earlier, []
+        for clause in clauses:
+            match copy_for(call, clause, name):
+                case Compound(":-", (head, body)):
+                    goals = self.body(body, variables_of(head))
+                case head:
+                    goals = ()
+            self.auxiliaries.append(Clause((self.literal(head),), goals, self.span))
+        self._earlier = earlier
+        return self.literal(call._replace(name=name))
+
+    def _subquery(
+        self, origin: Term, goal: Term, evidence: Sequence[Term], result: Term
+    ) -> Literal:
+        given = pattern_of(evidence[0]) if evidence else EMPTY_LIST
+        asking = Literal(
+            SUBQUERY, (pattern_of(goal), given, pattern_of(result)), self.place(origin)
+        )
+        return self._projection(origin, (asking,), variables_in(asking.arguments))
 
     def _equations(self, left: Pattern, right: Pattern, span: Span) -> list[Literal]:
         """Take like terms apart, since each side may bind some variables of the other."""
@@ -226,7 +288,7 @@ class Lowering:
 
     def _aggregate(self, goal: Compound, shared: Variables) -> list[Literal]:
         template, inner, result = goal.arguments
-        span, found = self.place(goal), Var(f"_#found{goal.start}")
+        span, found = self.place(goal), Var(f"_#found{next(self._names)}")
         item, outcome = pattern_of(template), pattern_of(result)
         local = variables_of(template)
         while isinstance(inner, Compound) and inner.name == "^" and len(inner.arguments) == 2:
@@ -240,6 +302,10 @@ class Lowering:
         match goal.name, template:
             case "findall", _:
                 after = [finish("=")]
+            case "all" | "all_or_none", _:
+                after = [finish("list_to_set")]
+                if goal.name == "all":
+                    after.append(Literal(UNIFY, (found, EMPTY_LIST), span, negated=True))
             case "bagof" | "setof", _:
                 # These give one answer for each value of the free variables, and none is empty.
                 free = {v: None for v in variables_of(inner) if v not in local}
@@ -270,7 +336,7 @@ def _shown_variables(goal: Term) -> Variables:
     match goal:
         case Compound("\\+" | "not" | "forall" | "\\=", _):
             return {}
-        case Compound("findall" | "aggregate_all", (_, _, result)):
+        case Compound("findall" | "aggregate_all" | "all" | "all_or_none", (_, _, result)):
             return variables_of(result)
         case Compound("bagof" | "setof", (template, inner, result)):
             local = variables_of(template)
@@ -280,15 +346,19 @@ def _shown_variables(goal: Term) -> Variables:
     return variables_of(goal)
 
 
-def _branches(disjunction: Term, bound: Variables) -> list[Term]:
-    """The alternatives, with each if-then-else condition negated in the later ones."""
+def _guarded_branches(disjunction: Term, bound: Variables) -> list[Term] | None:
+    """The alternatives, with each if-then-else condition negated in the later ones.
+
+    It is `None` if a condition may have several solutions, of which only the first counts.
+    """
     branches: list[Term] = []
     refused: list[Term] = []
     for branch in _alternatives(disjunction):
         guards = list(refused)
         if isinstance(branch, Compound) and branch.name == "->" and len(branch.arguments) == 2:
             condition, branch = branch.arguments
-            _require_one_outcome(condition, bound)
+            if not _has_one_outcome(condition, bound):
+                return None
             guards.append(condition)
             refused.append(_negated(condition))
         for guard in reversed(guards):
@@ -305,15 +375,65 @@ def _alternatives(term: Term) -> Iterator[Term]:
     yield term
 
 
-def _require_one_outcome(condition: Term, bound: Variables) -> None:
-    for goal in operands(condition, ","):
-        is_test = isinstance(goal, Compound) and goal.name in _TESTS
-        if not is_test and not variables_of(goal).keys() <= bound.keys():
-            raise NotUnderstood(goal, "only the first proof of this condition would count")
+def _has_one_outcome(condition: Term, bound: Variables) -> bool:
+    return all(
+        (isinstance(goal, Compound) and goal.name in _TESTS)
+        or variables_of(goal).keys() <= bound.keys()
+        for goal in operands(condition, ",")
+    )
+
+
+def _with_cut(branch: Term) -> Term:
+    match branch:
+        case Compound("->", (condition, action)):
+            return _both(_both(condition, _atom(CUT.name, condition)), action)
+    return branch
+
+
+def _has_cut(goal: Term) -> bool:
+    pending = [goal]
+    for part in pending:
+        match part:
+            case Constant(CUT.name):
+                return True
+            case Compound("," | ";" | "->", (_, _) as sides):
+                pending += sides
+    return False
+
+
+def _best_ranked(goal: Compound | Constant, rank: Sequence[Term], serial: int) -> Term:
+    """ProbLog's `cut(r(X))`: the solutions of `r(I,X)` for the least `I` that has any."""
+    name, arguments = goal[:2] if isinstance(goal, Compound) else (goal.value, ())
+    place = goal.start, goal.end
+    best, other, *copies = (Variable(f"_#{serial}#{n}", *place) for n in range(len(arguments) + 2))
+    chosen = rank[0] if rank else best
+    lists = ListTerm(arguments, None, *place), ListTerm(tuple(copies), None, *place)
+    found = _both(Compound(COPY.name, lists, *place), Compound(name, (chosen, *arguments), *place))
+    better = _both(Compound(name, (other, *copies), *place), Compound("<", (other, chosen), *place))
+    return _both(found, _negated(better))
+
+
+def _collection(code_block: Term, collector: Term) -> Term:
+    """ProbLog's `Goal => Group/avg(X,Mean)` calls `collect_avg(Goal,Group,X,Mean)`."""
+    group = _atom("none", collector)
+    if isinstance(collector, Compound) and collector.name == "/" and collector.arguments[1:]:
+        group, collector = collector.arguments[:2]
+    if not isinstance(collector, Compound):
+        raise NotUnderstood(collector, f"expected a collector, such as {code('list(X,Xs)')}")
+    arguments = code_block, group, *collector.arguments
+    return collector._replace(name=f"collect_{collector.name}", arguments=arguments)
+
+
+def _atom(name: str, place: Term) -> Term:
+    return Constant(name, place.start, place.end)
+
+
+def _infix(operator: str, left: Term, right: Term) -> Term:
+    return Compound(operator, (left, right), left.start, right.end)
 
 
 def _both(left: Term, right: Term) -> Term:
-    return Compound(",", (left, right), left.start, right.end)
+    return _infix(",", left, right)
 
 
 def _negated(term: Term) -> Term:

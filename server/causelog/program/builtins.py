@@ -28,6 +28,7 @@ from causelog.program.modes import (
 )
 from causelog.program.patterns import Var, variables_in
 from causelog.prose import code
+from causelog.syntax import Constant, TermError, parse_term
 from causelog.values import (
     LIST,
     STRING,
@@ -40,6 +41,7 @@ from causelog.values import (
     is_number,
     show,
     standard_order,
+    uncons,
 )
 
 
@@ -59,10 +61,26 @@ MAKE_TEST = Predicate(AUXILIARY + "make test", 2)
 MENTIONS = Predicate(AUXILIARY + "mentions", 2)
 IS_SYMBOLIC = Predicate(AUXILIARY + "is symbolic", 1)
 HOLDS = Predicate(AUXILIARY + "holds", 1)
+CUT = Predicate("!", 0)
+COPY = Predicate("copy_term", 2)
+FIRST = Predicate("lists:first", 3)
+IS_DISPATCHED = Predicate(AUXILIARY + "is dispatched", 2)
+IS_GIVEN = Predicate(AUXILIARY + "is given", 1)
+SUBQUERY = Predicate(AUXILIARY + "subquery", 3)
 REDUCERS = {
-    name: f"lists:{name}" for name in ("length", "sum_list", "max_list", "min_list", "sort")
+    name: f"lists:{name}"
+    for name in [
+        "length",
+        "sum_list",
+        "max_list",
+        "min_list",
+        "sort",
+        "list_to_set",
+        "member",
+        "pairs_keys",
+    ]
 }
-"""Second names, under which aggregates reach these even if the program defines its own."""
+"""Second names, under which lowered goals reach these even if the program defines its own."""
 BUILTINS = Builtins(LIST_BUILTINS)
 _define = BUILTINS.define
 
@@ -122,7 +140,8 @@ def _comparison(test: Callable[[Any, Any], Any], key: Callable[[Value], Any]) ->
 def _arithmetic(
     value_of: Callable[[Value], Any], stored: Callable[[Any], Value]
 ) -> dict[Predicate, Builtin]:
-    total = Builtin((Mode((0,), once(lambda whole: stored(sum(map(value_of, items_of(whole)))))),))
+    add_up = once(lambda whole: stored(sum(map(value_of, items_of(whole)))))
+    total = Builtin((Mode((0,), add_up),), builds_terms=True)
     return {
         Predicate("sum_list", 2): total,
         Predicate("sumlist", 2): total,
@@ -139,6 +158,29 @@ def _has_no_repeats(candidates: Value) -> bool:
     if len(set(candidates)) < len(candidates):
         raise NotEvaluated("this collects a random goal that can prove one solution twice")
     return True
+
+
+def _only_by_resolution() -> bool:
+    raise NotEvaluated("this goal depends on the order of proofs")
+
+
+def _is_dispatched(goal: Value, others: Value) -> bool:
+    name, *arguments = _parts(goal)
+    if ("/", (STRING, name), len(arguments)) in others:
+        raise NotEvaluated(f"no term in the program's text passes {code(name)} as a goal")
+    return True
+
+
+def _first_and_rest(whole: Value) -> list[Row]:
+    return [cells] if (cells := uncons(whole, 1)) else []
+
+
+def _as_number(atom: Value) -> list[Row]:
+    try:
+        term = parse_term(_text(atom))
+    except TermError:
+        return []
+    return [(term.value,)] if isinstance(term, Constant) and is_number(term.value) else []
 
 
 def _holds(test: Value) -> bool:
@@ -188,10 +230,19 @@ _TYPE_TESTS: dict[str, Callable[[Value], bool]] = {
     "atomic": lambda value: not _is_compound(value),
     "compound": _is_compound,
     "is_list": is_list,
+    "callable": lambda value: type(value) is str or _is_compound(value),
 }
 for _name, _has_type in _TYPE_TESTS.items():
     _define(_name, {"+": _has_type}, can_fail_loudly=False)
 
+_define(CUT.name, {"": _only_by_resolution}, is_procedural=True)
+_define(COPY.name, {"--": _only_by_resolution}, is_procedural=True)
+_define(SUBQUERY.name, {"---": _only_by_resolution}, is_procedural=True)
+for _name in "var", "nonvar", "ground":
+    _define(_name, {"-": _only_by_resolution}, is_procedural=True)
+_define(IS_DISPATCHED.name, {"++": _is_dispatched}, builds_terms=True, is_structural=True)
+_define(IS_GIVEN.name, {"+": lambda _: True}, builds_terms=True, can_fail_loudly=False)
+_define(FIRST.name, {"+--": _first_and_rest}, builds_terms=True, is_structural=True)
 _define(HAS_NO_REPEATS.name, {"+": _has_no_repeats})
 _define(MAKE_TOKEN.name, {"+-": _same})
 _define(MAKE_FORMULA.name, {"+-": once(formula_of)})
@@ -205,13 +256,15 @@ _NAME_READERS: list[tuple[str, dict[str, Callable[..., Any]]]] = [
     ("=..", {"+-": once(lambda term: (LIST, *_parts(term))), "-+": once(_assemble)}),
     ("functor", {"+--": lambda term: [(_parts(term)[0], len(_parts(term)) - 1)]}),
     ("arg", {"-+-": lambda term: enumerate(_parts(term)[1:], 1)}),
+    ("atom_number", {"+-": _as_number, "-+": once(_text)}),
     ("atom_length", {"+-": once(lambda atom: len(_text(atom)))}),
     ("atom_chars", {"+-": once(lambda atom: (LIST, *_text(atom)))}),
     ("atom_concat", {"++-": once(_joined)}),
     ("atomic_list_concat", {"+-": once(lambda whole: _joined(*items_of(whole)))}),
 ]
 for _name, _modes in _NAME_READERS:
-    _define(_name, _modes, reads_names=True)
+    _of_terms = _name in ("=..", "functor", "arg")
+    _define(_name, _modes, reads_names=True, builds_terms=_of_terms, is_structural=_of_terms)
 for _name, _second_name in REDUCERS.items():
     BUILTINS[Predicate(_second_name, 2)] = BUILTINS[Predicate(_name, 2)]
 

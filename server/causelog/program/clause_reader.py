@@ -8,9 +8,11 @@ from causelog.program.clauses import Clause, Literal
 from causelog.program.databases import NEGATIVE, split_by_key
 from causelog.program.declarations import declared_name
 from causelog.program.directives import is_set_up, shares_coins
-from causelog.program.engines import engine_of
+from causelog.program.dispatch import add_clause_table, add_dispatch
+from causelog.program.engines import Engine, engine_of
 from causelog.program.heads import is_annotated
 from causelog.program.host import HostRules, is_fact
+from causelog.program.library import choice_clauses
 from causelog.program.loading import Files, Form
 from causelog.program.modules import declares_module, namesakes
 from causelog.program.patterns import Var
@@ -51,9 +53,13 @@ class ClauseReader:
         self._read_examples()
         self._read_directives()
         self._mark_namesakes()
+        if self._engine is Engine.PROBLOG:
+            add_clause_table(statements, sections)
+        add_dispatch(statements, sections)
+        choices = list(choice_clauses(statements.clauses))
         has_learner_files = sections.has_learner_data or sections.has_clause_list
         return Program(
-            clauses=without_idle_weights(statements.clauses, sections.with_facts()),
+            clauses=without_idle_weights(statements.clauses + choices, sections.with_facts()),
             constraints=self._constraints,
             requests=statements.requests,
             unread_requests=statements.unread_requests,
@@ -66,7 +72,7 @@ class ClauseReader:
             observed=pragmas.random,
             declared_observed=pragmas.observed,
             hidden=pragmas.hidden,
-            noise=pragmas.noise,
+            noise=pragmas.noise | {c.heads[0].predicate: c.span for c in choices},
             decisions=statements.decisions,
             distributions=statements.distributions,
         )
@@ -178,7 +184,8 @@ class ClauseReader:
             split_by_key(sections.host, sections.examples, declared | self._in_clauses())
 
     def _read_directives(self) -> None:
-        own = self._in_clauses() | self._sections.with_facts().keys() | BUILTINS.keys()
+        own = self._in_clauses() | self._sections.with_facts().keys()
+        own |= {predicate for predicate, builtin in BUILTINS.items() if not builtin.is_procedural}
         for written, goal, is_host in self._directives:
             self.statements.written.append(written)
             if all(map(is_set_up, operands(goal, ","))):

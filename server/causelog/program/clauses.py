@@ -24,6 +24,10 @@ AUXILIARY = "\0"
 """Starts the name of each predicate that lowering introduces."""
 GROUPS = AUXILIARY + "groups"
 """Starts the name of one that lists each group of a `bagof` once, in standard order."""
+CUTTING = AUXILIARY + "cutting"
+"""Starts the name of a disjunction with a cut, which cuts the clause around it too."""
+CALL = AUXILIARY + "call"
+"""The name of those that call a goal which is only known at run time."""
 
 
 def is_auxiliary(predicate: Predicate) -> bool:

@@ -12,7 +12,18 @@ _SET_UP = {
 }
 # Each predicate of these is built in or listed in `engine_predicates`.
 _KNOWN_LIBRARIES = {
-    *("lists", "apply", "aggregate", "assert", "cut", "between", "ordsets", "pairs", "random"),
+    *(
+        "lists",
+        "apply",
+        "aggregate",
+        "assert",
+        "collect",
+        "cut",
+        "between",
+        "ordsets",
+        "pairs",
+        "random",
+    ),
     *CPLINT_LIBRARIES,
 }
 

@@ -9,7 +9,7 @@ from causelog.values import Predicate
 
 # A name that users may well choose for their own facts comes with its arity.
 _NAMES_BY_REASON = {
-    "depends on the order of proofs": "! once/1 ignore/1 *-> repeat/0 call_nth cut/1 cut/2",
+    "depends on the order of proofs": "once/1 ignore/1 *-> repeat/0 call_nth cut/1 cut/2",
     "changes the program while it runs": """
         assert asserta assertz retract retractall abolish recorda recordz recorded/2 recorded/3
         flag/3 nb_setval nb_getval b_setval b_getval setarg nb_setarg consult/1 use_module
@@ -20,10 +20,9 @@ _NAMES_BY_REASON = {
         findall findnsols aggregate/3 aggregate_all all/3 all_or_none collect_list groupby >>
         scanl""",
     "inspects the program or its variables": """
-        clause/2 clause/3 current_predicate current_op predicate_property var/1 nonvar/1 ground/1
-        copy_term term_variables numbervars subsumes_term subsumes_chk unify_with_occurs_check
-        =@= \\=@= ?= callable/1 dbreference find_scope create_scope
-        varnumbers primitive/1 rational/1 simple/1""",
+        clause/2 clause/3 current_predicate current_op predicate_property term_variables numbervars
+        subsumes_term subsumes_chk unify_with_occurs_check =@= \\=@= ?= dbreference find_scope
+        create_scope varnumbers primitive/1 rational/1 simple/1""",
     "runs inference inside the program": """
         subquery subquery_in_scope prob/2 prob/3 prob_meta mc_sample mc_prob mc_sample_arg
         mc_expectation mc_sample_arg_first mc_sample_arg_one mc_sample_arg_raw
@@ -34,7 +33,7 @@ _NAMES_BY_REASON = {
     "is a constraint over unknown numbers": "{} #= #\\= #< #> #=< #>= ins/2 labeling/2",
     "reads or stops the engine": "read/1 read_term get_char get_time halt throw/1 cmd_args",
     "is a library predicate that Causelog does not evaluate": """
-        atom_codes atom_number atom_string atom_to_term atomic_list_concat atomic_concat char_code
+        atom_codes atom_string atom_to_term atomic_list_concat atomic_concat char_code
         char_type number_codes number_chars number_string sub_atom sub_string term_to_atom
         term_string upcase_atom downcase_atom split_string string_concat string_chars string_codes
         string_length string_to_atom string/1 format/3 sort/4 nth/3 selectchk/4 select/4
@@ -50,5 +49,4 @@ def why_unsupported(predicate: Predicate) -> Prose | None:
     reason = _REASONS.get(predicate.name) or _REASONS.get(f"{predicate.name}/{predicate.arity}")
     if not reason and ":" in predicate.name[1:-1]:
         reason = "is in a module or scope that this program does not define"
-    subject = "the cut" if predicate.name == "!" else code(predicate)
-    return reason and f"{subject} {reason}"
+    return reason and f"{code(predicate)} {reason}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 
-from causelog.program.sections import Sections, Written
+from causelog.program.sections import Sections
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, operands, subterms
 
 CPLINT_LIBRARIES = {
@@ -23,7 +23,7 @@ class Engine(StrEnum):
 def engine_of(path: str, sections: Sections, annotated: Iterable[str]) -> Engine:
     """ProbLog, unless the file is marked as cplint's or has only cplint's kind of annotation."""
     has_blocks = sections.has_blocks or sections.has_learner_data
-    loads_cplint = any(map(_loads_cplint, sections.program.others))
+    loads_cplint = any(loaded_library(w.term) in CPLINT_LIBRARIES for w in sections.program.others)
     if has_blocks or loads_cplint or path.endswith((".cpl", ".lpad")):
         return Engine.CPLINT
     is_lpad = False
@@ -63,8 +63,10 @@ def _regrouped(term: Term) -> Term:
     return Compound(name, arguments, start, end)
 
 
-def _loads_cplint(written: Written) -> bool:
-    match written.term:
-        case Compound(":-", (Compound("use_module", (Compound("library", (Constant(name),)),)),)):
-            return name in CPLINT_LIBRARIES
-    return False
+def loaded_library(statement: Term) -> str | None:
+    match statement:
+        case Compound(
+            ":-", (Compound("use_module", (Compound("library", (Constant(str(name)),)), *_)),)
+        ):
+            return name
+    return None

@@ -10,7 +10,29 @@ from causelog.prose import code
 from causelog.values import LIST, Row, Value, cons, is_list, show, standard_order, without
 
 LIST_BUILTINS = Builtins()
-_define = LIST_BUILTINS.define
+_STRUCTURAL = [
+    "member",
+    "nextto",
+    "length",
+    "proper_length",
+    "same_length",
+    "append",
+    "prefix",
+    "select",
+    "permutation",
+    "reverse",
+    "last",
+    "nth0",
+    "nth1",
+    "pairs_keys",
+    "pairs_values",
+    "pairs_keys_values",
+]
+
+
+def _define(name: str, modes: dict[str, Callable[..., Any]], reads_names: bool = False) -> None:
+    traits = {"builds_terms": name != "numlist", "is_structural": name in _STRUCTURAL}
+    LIST_BUILTINS.define(name, modes, reads_names=reads_names, **traits)
 
 
 def _on_items(function: Callable[..., Iterable[Value]]) -> Callable[..., Iterable[Row]]:
@@ -121,8 +143,9 @@ _define("pairs_keys", {"+-": _on_items(lambda pairs: (_pair(pair)[0] for pair in
 _define("pairs_values", {"+-": _on_items(lambda pairs: (_pair(pair)[1] for pair in pairs))})
 
 _ORDERING: dict[str, dict[str, Callable[..., Any]]] = {
-    "max_member": {"-+": _extreme(max, standard_order)},
-    "min_member": {"-+": _extreme(min, standard_order)},
+    # ProbLog has the list first, and SWI-Prolog last.
+    "max_member": {"-+": _extreme(max, standard_order), "+-": _extreme(max, standard_order)},
+    "min_member": {"-+": _extreme(min, standard_order), "+-": _extreme(min, standard_order)},
     "sort": {"+-": _on_items(lambda items: sorted(set(items), key=standard_order))},
     "msort": {"+-": _on_items(lambda items: sorted(items, key=standard_order))},
     "keysort": {"+-": _on_items(lambda ps: sorted(ps, key=lambda p: standard_order(_pair(p)[0])))},

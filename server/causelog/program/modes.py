@@ -20,6 +20,12 @@ class Builtin(NamedTuple):
     reads_names: bool = False
     """Its result depends on how constants are spelt, so no symmetry may move them."""
     can_fail_loudly: bool = True
+    builds_terms: bool = False
+    """It makes or takes apart terms, so its variables never range over a sort."""
+    is_structural: bool = False
+    """It never looks into the items or arguments of its inputs, so those may be unbound."""
+    is_procedural: bool = False
+    """It depends on the order of proofs or on what is bound, so only resolution evaluates it."""
 
 
 class Builtins(dict[Predicate, Builtin]):

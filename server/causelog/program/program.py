@@ -1,14 +1,22 @@
 """A program, and what follows from its rules alone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from causelog.diagnostics import Diagnostic
 from causelog.graphs import is_cyclic, reachable, reverse, strongly_connected
+from causelog.limits import Budget
 from causelog.program.builtins import BUILTINS, PROBLOG_BUILTINS
-from causelog.program.clauses import Clause, Literal, Request, RequestKind, Role, is_auxiliary
+from causelog.program.clauses import (
+    CUTTING,
+    Clause,
+    Literal,
+    Request,
+    RequestKind,
+    Role,
+)
 from causelog.program.continuous.distributions import Distribution
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
@@ -20,10 +28,10 @@ from causelog.program.questions import Question
 from causelog.program.sections import Written
 from causelog.program.sorts import Sorts
 from causelog.program.tables import AttachedTable, Coverage, coverage_of
-from causelog.prose import Prose, code
+from causelog.prose import Prose
 from causelog.source import Span
-from causelog.syntax import Compound, Pragma, subterms
-from causelog.values import Predicate, without
+from causelog.syntax import Compound, Constant, Pragma, subterms
+from causelog.values import Predicate, Row, without
 
 
 class Gap(NamedTuple):
@@ -41,6 +49,9 @@ class CoinUse(NamedTuple):
 
     literal: Span
     head: Predicate
+
+
+type SubqueryAnswerer = Callable[[Program, Database, Question, Budget], list[tuple[Row, float]]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,6 +103,8 @@ class Program:
     tables: list[AttachedTable] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    answer_subquery: SubqueryAnswerer | None = None
+    """Inference needs grounding, so grounding can only reach it through this."""
 
     @property
     def builtins(self) -> dict[Predicate, Builtin]:
@@ -133,16 +146,24 @@ class Program:
             if self.roles[stratum[0]] is Role.INTERNAL and self.negative_calls(stratum)
         ]
 
-    @cached_property
+    @property
     def unstratified_gaps(self) -> list[Gap]:
-        return [
-            Gap(
-                f"{code(min(stratum, key=is_auxiliary))} recurses through negation",
-                self.clauses[self.clauses_of[stratum[0]][0]].span,
-                tuple(stratum),
-            )
-            for stratum in self.unstratified
-        ]
+        return []  # Grounding reports them among its failures.
+
+    @cached_property
+    def procedural(self) -> set[Predicate]:
+        """The predicates with a cut, or another goal whose meaning lies in Prolog's order."""
+        return {
+            clause.heads[0].predicate
+            for clause in self.clauses
+            if clause.body and any(map(self.is_procedural, clause.body))
+        }
+
+    def is_procedural(self, literal: Literal) -> bool:
+        predicate = literal.predicate
+        if builtin := BUILTINS.get(predicate):
+            return builtin.is_procedural and self.is_builtin(predicate)
+        return predicate.name.startswith(CUTTING)
 
     @cached_property
     def has_variables(self) -> bool:
@@ -201,7 +222,7 @@ class Program:
 
     @cached_property
     def sorts(self) -> Sorts:
-        return Sorts(self.clauses + self.constraints + self.calls, self.signatures, self.roles)
+        return Sorts(self.clauses + self.constraints + self.premises, self.signatures, self.roles)
 
     @cached_property
     def _callers(self) -> dict[Predicate, list[Predicate]]:
@@ -234,6 +255,18 @@ class Program:
                 case Compound(":-", (Compound(name) as declaration,)) if name in directives:
                     declared.update(filter(None, map(predicate_indicator, subterms(declaration))))
         return declared
+
+    def may_be_empty(self, predicate: Predicate) -> bool:
+        """Whether the program says that having no clause for it is no mistake."""
+        return self._declared_empty is None or predicate in self._declared_empty
+
+    @cached_property
+    def _declared_empty(self) -> set[Predicate] | None:
+        for written in self.written:
+            match written.term:
+                case Compound(":-", (Compound("unknown", (Constant("fail"),)),)):
+                    return None
+        return self.declared_by("dynamic").union(s.predicate for s in self.signatures)
 
     def is_builtin(self, predicate: Predicate) -> bool:
         """False if the program has a predicate of its own under that name."""

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from causelog.limits import OverBudget
 from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.clauses import Clause, Literal
+from causelog.program.patterns import are_ground
 from causelog.program.sections import Written
 from causelog.source import Source, Span
 from causelog.syntax import TermError, parse_term
-from causelog.syntax.terms import Compound, Term, operands
+from causelog.syntax.terms import Compound, Constant, Term, operands
 
-_FOR_PROBABILITY = ["prob", "prob_bar", "mc_prob", "mc_sample"]
+_CONDITIONAL = [f"mc_{way}_sample" for way in ("mh", "rejection", "lw", "particle", "gibbs")]
+_FOR_PROBABILITY = ["prob", "prob_bar", "mc_prob", "mc_sample", *_CONDITIONAL]
 _ASKERS = [*_FOR_PROBABILITY, "kbest", "viterbi", "map", "mpe", "abd_prob"]
 _PROMPT = re.compile(rf"\?-[ \t]*((?:{'|'.join(_ASKERS)})\([^%?]{{0,2000}}?\))[ \t]*\.(?!\S)")
+_BARE_PROMPT = re.compile(r"^\?-[ \t]*([a-z]\w*+(?:\([^%?\n]{0,2000}?\))?)[ \t]*\.(?!\S)", re.M)
 
 
 class Question(NamedTuple):
@@ -45,12 +49,24 @@ def questions_in(source: Source) -> Iterator[Question]:
             continue
 
 
+def bare_questions_in(source: Source) -> Iterator[Question]:
+    """Older cplint files ask for the probability of a ground atom by naming it: `?- heads(c).`"""
+    for match in _BARE_PROMPT.finditer(source.text) if "<examples>" in source.text else ():
+        span = Span(source.path, *match.span(1))
+        with suppress(TermError, NotUnderstood, OverBudget):
+            written = Written(parse_term(match[1]), span, span.start)
+            if are_ground((atom := Lowering(written, iter(())).literal(written.term)).arguments):
+                yield Question((atom,), (), (), span)
+
+
 def _question(written: Written) -> Question:
     if not (isinstance(written.term, Compound) and written.term.name in _ASKERS):
         raise NotUnderstood(written.term, "this is not a question")
     lowering = Lowering(written, iter(()))
     goal, *rest = written.term.arguments
     has_evidence = written.term.name in ("prob", "prob_bar") and len(rest) == 2
+    if written.term.name in _CONDITIONAL and rest:  # Without evidence, a count comes first.
+        has_evidence = not (isinstance(rest[0], Constant) and type(rest[0].value) is int)
     given: list[Term] = []
     interventions: list[Term] = []
     for part in operands(rest[0], ",") if has_evidence else ():

@@ -5,9 +5,16 @@ then keeps each candidate exactly when its goal holds.
 """
 
 from causelog.graphs import reachable
-from causelog.program.builtins import HAS_NO_REPEATS
+from causelog.program.builtins import HAS_NO_REPEATS, IS_GIVEN
 from causelog.program.clauses import AUXILIARY, Clause, Literal
-from causelog.program.patterns import ListPattern, Pattern, Var, variables_in
+from causelog.program.patterns import (
+    ListPattern,
+    Pattern,
+    Var,
+    list_pattern,
+    structure,
+    variables_in,
+)
 from causelog.program.program import Program, dependencies_of
 from causelog.source import Span
 from causelog.values import EMPTY_LIST, Predicate
@@ -22,7 +29,7 @@ def without_random_lists(program: Program) -> list[Clause] | None:
     if not any(is_random_list(literal) for clause in program.clauses for literal in clause.body):
         return None
     dependencies = dependencies_of(program.clauses)
-    unlisted = {h.predicate for c in program.clauses if _ranges(program, c) for h in c.heads}
+    collected: set[Predicate] = set()
     clauses: list[Clause] = []
     copied: dict[Predicate, Span] = {}
     for clause in program.clauses:
@@ -30,14 +37,16 @@ def without_random_lists(program: Program) -> list[Clause] | None:
         for literal in clause.body:
             cone = reachable(dependencies, [literal.predicate]) if is_random_list(literal) else {}
             is_nested = any(is_random_list(other) for other in _bodies(program, cone))
-            if not cone or is_nested or not unlisted.isdisjoint(cone):
+            if not cone or is_nested:
                 body.append(literal)
                 continue
             copied = {p: clause.span for p in cone if program.can_vary(p)} | copied
+            collected.add(literal.predicate)
             body += _candidates_then_choice(literal)
             clauses += _choice(literal, clause.span)
         clauses.append(clause._replace(body=tuple(body)))
-    for clause in program.clauses:
+    clauses = [_with_proof(c) if c.heads[0].predicate in collected else c for c in clauses]
+    for clause in list(clauses):
         possible = tuple(
             _copy(literal) if literal.predicate in copied else literal
             for literal in clause.body
@@ -45,16 +54,24 @@ def without_random_lists(program: Program) -> list[Clause] | None:
         )
         for head in clause.heads:
             if head.predicate in copied and not head.negated and clause.is_understood:
-                clauses.append(Clause((_copy(head),), possible, copied[head.predicate]))
+                goals = (*possible, *_needing_values(head, possible))
+                clauses.append(Clause((_copy(head),), goals, copied[head.predicate]))
     return clauses
 
 
-def _ranges(program: Program, clause: Clause) -> bool:
-    """A copy would have sorts of its own, so it cannot stand in for a variable with no binder."""
-    head = clause.heads[0].predicate
-    bound = variables_in(a for lit in clause.body if not lit.negated for a in lit.arguments)
-    wanted = variables_in(argument for head in clause.heads for argument in head.arguments)
-    return program.can_vary(head) and not wanted.keys() <= bound.keys()
+def _with_proof(clause: Clause) -> Clause:
+    """Two solutions may give the same item, so each is listed with all its values."""
+    (head,) = clause.heads
+    *inputs, item = head.arguments
+    solution = structure("-", (item, list_pattern(clause.variables(), EMPTY_LIST)))
+    return clause._replace(heads=(head._replace(arguments=(*inputs, solution)),))
+
+
+def _needing_values(head: Literal, body: tuple[Literal, ...]) -> list[Literal]:
+    """A copy has sorts of its own, so a variable with no binder must not range over them."""
+    bound = variables_in(a for literal in body if not literal.negated for a in literal.arguments)
+    unbound = (variable for variable in variables_in(head.arguments) if variable not in bound)
+    return [Literal(IS_GIVEN, (variable,), head.span) for variable in unbound]
 
 
 def _bodies(program: Program, predicates: dict[Predicate, Predicate]) -> list[Literal]:
@@ -85,8 +102,9 @@ def _candidates_then_choice(goal: Literal) -> list[Literal]:
 def _choice(goal: Literal, span: Span) -> list[Clause]:
     inputs = goal.arguments[:-1]
     item, rest, kept = Var("_#item"), Var("_#rest"), Var("_#kept")
-    holds = Literal(goal.predicate, (*inputs, item), goal.span)
-    candidates, others = ListPattern((item,), rest), _chosen(goal, *inputs, rest, kept)
+    solution = structure("-", (item, Var("_#proof")))
+    holds = Literal(goal.predicate, (*inputs, solution), goal.span)
+    candidates, others = ListPattern((solution,), rest), _chosen(goal, *inputs, rest, kept)
     with_item = _chosen(goal, *inputs, candidates, ListPattern((item,), kept))
     without_item = _chosen(goal, *inputs, candidates, kept)
     return [

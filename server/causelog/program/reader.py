@@ -10,10 +10,12 @@ from causelog.program.continuous.rewriting import rewrite_continuous
 from causelog.program.databases import NEGATIVE, databases_of
 from causelog.program.default_noise import with_default_noise
 from causelog.program.engine_predicates import why_unsupported
+from causelog.program.engines import Engine
 from causelog.program.lfi import ExampleReader, Interpretation
 from causelog.program.loading import Files, Form
 from causelog.program.pragmas import INVALID_PRAGMA, why_not_random
-from causelog.program.program import Gap, Program
+from causelog.program.program import Gap, Program, SubqueryAnswerer
+from causelog.program.questions import bare_questions_in
 from causelog.program.random_lists import without_random_lists
 from causelog.program.roles import roles_of, why_not_noise
 from causelog.program.sections import Section, Sections
@@ -27,8 +29,10 @@ RANDOM_CONSTRAINT = Check("random-constraint", Severity.WARNING)
 _ONLY_EVIDENCE = "an example can only hold evidence without variables"
 
 
-def read_program(files: Files, tables: Tables = NO_TABLES) -> Program:
-    return _Reader(files, tables).read()
+def read_program(
+    files: Files, tables: Tables = NO_TABLES, answer_subquery: SubqueryAnswerer | None = None
+) -> Program:
+    return replace(_Reader(files, tables).read(), answer_subquery=answer_subquery)
 
 
 class _Reader:
@@ -41,13 +45,13 @@ class _Reader:
     def read(self) -> Program:
         program = rewrite_continuous(self._clauses.read(), self._sections, self._statements)
         program = self._with_roles(program)
+        program = self._with_bare_questions(program)
         program = self._without_invalid_noise(program)
-        program = self._without_unknown_predicates(program)
         program = self._without_random_constraints(program)
         program = self._without_caused_decisions(program)
         program = self._with_tables(program)
         program = self._with_databases(program)
-        program = with_default_noise(program)
+        program = self._without_unknown_predicates(with_default_noise(program))
         if rewritten := without_random_lists(program):
             program = self._with_roles(replace(program, clauses=self._in_order(rewritten)))
         program = self._with_unsupported_calls_marked(program)
@@ -68,6 +72,13 @@ class _Reader:
         roles |= {p: Role.RANDOM for p in asked if p in program.value_positions}
         return replace(program, roles=roles, with_facts=set(with_facts))
 
+    def _with_bare_questions(self, program: Program) -> Program:
+        if program.calls or program.engine is not Engine.CPLINT:
+            return program
+        asked = (q for source in self._files.sources.values() for q in bare_questions_in(source))
+        random = {predicate for predicate, role in program.roles.items() if role.can_vary}
+        return replace(program, questions=[q for q in asked if q.goals[0].predicate in random])
+
     def _refuse_pragma(self, span: Span, message: Prose) -> None:
         if not self._files.diagnostics:  # Otherwise what it names may be what was not read.
             self._statements.give_up(INVALID_PRAGMA.at(span, message), span, None)
@@ -85,9 +96,11 @@ class _Reader:
         nodes = (p for p, role in program.roles.items() if role is Role.RANDOM)
         random = {p: None for p in (*nodes, *program.value_positions) if type(p) is not Quantity}
 
+        defined = [p for p, role in program.roles.items() if role is Role.DEFINITION]
+
         def known(named: dict[Predicate, Span]) -> dict[Predicate, Span]:
             for predicate, span in named.items():
-                if predicate not in random:
+                if predicate not in random and predicate not in defined:
                     self._refuse_pragma(span, why_not_random(predicate, random))
             return {predicate: span for predicate, span in named.items() if predicate in random}
 
@@ -111,17 +124,10 @@ class _Reader:
         return replace(program, constraints=kept)
 
     def _without_caused_decisions(self, program: Program) -> Program:
-        caused: set[Predicate] = set()
-        for clause in program.own_clauses(*program.decisions) if program.decisions else ():
-            if causes := [
-                literal for literal in clause.body if program.can_vary(literal.predicate)
-            ]:
-                heads = [head.predicate for head in clause.heads]
-                message = "Causelog does not read a decision that depends on a random atom"
-                self._statements.give_up(
-                    UNSUPPORTED.at(causes[0].span, message), clause.span, heads
-                )
-                caused.update(heads)
+        """One with a random body is a policy: a mechanism whose weight is unknown."""
+        own = program.own_clauses(*program.decisions) if program.decisions else ()
+        policies = (c for c in own if any(program.can_vary(g.predicate) for g in c.body))
+        caused = {head.predicate for clause in policies for head in clause.heads}
         kept = {p: span for p, span in program.decisions.items() if p not in caused}
         return replace(program, decisions=kept)
 
@@ -155,12 +161,12 @@ class _Reader:
         sections, clauses = self._sections, list(program.clauses)
         random = {predicate for predicate, role in program.roles.items() if role.can_vary}
         goals = (g for c in program.clauses + program.constraints + program.calls for g in c.body)
-        collects = any(literal.collects for literal in goals)
+        collects = any(literal.collects or program.is_procedural(literal) for literal in goals)
         shared = Section()
         for section in sections.program, sections.host:
             for predicate, table in section.facts.items():
                 role = program.roles.get(predicate, Role.EXTERNAL)
-                # findall sees the order of facts among rules, which only a list of clauses keeps.
+                # findall and the cut see the order of facts among rules, which only clauses keep.
                 is_clause = role.can_vary or (collects and role is Role.INTERNAL)
                 is_observation = predicate in program.observed or (
                     section is sections.host and role.can_vary
@@ -193,4 +199,6 @@ def _why_unreadable(
 ) -> Prose | None:
     if literal.collects and program.can_vary(literal.predicate):
         return "Causelog cannot list every solution that this random goal might have"
+    if program.is_procedural(literal) and program.can_vary(clause.heads[0].predicate):
+        return "this depends on the order of proofs, which differs between runs of random goals"
     return why_unsupported(literal.predicate) if literal.predicate in undefined else None

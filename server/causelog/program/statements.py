@@ -11,7 +11,7 @@ from causelog.program.bodies import Lowering, NotUnderstood, predicate_of, varia
 from causelog.program.clauses import Clause, Literal, Request
 from causelog.program.continuous.distributions import FINITE, Distribution
 from causelog.program.declarations import Signature, requests_of, signatures_of
-from causelog.program.engines import Engine, as_problog_reads
+from causelog.program.engines import Engine, as_problog_reads, loaded_library
 from causelog.program.head_aggregates import without_head_aggregate
 from causelog.program.heads import (
     InvalidProbability,
@@ -24,6 +24,7 @@ from causelog.program.heads import (
     weighted_heads,
     why_invalid,
 )
+from causelog.program.library import LIBRARY_NAMES, Library, library
 from causelog.program.program import Gap
 from causelog.program.sections import Section, Sections, Written
 from causelog.prose import code
@@ -83,11 +84,11 @@ class StatementReader:
                 diagnostic = UNSUPPORTED.at(written.place(empty), _EMPTY_BRACKETS)
                 self.give_up(diagnostic, written.span, None)
                 return
-        lowering, clause = self._lowering(written), None
+        lowering, clause = self.lowering(written), None
         with self._within_limits(written):
             clause = self._lowered(written._replace(term=self._as_read(written.term)), lowering)
         if lowering.problems:
-            self._give_up_on(written, lowering.problems[0], clause)
+            self.give_up_on(written, lowering.problems[0], clause and clause.heads)
         if clause is None:
             return
         if clause.is_ground_fact and not (clause.probabilities or lowering.problems):
@@ -101,7 +102,7 @@ class StatementReader:
 
     def declaration(self, written: Written) -> None:
         self.signatures += signatures_of(written.term)
-        lowering, requests = self._lowering(written), []
+        lowering, requests = self.lowering(written), []
         try:
             if isinstance(empty := _unfinished_part(written.term), Compound):
                 raise NotUnderstood(empty, _EMPTY_BRACKETS)
@@ -121,7 +122,7 @@ class StatementReader:
 
     def constraint(self, written: Written, goal: Term) -> tuple[Clause, list[Clause]] | None:
         """The directive as a constraint and its auxiliary clauses, if it has that form."""
-        lowering, clause = self._lowering(written), Clause((), (), written.span)
+        lowering, clause = self.lowering(written), Clause((), (), written.span)
         with self._within_limits(written):
             clause = clause._replace(body=lowering.body(self._as_read(goal), {}))
         is_readable = clause.body and not (
@@ -142,8 +143,19 @@ class StatementReader:
     def _as_read(self, term: Term) -> Term:
         return as_problog_reads(term) if self._engine is Engine.PROBLOG else term
 
-    def _lowering(self, written: Written) -> Lowering:
-        return Lowering(written, self._names, lambda predicate: predicate in self._defined)
+    def lowering(self, written: Written) -> Lowering:
+        return Lowering(written, self._names, self.defines, self._libraries)
+
+    def defines(self, predicate: Predicate) -> bool:
+        return predicate in self._defined
+
+    def library(self) -> Library:
+        return library(self._libraries & LIBRARY_NAMES)
+
+    @cached_property
+    def _libraries(self) -> frozenset[str]:
+        statements = (written for section in self._sections for written in section.others)
+        return frozenset(filter(None, (loaded_library(written.term) for written in statements)))
 
     @cached_property
     def _defined(self) -> set[Predicate]:
@@ -206,10 +218,12 @@ class StatementReader:
         body = () if body_term is None else lowering.body(body_term, outer, has_coin=has_coin)
         return Clause(heads, body, written.span, probabilities)
 
-    def _give_up_on(self, written: Written, problem: NotUnderstood, clause: Clause | None) -> None:
+    def give_up_on(
+        self, written: Written, problem: NotUnderstood, heads: Iterable[Literal] | None
+    ) -> None:
         check = INVALID_PROBABILITY if isinstance(problem, InvalidProbability) else UNSUPPORTED
-        heads = clause and [head.predicate for head in clause.heads]
-        self.give_up(check.at(written.place(problem.term), problem.reason), written.span, heads)
+        affected = None if heads is None else [head.predicate for head in heads]
+        self.give_up(check.at(written.place(problem.term), problem.reason), written.span, affected)
 
     def _report_truncation(self, written: Written) -> None:
         message = f"the Prolog toplevel cut this list short with {code('...')}, so clauses are lost"

@@ -35,11 +35,12 @@ def with_levers(program: Program, levers: Collection[Literal]) -> Program:
             nobody = Literal(predicate, (0,) * predicate.arity, span, negated=True)
             own.append(Clause((nobody,), (), span, (0.0,)))
     clauses = program.clauses + [clause for own in facts.values() for clause in own]
-    gaps = list(program.gaps)
+    gaps, reordered = list(program.gaps), program.procedural & facts.keys()
     for index, clause in enumerate(program.clauses):
-        if any(literal.collects and literal.predicate in facts for literal in clause.body):
+        is_procedural = clause.heads[0].predicate in reordered
+        if is_procedural or any(g.collects and g.predicate in facts for g in clause.body):
             clauses[index] = clause._replace(is_understood=False)
-            reason = "it collects the solutions of a goal that the intervention changes"
+            reason = "it depends on the order of solutions of a goal that the intervention changes"
             gaps.append(Gap(reason, clause.span, tuple(h.predicate for h in clause.heads)))
     kept = {p: rows for p, rows in database.facts.items() if p not in facts}
     return replace(

@@ -8,7 +8,6 @@ from causelog.program.engine_predicates import why_unsupported
 from causelog.program.program import Program
 from causelog.prose import closest, code, listed
 from causelog.source import Sources, text_at
-from causelog.syntax.terms import Compound, Constant
 from causelog.values import Predicate, show
 
 UNDEFINED_PREDICATE = Check("undefined-predicate", Severity.WARNING)
@@ -17,10 +16,9 @@ _MOST_SUGGESTIONS = 100
 
 
 def undefined_diagnostics(program: Program, sources: Sources) -> Iterator[Diagnostic]:
-    declared = _declared_empty(program)
-    if declared is None or any(gap.predicates is None for gap in program.gaps):
+    if any(gap.predicates is None for gap in program.gaps):
         return  # The missing clauses may be in the part that was not read.
-    declared |= {p for gap in program.gaps for p in gap.predicates or ()}
+    unread = {p for gap in program.gaps for p in gap.predicates or ()}
     defined = [
         predicate
         for predicate, role in program.roles.items()
@@ -32,7 +30,9 @@ def undefined_diagnostics(program: Program, sources: Sources) -> Iterator[Diagno
         for literal in clause.body:
             if program.roles[literal.predicate] is Role.EXTERNAL:
                 calls.setdefault(literal.predicate, []).append(literal)
-    missing = [p for p in calls if p not in program.with_facts and p not in declared]
+    missing = [
+        p for p in calls if not (p in program.with_facts or p in unread or program.may_be_empty(p))
+    ]
     for rank, predicate in enumerate(
         p for p in missing if not (why_unsupported(p) or is_auxiliary(p))
     ):
@@ -68,12 +68,3 @@ def _undefined(
         return UNDEFINED_PREDICATE.at(span, message, notes=[note], severity=Severity.INFORMATION)
     note = f"If it is meant to be empty, declare {code(f':- dynamic {predicate}.')}"
     return UNDEFINED_PREDICATE.at(span, message, notes=[note])
-
-
-def _declared_empty(program: Program) -> set[Predicate] | None:
-    """The predicates that may have no clause, or `None` if all may."""
-    for written in program.written:
-        match written.term:
-            case Compound(":-", (Compound("unknown", (Constant("fail"),)),)):
-                return None
-    return program.declared_by("dynamic").union(s.predicate for s in program.signatures)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Label, Severity
 from causelog.explain.checks.dialects import order_diagnostics
+from causelog.explain.checks.stratification import stratification_diagnostics
 from causelog.grounding.bindings import Safety
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.unbound_calls import unbound_calls
@@ -17,6 +18,7 @@ UNBOUND_CALL = Check("unbound-call", Severity.WARNING)
 
 
 def range_diagnostics(conditions: Conditions) -> Iterator[Diagnostic]:
+    yield from stratification_diagnostics(conditions)
     yield from order_diagnostics(conditions)
     yield from _unbound_calls(conditions)
 

@@ -10,7 +10,6 @@ from causelog.explain.checks.early_negations import early_negation_diagnostics
 from causelog.explain.checks.learned import learner_diagnostics
 from causelog.explain.checks.noise import noise_diagnostics
 from causelog.explain.checks.predicates import undefined_diagnostics
-from causelog.explain.checks.stratification import stratification_diagnostics
 from causelog.explain.checks.variables import variable_diagnostics
 from causelog.program.loading import Files
 from causelog.program.program import Program
@@ -19,7 +18,6 @@ from causelog.program.program import Program
 def static_diagnostics(program: Program, files: Files) -> Iterator[Diagnostic]:
     yield from program.diagnostics
     yield from read_knowledge(program).diagnostics
-    yield from stratification_diagnostics(program)
     yield from undefined_diagnostics(program, files.sources)
     yield from dialect_diagnostics(program, files)
     yield from body_diagnostics(program, files.sources)

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator
 
-from causelog.diagnostics import Check, Diagnostic, Label, Severity
+from causelog.diagnostics import Diagnostic, Label, Severity
 from causelog.explain.checks.witnesses import chain
 from causelog.graphs import restrict, shortest_cycle
+from causelog.grounding.conditions import Conditions
+from causelog.grounding.failures import UNSTRATIFIED
 from causelog.program.clauses import Literal, is_auxiliary
 from causelog.program.program import Program
 from causelog.prose import code
 from causelog.values import Predicate
 
-UNSTRATIFIED = Check("unstratified", Severity.ERROR)
+_FAULT = "A ground atom depends on its own negation, so nothing that needs it gets a verdict."
+_NO_FAULT = "No ground atom depends on its own negation here, but one may on another database."
 
 
-def stratification_diagnostics(program: Program) -> Iterator[Diagnostic]:
+def stratification_diagnostics(conditions: Conditions) -> Iterator[Diagnostic]:
+    program = conditions.program
     for stratum in program.unstratified:
+        is_faulty = not conditions.failures.negative_loops.isdisjoint(
+            literal.span for clause in program.own_clauses(*stratum) for literal in clause.body
+        )
         graph = restrict(program.dependencies, stratum)
         loop, _ = shortest_cycle(graph, program.negative_calls(stratum))
         calls = [_call(program, *step) for step in zip(loop, loop[1:] + loop[:1], strict=True)]
@@ -24,10 +31,8 @@ def stratification_diagnostics(program: Program) -> Iterator[Diagnostic]:
             calls[0].span,
             f"these rules recurse through {way}: {chain([*named, named[0]])}",
             labels=[_label(caller, call) for caller, call in zip(loop, calls, strict=True)],
-            notes=[
-                "A rule may only negate a predicate that can be computed before it. Nothing that "
-                "depends on these rules gets a verdict."
-            ],
+            notes=[_FAULT if is_faulty else _NO_FAULT],
+            severity=None if is_faulty else Severity.INFORMATION,
         )
 
 
