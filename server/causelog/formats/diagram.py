@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
-from causelog.formats.names import atom_text, predicate_for
+from causelog.formats.names import functor_for
 from causelog.values import Predicate
 
 CONFOUNDER = Predicate("confounder", 2)
@@ -24,7 +24,7 @@ class CausalDiagram(NamedTuple):
 
 def program_of_diagram(diagram: CausalDiagram) -> str:
     """Each variable is true or false, and each weight is to be learned."""
-    atoms = {name: atom_text(predicate_for(name, 0).name) for name in diagram.parents}
+    atoms = {name: functor_for(name) for name in diagram.parents}
     causes = {name: [atoms[parent] for parent in own] for name, own in diagram.parents.items()}
     confounders = []
     for first, second in diagram.confounded:

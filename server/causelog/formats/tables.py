@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import batched
 
-from causelog.formats.names import is_boolean, literal_for
+from causelog.formats.names import is_boolean, literal_for, value_literal
 from causelog.formats.network import Distribution, Network, Table
 
 _MOST_ROWS_IN_FULL = 32
@@ -14,14 +14,22 @@ type _Rows = tuple[Distribution, ...]
 
 
 def program_of_network(network: Network) -> str:
-    literals = {
-        name: [literal_for(name, table.states, state) for state in table.states]
-        for name, table in network.items()
-    }
+    literals = {name: _literals(name, table) for name, table in network.items()}
     return "\n".join(
         "".join(_clauses(table, literals[name], [literals[parent] for parent in table.parents]))
         for name, table in network.items()
     )
+
+
+def _is_plain_atom(table: Table) -> bool:
+    """An atom that is always true, or never, would be no variable, and be lost to an export."""
+    return is_boolean(table.states) and all(map(any, zip(*table.rows, strict=True)))
+
+
+def _literals(name: str, table: Table) -> list[str]:
+    if _is_plain_atom(table):
+        return [literal_for(name, table.states, state) for state in table.states]
+    return [value_literal(name, state) for state in table.states]
 
 
 def _clauses(table: Table, heads: list[str], parents: list[list[str]]) -> Iterator[str]:
@@ -29,7 +37,7 @@ def _clauses(table: Table, heads: list[str], parents: list[list[str]]) -> Iterat
     is_long = len(table.rows) > _MOST_ROWS_IN_FULL
     # A parent that changes nothing stays written out, so that `check` can point at it.
     may_merge = [is_long and matters for matters in _influences(table.rows, parents)]
-    written = [table.states.index("true")] if is_boolean(table.states) else range(len(heads))
+    written = [table.states.index("true")] if _is_plain_atom(table) else range(len(heads))
     for number, (body, row) in enumerate(_cases(table.rows, parents, may_merge)):
         if head := "; ".join(f"{row[i]}::{heads[i]}" for i in written if row[i] or not number):
             yield f"{head} :- {', '.join(body)}.\n" if body else f"{head}.\n"
