@@ -13,6 +13,7 @@ _COMMANDS = {
     "rival": "print a program with the same distribution and an edge reversed",
     "query": "print probabilities, and say which ones to trust",
     "sample": "print random runs of a program as CSV",
+    "fit": "print a program with its weights fitted to the observations",
     "compare": "compare a program with a graph learned from its samples",
     "independent": "say whether the graph makes two atoms independent",
     "adjust": "print what to adjust for to estimate the effect of a cause",
