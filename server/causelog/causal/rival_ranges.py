@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import chain, combinations, product
 from math import prod
+from typing import TYPE_CHECKING
 
 from causelog.causal.trust import Doubts
-from causelog.causal.verification import Verification
 from causelog.inference.compiled_model import Conjunction
 from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import TYPED
@@ -20,6 +20,9 @@ from causelog.limits import Budget
 from causelog.model.atoms import atom_of
 from causelog.model.causal_model import CausalModel, Node
 from causelog.model.shapes import State
+
+if TYPE_CHECKING:
+    from causelog.causal.verification import Verification
 
 _MOST_OPEN_EDGES = 6
 _MOST_STRATA = 512

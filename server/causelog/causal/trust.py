@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from causelog.causal.objections import Objections
-from causelog.causal.verification import Verification
 from causelog.graphs import reachable, restrict, reverse, strongly_connected
 from causelog.inference.scenarios import alternatives, shown
 from causelog.model.atoms import Atom
@@ -17,6 +16,9 @@ from causelog.model.shapes import State
 from causelog.program.clauses import Literal
 from causelog.prose import Prose, code
 from causelog.source import Span
+
+if TYPE_CHECKING:
+    from causelog.causal.verification import Verification
 
 _MOST_DOUBTS = 20
 

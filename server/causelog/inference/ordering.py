@@ -7,7 +7,7 @@ from math import prod
 from causelog.limits import Budget
 
 _MOST_NEIGHBOURS = 40
-_CELLS_WORTH_A_SEARCH = 500
+_CELLS_WORTH_A_SEARCH = 2000
 """Per variable: below this, another order costs more to find than it saves."""
 
 type Sizes = Mapping[int, int]
@@ -49,8 +49,7 @@ def _fill(graph: _Graph, sizes: Sizes, variable: int) -> int:
     """The edges that its elimination adds, each weighted by the sizes of its ends."""
     if len(others := graph[variable]) > _MOST_NEIGHBOURS:
         return len(others) << 200
-    size = sizes.__getitem__
-    return sum(size(one) * (sum(map(size, others - graph[one])) - size(one)) for one in others)
+    return sum([sizes[one] * (len(others - graph[one]) - 1) for one in others])
 
 
 def _greedy(

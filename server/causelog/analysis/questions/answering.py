@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from causelog.analysis.questions.answers import Answer, Outcome
 from causelog.analysis.questions.asking import Groundings
 from causelog.causal.rival_ranges import rival_predictions
 from causelog.causal.trust import Trust, not_random
-from causelog.causal.verification import Verification
 from causelog.diagnostics import Diagnostic
 from causelog.inference.compiled_model import Conjunction
 from causelog.inference.conditioned_model import ConditionedModel
@@ -17,6 +17,9 @@ from causelog.inference.scenarios import Scenario, examples, requested, shown
 from causelog.limits import Budget, OverBudget, over_budget
 from causelog.memory import collector_paused
 from causelog.prose import code
+
+if TYPE_CHECKING:
+    from causelog.causal.verification import Verification
 
 
 def outcomes(groundings: Groundings, typed: Scenario, strategy: Strategy) -> list[Outcome]:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from causelog.analysis.snapshot import Snapshot
-from causelog.causal.examination import examine
 from causelog.causal.trust import Doubts
-from causelog.causal.verification import Verification
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.ground_program import GroundProgram
@@ -27,6 +26,9 @@ from causelog.program.questions import Question
 from causelog.program.variants import with_levers, with_questions
 from causelog.prose import code, did_you_mean
 from causelog.source import Span
+
+if TYPE_CHECKING:
+    from causelog.causal.verification import Verification
 
 
 class Groundings:
@@ -179,6 +181,8 @@ class Groundings:
         program, snapshot = self._variant(questions), self.snapshot
         found: tuple[CompiledModel, Verification | None]
         if judged:
+            from causelog.causal.examination import examine
+
             examination = examine(
                 program, Bindings(program), snapshot.settings.limits, snapshot.watcher
             )
