@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import support
-from causelog.analysis.questions import asking
 from causelog.analysis.questions.queries import marginals, query_hints
+from causelog.inference import compiled_model
 from causelog.limits import Cancelled, Watcher
 from causelog.prose import plain
 
@@ -78,7 +78,7 @@ def test_answers(query, more, arguments, expected):
         ("stress(X) :- person(X), !.", ["smokes(ann)"], "unanswerable", "was not read"),
         ("t(_)::stress(ann).", ["smokes(ann)"], "unanswerable", "not known"),
         ("0.5::p :- \\+q. 0.5::q :- \\+p.", ["p"], "unanswerable", "neither true nor false"),
-        ("p :- \\+q. q :- \\+p.", ["p"], "unanswerable", "recurses through negation"),
+        ("p :- \\+q. q :- \\+p.", ["p"], "unanswerable", "its own negation"),
         ("", ["stress(ann)", "--given", "\\+person(bob)"], "impossible-evidence", "cannot hold"),
     ],
 )
@@ -128,7 +128,7 @@ def test_hints():
 def test_marginals_reuse_the_grounding_of_the_check(monkeypatch):
     snapshot = support.snapshot(PEOPLE)
     assert snapshot.report
-    monkeypatch.setattr(asking, "GroundProgram", None)
+    monkeypatch.setattr(compiled_model, "GroundProgram", None)
     answers, errors = marginals(snapshot, ["stress(X)"], given=["smokes(ann)"], do=["smokes(bob)"])
     assert {atom: answer.probability for atom, answer in answers.items()} == {
         "stress(ann)": 1,

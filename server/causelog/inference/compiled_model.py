@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from causelog.diagnostics import Label
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, Failures
+from causelog.grounding.ground_program import GroundProgram
 from causelog.grounding.solutions import solutions
 from causelog.inference.circuit_building import Coins, World
 from causelog.inference.circuits import FALSE, TRUE, Wire
@@ -41,6 +42,15 @@ _MOST_INSTANCES_OF_A_SMALL_CASE = 30
 
 type Conjunction = tuple[Literal, ...]
 """Of ground literals."""
+
+
+def compile_program(
+    conditions: Conditions, vocabulary: Vocabulary, imposed: Iterable[Literal] = ()
+) -> CompiledModel:
+    """Grounds the random clauses. `imposed` are atoms that an intervention makes true."""
+    ground = GroundProgram(conditions, imposed)
+    model = CausalModel(conditions.program, ground.atoms, ground.instances, conditions.budget)
+    return CompiledModel(conditions, model, vocabulary)
 
 
 class CompiledModel:
@@ -308,7 +318,7 @@ class CompiledModel:
     def _gaps(self) -> dict[Predicate, Gap]:
         """For each predicate, a gap that could change it."""
         program = self.program
-        gaps = [*program.gaps, *self.conditions.failures.gaps, *program.unstratified_gaps]
+        gaps = [*program.gaps, *self.conditions.failures.gaps]
         for gap in (gap for gap in gaps if gap.predicates is None):
             return dict.fromkeys(program.roles, gap)
         return program.reach_of(gaps)

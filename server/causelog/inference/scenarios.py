@@ -40,9 +40,6 @@ class Scenario(NamedTuple):
     observed: tuple[Goal, ...] = ()
     """Evidence about the world before them."""
 
-    def goals(self) -> Iterator[Goal]:
-        return (goal for group in self for goal in group)
-
     def under(self, other: Scenario) -> Scenario:
         """With the other's evidence and interventions as well."""
         return Scenario(

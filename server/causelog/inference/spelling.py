@@ -27,7 +27,11 @@ class Vocabulary:
 
     def require_predicate(self, literal: Literal) -> None:
         predicate = literal.predicate
-        if self.is_defined(predicate) or predicate in self._called:
+        if (
+            self.is_defined(predicate)
+            or predicate in self._called
+            or self.program.may_be_empty(predicate)
+        ):
             return
         known = [*self.program.clauses_of, *self.program.with_facts]
         namesakes = sorted({code(p) for p in known if p.name == predicate.name})

@@ -9,8 +9,7 @@ from causelog.analysis.snapshot import Snapshot
 from causelog.causal.trust import Doubts
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
-from causelog.grounding.ground_program import GroundProgram
-from causelog.inference.compiled_model import CompiledModel, Conjunction
+from causelog.inference.compiled_model import CompiledModel, Conjunction, compile_program
 from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import Goal, Scenario, alternatives
@@ -20,7 +19,7 @@ from causelog.limits import Budget
 from causelog.model.causal_model import CausalModel
 from causelog.program.clauses import Literal
 from causelog.program.databases import Database
-from causelog.program.patterns import Var, are_ground
+from causelog.program.patterns import Var, are_ground, is_ground
 from causelog.program.program import Program
 from causelog.program.questions import Question
 from causelog.program.variants import with_levers, with_questions
@@ -82,9 +81,9 @@ class Groundings:
         One that needs more atoms stays apart, so that those change no other's answer or trust.
         """
         numbers = range(len(scenario.queries))
-        if numbers and not self._lacks(scenario.queries, judged):
+        if numbers and not self._lacks(Scenario(scenario.queries), judged):
             return [list(numbers)]
-        lacking = {n for n in numbers if self._lacks(scenario.queries[n : n + 1], judged)}
+        lacking = {n for n in numbers if self._lacks(Scenario((scenario.queries[n],)), judged)}
         apart = [[n] for n in sorted(lacking)] if judged else [sorted(lacking)]
         return list(filter(None, [[n for n in numbers if n not in lacking], *apart]))
 
@@ -92,7 +91,7 @@ class Groundings:
         self, scenario: Scenario, judged: bool
     ) -> tuple[CompiledModel, Verification | None]:
         """Without interventions."""
-        if self._lacks(scenario.goals(), judged):
+        if self._lacks(scenario, judged):
             return self._of_variant(self._questions(scenario), judged)
         return self._own, self.verification if judged else None
 
@@ -113,25 +112,31 @@ class Groundings:
     def is_query(self, request: Span) -> bool:
         return self.snapshot.sources[request.path].text.startswith("query", request.start)
 
-    def _about_atoms(self, goal: Goal) -> Conjunction:
+    def _typed(self, goals: Iterable[Goal]) -> list[Conjunction]:
         """The atom of a continuous variable has no value, and exists whatever that is."""
-        program, literals = self._program, alternatives(goal.literals)
-        return tuple([program.without_value(as_variable(program, lit)) for lit in literals])
+        program, typed = self._program, (alternatives(g.literals) for g in goals if g.span == TYPED)
+        return [
+            tuple([program.without_value(as_variable(program, lit)) for lit in own])
+            for own in typed
+        ]
 
-    def _lacks(self, goals: Iterable[Goal], judged: bool) -> bool:
+    def _lacks(self, scenario: Scenario, judged: bool) -> bool:
         """Whether the program's own grounding may lack an atom that was typed."""
         program, bindings = self._program, self.snapshot.bindings
-        typed = [lit for goal in goals if goal.span == TYPED for lit in self._about_atoms(goal)]
+        asked, premises = self._typed(scenario.queries), self._typed(chain(*scenario[1:]))
+        typed = tuple(chain(*asked, *premises))
         # The own grounding may not end unless something is asked.
         if typed and program.recursive_strata and not program.calls and not self._has_ended:
-            asked = with_questions(program, self._database, [Question(tuple(typed), (), (), TYPED)])
-            if Bindings(asked).endless != bindings.endless:
+            variant = with_questions(program, self._database, [Question(typed, (), (), TYPED)])
+            if Bindings(variant).endless != bindings.endless:
                 return True
         if judged:
             _ = self.verification
-        return not all(map(self._covers, typed))
+        return not (
+            all(map(self._has_atoms, typed)) and all(map(self._has_values, chain(*premises)))
+        )
 
-    def _covers(self, literal: Literal) -> bool:
+    def _has_atoms(self, literal: Literal) -> bool:
         program, bindings, predicate = self._program, self.snapshot.bindings, literal.predicate
         if predicate not in program.roles:
             return self._own.variable_named(literal) is not None
@@ -140,6 +145,17 @@ class Groundings:
         if all(type(argument) is Var for argument in literal.arguments):
             return program.can_vary(predicate) and bindings.is_computed_in_full(predicate)
         return self._own.atom(literal) is not None
+
+    def _has_values(self, premise: Literal) -> bool:
+        """Unlike a query, evidence or an intervention brings its values into the sorts."""
+        if not self._open or premise.predicate not in self._program.roles:
+            return True
+        sorts, ranges = self._program.sorts, self._own.conditions.ranges
+        for position, value in enumerate(premise.arguments):
+            members = ranges.get(sorts.of((premise.predicate, position)))
+            if members is not None and is_ground(value) and (value,) not in members.rows:
+                return False
+        return True
 
     @property
     def _has_ended(self) -> bool:
@@ -173,7 +189,7 @@ class Groundings:
         return CompiledModel(conditions, model, self._vocabulary)
 
     def _of_variant(
-        self, questions: tuple[Conjunction, ...], judged: bool
+        self, questions: tuple[Question, ...], judged: bool
     ) -> tuple[CompiledModel, Verification | None]:
         """The last one is kept, since the same atoms are often asked about under new evidence."""
         if self._last_variant and self._last_variant[0] == (questions, judged):
@@ -193,20 +209,17 @@ class Groundings:
         self._last_variant = (questions, judged), found
         return found
 
-    def _questions(self, scenario: Scenario) -> tuple[Conjunction, ...]:
-        typed = (self._about_atoms(goal) for goal in scenario.goals() if goal.span == TYPED)
-        # An open conjunction binds its variables together. Anything else is asked atom by atom.
-        parts = (
-            [own]
-            if own[1:] and not all(are_ground(lit.arguments) for lit in own)
-            else [(literal._replace(negated=False),) for literal in own]
-            for own in typed
-        )
-        return tuple(chain.from_iterable(parts))
+    def _questions(self, scenario: Scenario) -> tuple[Question, ...]:
+        """An open conjunction binds its variables together. Any other is asked atom by atom."""
+        questions = [Question((), own, (), TYPED) for own in self._typed(chain(*scenario[1:]))]
+        for own in self._typed(scenario.queries):
+            is_open = own[1:] and not all(are_ground(literal.arguments) for literal in own)
+            parts = [own] if is_open else [(literal._replace(negated=False),) for literal in own]
+            questions += (Question(part, (), (), TYPED) for part in parts)
+        return tuple(questions)
 
-    def _variant(self, questions: Iterable[Conjunction]) -> Program:
-        asked = (Question(literals, (), (), TYPED) for literals in questions)
-        return with_questions(self._program, self._database, asked)
+    def _variant(self, questions: Iterable[Question]) -> Program:
+        return with_questions(self._program, self._database, questions)
 
     def _ground(self, program: Program, imposed: Iterable[Literal] = ()) -> CompiledModel:
         self.snapshot.watcher.progress("Grounding")
@@ -214,9 +227,7 @@ class Groundings:
         bindings = self.snapshot.bindings if is_own else Bindings(program)
         database = self._database if is_own else program.databases[0]
         conditions = Conditions(program, bindings, database, self.budget())
-        ground = GroundProgram(conditions, imposed)
-        model = CausalModel(program, ground.atoms, ground.instances, self.budget())
-        return CompiledModel(conditions, model, self._vocabulary)
+        return compile_program(conditions, self._vocabulary, imposed)
 
 
 def _database_named(program: Program, example: str | None) -> Database:
