@@ -9,6 +9,7 @@ from causelog.analysis.disk import overlaid
 from causelog.analysis.questions.answering import outcomes
 from causelog.analysis.questions.answers import Answer
 from causelog.analysis.questions.asking import Groundings
+from causelog.analysis.questions.marginals import all_marginals
 from causelog.analysis.questions.samples import samples
 from causelog.analysis.questions.structure import Adjustment, Independence, adjustment, independence
 from causelog.explain.report import Report
@@ -132,6 +133,10 @@ class Model:
             message = f"{code(atom)} stands for {counted(len(answers), 'atom')}, and not for one"
             raise misuse(message)
         return answers[0].probability
+
+    def marginals(self, *, given: Literals = ()) -> dict[str, dict[str, float]]:
+        """For each variable, the exact probability of each of its values."""
+        return all_marginals(self._groundings, _texts(given))
 
     def sample(
         self,
