@@ -31,13 +31,16 @@ from causelog.grounding.grounder import Grounding
 from causelog.lifted.answers import RuleAnswers
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
+from causelog.program.databases import Database
 from causelog.program.lfi import holds_examples
 from causelog.program.loading import Files
 from causelog.program.program import Program
+from causelog.program.questions import Question
 from causelog.program.reader import read_program
 from causelog.program.tables import DataTable, Fingerprint, Tables
 from causelog.prose import Prose, code
 from causelog.source import Source, Span
+from causelog.values import Row
 
 if TYPE_CHECKING:
     from causelog.fitting.matching import Matched
@@ -99,7 +102,7 @@ class Snapshot:
     @cached_property
     def program(self) -> Program:
         with collector_paused():
-            return read_program(self.files, self.tables)
+            return read_program(self.files, self.tables, _answer_subquery)
 
     @cached_property
     def bindings(self) -> Bindings:
@@ -229,3 +232,11 @@ class Snapshot:
     def _presented(self, diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
         unique = dict.fromkeys(self._levels.apply(diagnostics))
         return tuple(sorted(unique, key=lambda d: (d.span.path != self.path, d.span)))
+
+
+def _answer_subquery(
+    program: Program, database: Database, question: Question, budget: Budget
+) -> list[tuple[Row, float]]:
+    from causelog.inference.subqueries import answer_subquery  # A check seldom needs inference.
+
+    return answer_subquery(program, database, question, budget)
