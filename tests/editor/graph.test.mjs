@@ -16,6 +16,17 @@ const FAULTS = `0.3::genes. 0.4::smokes. 0.1::cancer.
 0.6::ill(X) :- ill(Y), meets(X,Y).
 meets(ann,bob). meets(bob,cat). meets(cat,ann). meets(dan,cat).
 `;
+const WEATHER = `0.5::sky(blue); 0.3::sky(grey); 0.2::sky('black as night').
+0.4::sprinkler.
+0.1::cold.
+0.5::rain :- sky(grey).
+0.9::rain :- sky('black as night').
+damp :- rain.
+damp :- sprinkler.
+0.7::slippery :- damp.
+do(sprinkler).
+evidence(cold, false).
+`;
 
 describe("the graph view", { skip: missing }, () => {
   const code = useVsCode();
@@ -32,6 +43,8 @@ describe("the graph view", { skip: missing }, () => {
 
   async function showGraph() {
     await code.page.locator('.editor-actions [aria-label^="Show Graph"]').click();
+    // The new tab opens under the mouse, and its tooltip would cover the view's buttons.
+    await code.page.mouse.move(0, 0);
     await find(".node").first().waitFor();
   }
 
@@ -126,6 +139,78 @@ describe("the graph view", { skip: missing }, () => {
     await code.webview.getByRole("option", { name: "need(d1234,p)" }).waitFor();
     await code.press("Enter");
     await says("imp(d1234,c2)", "0.18");
+    await counts(".found", 1);
+    await counts('.found[aria-label^="need(d1234,p)"]', 1);
+    await code.screenshots("search");
+
+    const names = () => find(".name").allTextContents();
+    const seen = new Set(await names());
+    for (const _ of [1, 2, 3]) {
+      await node("grows(c2)").locator(".more").click();
+      await counts('.found[aria-label^="grows(c2)"]', 1);
+      await eventually(async () => assert.ok((await names()).some((name) => !seen.has(name))));
+      for (const name of await names()) seen.add(name);
+    }
+    await code.screenshots("more");
+  });
+
+  it("draws values, definitions, and the file's own do and evidence", async () => {
+    await openWithGraph(WEATHER);
+    await says("sky", "blue 0.5 grey 0.3 'black as night' 0.2 ✓ verified");
+    await says("sprinkler", "set to true");
+    await says("cold", "observed false");
+    await counts('.node.derived[aria-label^="damp"]', 1);
+    await code.screenshots("values");
+    const exported = await exportSvg("program.svg");
+    assert.match(exported, /set to true/);
+    assert.ok(exported.includes("Under do(sprinkler), \\+cold."));
+
+    await clickButton("Observe");
+    await node("sky").locator(".value", { hasText: "grey" }).click();
+    await shows(find(".chip"), /^sky\(grey\)/);
+    await says("sky", "blue 0 grey 1 'black as night' 0 observed grey");
+    await clickButton("Intervene");
+    await node("sky").locator(".value", { hasText: "blue" }).click();
+    await says("sky", "blue 1 grey 0 'black as night' 0 set to blue");
+    await code.screenshots("value-set");
+  });
+
+  it("pans from a node, follows a rename and another program, and survives a reload", async () => {
+    await code.open("trade.pl", undefined, TALL);
+    await code.statusBarShows(/Causelog: undetermined/);
+    await showGraph();
+    await says("grows(c2)", "0.2464");
+    const before = await node("grows(c2)").boundingBox();
+    const [x, y] = [before.x + before.width / 2, before.y + before.height / 2];
+    await code.page.mouse.move(x, y);
+    await code.page.mouse.down();
+    await code.page.mouse.move(x, y + 40, { steps: 4 });
+    await code.page.mouse.up();
+    await eventually(async () =>
+      assert.ok((await node("grows(c2)").boundingBox()).y > before.y + 30),
+    );
+    await node("live(c2)").click();
+    await shows(find(".scenario"), /^do\(live\(c2\)\) ×$/);
+    await code.screenshots("dragged");
+
+    await code.rename("0.7::live", "thrives");
+    await shows(find(".scenario"), /^do\(thrives\(c2\)\) ×$/);
+    await says("thrives(c2)", "set to true");
+    await code.screenshots("renamed");
+
+    for (const _ of [1, 2, 3, 4]) await clickButton("+");
+    await code.command("View: Focus First Editor Group");
+    await code.switchTo("harvest.pl");
+    await eventually(async () => assert.match(await code.tabs(), /Graph of harvest\.pl/));
+    await counts('.node[aria-label^="grows(c2)"]', 0);
+    await find(".node").first().waitFor();
+    assert.ok(await find("main").evaluate((e) => e.scrollWidth <= e.offsetWidth));
+    await code.screenshots("followed");
+
+    const drawn = await find(".node").count();
+    await code.reload();
+    await counts(".node", drawn);
+    await code.screenshots("reloaded");
   });
 
   it("keeps markup in an atom as text, in the view and in the export", async () => {

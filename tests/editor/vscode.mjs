@@ -32,6 +32,7 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "editor.wordWrap": "on",
   "files.autoSave": "off",
+  "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "window.autoDetectColorScheme": true,
   "workbench.activityBar.location": "hidden",
@@ -81,7 +82,12 @@ class VsCode {
     this.address = await listeningAddress(this.server);
     this.browser = await chromium.launch({
       executablePath: CHROMIUM,
-      args: ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    // The windows share it, so that only the first has to fetch and compile VS Code.
+    this.context = await this.browser.newContext({
+      deviceScaleFactor: process.env.CAUSELOG_UPDATE_SCREENSHOTS ? 1.5 : 1,
+      colorScheme: "dark",
     });
   }
 
@@ -120,11 +126,8 @@ class VsCode {
     const file = path.join(this.folder, name);
     if (text !== undefined) writeFileSync(file, text);
     await this.page?.close();
-    this.page = await this.browser.newPage({
-      viewport: { width: 1440, height },
-      deviceScaleFactor: process.env.CAUSELOG_UPDATE_SCREENSHOTS ? 1.5 : 1,
-      colorScheme: "dark",
-    });
+    this.page = await this.context.newPage();
+    await this.page.setViewportSize({ width: 1440, height });
     this.page.setDefaultTimeout(PATIENCE_MS);
     const payload = JSON.stringify([["openFile", `vscode-remote://${this.address}${file}`]]);
     await this.page.goto(`http://${this.address}/?${new URLSearchParams({ ...where, payload })}`);
@@ -203,6 +206,16 @@ class VsCode {
       await fixes.first().waitFor(soon);
       await this.press(take ? "Enter" : "Escape");
     });
+  }
+
+  /** Renames the head of the clause that starts with this text. */
+  async rename(start, name) {
+    await this.line(start).click({ position: { x: 60, y: 8 } });
+    await this.press("F2");
+    const input = this.page.locator(".rename-input");
+    await eventually(async () => assert.equal(await input.inputValue(), start.split("::")[1]));
+    await input.fill(name);
+    await this.press("Enter");
   }
 
   /** Chooses a row of the list that a command has opened. */

@@ -117,13 +117,7 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
 
   it("renames a predicate, and completes its new name", async () => {
     await code.openTrade();
-    await code.line("0.5::grows").click({ position: { x: 60, y: 8 } });
-    await code.press("F2");
-    await eventually(async () =>
-      assert.equal(await code.page.locator(".rename-input").inputValue(), "grows"),
-    );
-    await code.page.locator(".rename-input").fill("thrives");
-    await code.press("Enter");
+    await code.rename("0.5::grows", "thrives");
     await shows(code.line("0.7::live"), /:- thrives\(C\)/);
     await code.typeAtTheEnd("0.1::rich :- thr");
     await code.page.locator(".suggest-widget .monaco-list-row", { hasText: "thrives/1" }).click();

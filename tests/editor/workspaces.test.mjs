@@ -49,6 +49,7 @@ describe("the first minute", { skip: missing }, () => {
     await code.page.keyboard.type("prod(c3,p).");
     const done = code.page.locator(".getting-started-step .complete");
     await eventually(async () => assert.equal(await done.count(), 3));
+    await code.lensesShow(/^(?!.*rival).*forced/);
     await code.screenshots("walkthrough");
   });
 

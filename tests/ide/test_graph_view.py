@@ -58,7 +58,7 @@ def test_a_part_hides_no_edge_among_its_nodes_and_counts_the_rest(size, density)
     assert len(drawn) <= MOST_EDGES
     assert drawn == {edge for edge in everything if names.issuperset(edge)}
     for node in view.nodes:
-        assert node.hidden == sum(node.name in edge for edge in everything - drawn)
+        assert node.undrawn == sum(node.name in edge for edge in everything - drawn)
     assert f"{len(drawn)} of {len(everything)} edges" in view.notes[-1]
 
 
@@ -94,6 +94,41 @@ def test_each_kind_of_loop_has_a_mark_of_its_own():
 def test_a_disjunction_is_one_node_with_several_atoms():
     view = graph_view(snapshot("0.3::a; 0.4::b. 0.5::c :- a."), ATOMS)
     assert {node.name: node.atoms for node in view.nodes} == {"a;b": ["a", "b"], "c": ["c"]}
+
+
+def test_a_many_valued_variable_has_its_own_name_and_values():
+    [sky] = graph_view(snapshot("0.3::sky(blue); 0.7::sky(grey)."), ATOMS).nodes
+    assert (sky.name, sky.values) == ("sky", ["blue", "grey"])
+
+
+def test_an_arrow_from_a_definition_stands_for_the_edges_through_it():
+    text = "0.3::a. 0.4::b. 0.5::a :- z. 0.1::z. d :- a ; b. 0.5::c :- d. e :- c."
+    program = snapshot("% causelog: observed b/0\n" + text)
+    view = graph_view(program, ATOMS)
+    assert {node.name for node in view.nodes if node.kind == "derived"} == {"d", "e"}
+    assert {(e.cause, e.effect): (e.status, e.size) for e in view.edges} == {
+        ("z", "a"): ("reversible", 1),
+        ("a", "d"): ("given", 0),
+        ("b", "d"): ("given", 0),
+        ("d", "c"): ("forced", 2),
+        ("c", "e"): ("given", 0),
+    }
+    assert edge_reasons(program, ATOMS, "a", "d")
+
+
+def test_a_hidden_cause_is_drawn_and_a_private_coin_is_not():
+    text = "% causelog: hidden u/0\n0.3::u. 0.2::coin. 0.5::a :- u. 0.5::b :- u."
+    view = graph_view(snapshot(text + " 0.1::c. c2 :- c, coin. evidence(c)."), ATOMS)
+    kinds = {node.name: node.kind for node in view.nodes}
+    assert (kinds["u"], "coin" in kinds) == ("hidden", False)
+    assert {(e.cause, e.effect) for e in view.edges} == {("u", "a"), ("u", "b"), ("c", "c2")}
+
+
+def test_pages_lead_through_all_neighbours_of_a_hub():
+    program, seen = snapshot(LARGE), set()
+    for page in range(42):
+        seen |= {n.name for n in graph_view(program, Viewpoint(focus="grows(c0)", page=page)).nodes}
+    assert {f"imp(c{i},c0)" for i in range(1, 500)} <= seen
 
 
 def test_each_mega_example_has_a_graph_of_its_own():

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from causelog.ide.pages import Block, Style, markdown, plain_text
+from causelog.ide.pages import PageBlock, Style, markdown, plain_text
 from causelog.prose import code
 
 MARKUP = [
@@ -21,26 +21,26 @@ def rendered(block):
 
 @pytest.mark.parametrize("text", MARKUP)
 def test_markup_in_a_sentence_stays_text(text):
-    assert rendered(Block(Style.ITEM, f"see {text}")) == ({"text"}, f"see {text}")
+    assert rendered(PageBlock(Style.ITEM, f"see {text}")) == ({"text"}, f"see {text}")
 
 
 @pytest.mark.parametrize("text", MARKUP)
 def test_markup_in_code_stays_code(text):
-    block = Block(Style.PARAGRAPH, f"see {code(text)}")
+    block = PageBlock(Style.PARAGRAPH, f"see {code(text)}")
     assert rendered(block) == ({"text", "code_inline"}, f"see {text}")
 
 
 def test_a_quoted_clause_cannot_close_its_fence():
     text = "a :- /*\n```\n<b>\n*/ b."
-    [token] = MarkdownIt().parse(markdown([Block(Style.PROGRAM, text)]))
+    [token] = MarkdownIt().parse(markdown([PageBlock(Style.PROGRAM, text)]))
     assert (token.type, token.content) == ("fence", text + "\n")
 
 
 def test_plain_text_has_no_marks():
     page = [
-        Block(Style.TITLE, "Title"),
-        Block(Style.RULE),
-        Block(Style.ITEM, code("a_b")),
-        Block(Style.ITEM, "c"),
+        PageBlock(Style.TITLE, "Title"),
+        PageBlock(Style.RULE),
+        PageBlock(Style.ITEM, code("a_b")),
+        PageBlock(Style.ITEM, "c"),
     ]
     assert plain_text(page) == "Title\n\n- a_b\n- c"

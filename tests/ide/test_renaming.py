@@ -1,6 +1,6 @@
 import pytest
 
-from causelog.ide.language.renaming import Refusal
+from causelog.ide.language.renaming import RenameRefused
 from corpus import corpus_files, needs_corpus
 from ide.typing_desk import TRADE, Desk
 from support import snapshot
@@ -104,7 +104,7 @@ def test_a_variable_is_renamed_in_its_clause_alone(tmp_path):
     ],
 )
 def test_refusals(tmp_path, text, name, reason):
-    with pytest.raises(Refusal, match=reason):
+    with pytest.raises(RenameRefused, match=reason):
         Desk(tmp_path, text, facts="taken(a).").renamed(name)
 
 
@@ -128,7 +128,7 @@ def check_renames_keep_the_program(folder, text, most):
         desk.offset = found.span.start
         try:
             renamed = desk.renamed("fresh_name")["main"]
-        except Refusal:
+        except RenameRefused:
             continue
         assert meaning(renamed, predicate.name, "fresh_name") == before, predicate
 

@@ -4,7 +4,7 @@ from causelog.analysis import Snapshot
 from causelog.ide.document import Document
 from causelog.ide.language import navigation, renaming
 from causelog.ide.language.completion import complete
-from causelog.ide.language.library import Library
+from causelog.ide.language.workspace_index import WorkspaceIndex
 from causelog.source import Source
 
 RULES = """\
@@ -23,7 +23,7 @@ class Desk:
         for other, content in closed.items():
             (folder / f"{other}.pl").write_text(content, newline="")
         self.documents = {}
-        self.library = Library(self.documents, lambda: [str(folder)])
+        self.workspace = WorkspaceIndex(self.documents, lambda: [str(folder)])
         self.document = self.open(name, "")
         self.type(text)
 
@@ -35,7 +35,7 @@ class Desk:
     def type(self, text):
         self.offset = text.find("§")
         self.document.change(Source(self.document.path, text.replace("§", "")), 2)
-        self.project = self.library.project(self.document)
+        self.project = self.workspace.project(self.document)
         self.file = self.project.files[0]
         return self
 
@@ -48,7 +48,7 @@ class Desk:
 
         for path, document in self.documents.items():
             document.report = Snapshot(path, read).report
-        self.project = self.library.project(self.document)
+        self.project = self.workspace.project(self.document)
         return self
 
     def suggestions(self):
@@ -58,14 +58,14 @@ class Desk:
         return [suggestion.label for suggestion in self.suggestions()]
 
     def definitions(self):
-        return lines(navigation.definitions(self.library, self.project, self.offset))
+        return lines(navigation.definitions(self.workspace, self.project, self.offset))
 
     def references(self):
-        return lines(navigation.references(self.library, self.project, self.offset))
+        return lines(navigation.references(self.workspace, self.project, self.offset))
 
     def renamed(self, name):
         """The new text of each file that changes, by its name without `.pl`."""
-        places, replacement = renaming.rename(self.library, self.project, self.offset, name)
+        places, replacement = renaming.rename(self.workspace, self.project, self.offset, name)
         texts = {}
         for source, span, _ in sorted(places, key=lambda place: place.span, reverse=True):
             text = texts.get(stem(source), source.text)

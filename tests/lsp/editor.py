@@ -204,6 +204,10 @@ class Tab:
             types.CodeActionParams(self.identifier, diagnostic.range, context)
         )
 
+    async def quick_fixes_at(self, line):
+        start = types.Position(line, 0)
+        return await self.quick_fixes(types.Diagnostic(types.Range(start, start), ""))
+
     @property
     def _status(self):
         return next((s for s in reversed(self.statuses) if s.version == self.version), None)

@@ -7,8 +7,11 @@ import type { EdgeStatus, GraphEdge, Mark } from "./messages";
 
 export const STATUS_WORDS: Record<EdgeStatus, string> = {
   forced: "forced",
+  inconclusive: "inconclusive",
   reversible: "reversible",
+  contradicted: "contradicted",
   blocked: "no verdict",
+  given: "taken as given",
 };
 
 const HEAD = 9;
@@ -21,7 +24,12 @@ export function drawEdge({ edge, points, middle }: Route): SVGGElement {
   const label = `${edge.cause} → ${edge.effect}: ${describe(edge)}`;
   const group = svg(
     "g",
-    { class: `edge ${edge.status}`, role: "button", tabindex: -1, "aria-label": label },
+    {
+      class: `edge ${edge.status}${edge.isRobust ? " robust" : ""}`,
+      role: "button",
+      tabindex: -1,
+      "aria-label": label,
+    },
     svg("title", {}, label),
     svg("path", { class: "target", d: curve(points) }),
     ...edge.marks.slice(0, 1).map((mark) => halo(mark, points)),
@@ -42,15 +50,20 @@ export function labelSize(edge: GraphEdge): Size {
 }
 
 function count({ status, size, forced }: GraphEdge): string {
-  const numbers = size === 1 ? [] : status === "blocked" ? [size] : [forced, size];
+  const numbers = size < 2 ? [] : !isTallied(status) ? [size] : [forced, size];
   return numbers.map((n) => n.toLocaleString("en")).join("/");
 }
 
-export function describe({ status, size, forced, marks }: GraphEdge): string {
-  const isCounted = size > 1 && status !== "blocked";
+/** For the other statuses, the number of forced edges would mislead. */
+function isTallied(status: EdgeStatus): boolean {
+  return status === "forced" || status === "reversible";
+}
+
+export function describe({ status, size, forced, isRobust, marks }: GraphEdge): string {
+  const isCounted = size > 1 && isTallied(status);
   const [some, all] = [forced, size].map((n) => n.toLocaleString("en"));
   const state = isCounted ? `${some} of ${all} edges forced` : STATUS_WORDS[status];
-  return [state, ...marks.map((mark) => mark.label)].join(", ");
+  return [state, ...(isRobust ? ["robust"] : []), ...marks.map((mark) => mark.label)].join(", ");
 }
 
 export function arrow(status: EdgeStatus, points: Point[]): SVGElement[] {
@@ -59,7 +72,8 @@ export function arrow(status: EdgeStatus, points: Point[]): SVGElement[] {
   const line = shortened(isTwoWay ? shortened(backwards).reverse() : points);
   return [
     svg("path", { class: "line", d: curve(line) }),
-    head(points, "head"),
+    head(points, status === "inconclusive" ? "head hollow" : "head"),
+    ...(status === "contradicted" ? [cross(backwards)] : []),
     ...(isTwoWay ? [head(backwards, "head hollow")] : []),
   ];
 }
@@ -86,6 +100,13 @@ function head(points: Point[], className: string): SVGElement {
   const [{ x, y }, angle] = ending(points);
   const transform = `translate(${x},${y}) rotate(${(angle * 180) / Math.PI})`;
   return svg("path", { class: className, d: `M-1,0 L-${HEAD},-3.6 L-${HEAD},3.6 Z`, transform });
+}
+
+/** Just after the start of the line. */
+function cross(backwards: Point[]): SVGElement {
+  const [{ x, y }, angle] = ending(backwards);
+  const transform = `translate(${x},${y}) rotate(${(angle * 180) / Math.PI})`;
+  return svg("path", { class: "line", d: "M-16,-5 l10,10 m0,-10 l-10,10", transform });
 }
 
 /** Stops where the head begins. */

@@ -6,7 +6,7 @@ import type { Picture } from "./picture";
 
 const PAINT = ["fill", "fill-opacity", "opacity", "stroke", "stroke-opacity", "stroke-width"];
 const STROKE = ["stroke-dasharray", "stroke-linecap", "stroke-linejoin"];
-const FONT = ["font-family", "font-size", "font-weight", "text-anchor"];
+const FONT = ["font-family", "font-size", "font-style", "font-weight", "text-anchor"];
 const ROW = 20;
 const INDENT = 18;
 // Characters that XML cannot hold, although a quoted atom can.

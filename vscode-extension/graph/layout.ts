@@ -127,7 +127,7 @@ function withRows(above: Layout, lone: Box[], room: number): Layout {
       boxes.push({ ...box, x: left + box.width / 2, y: height + box.height / 2 });
       left += box.width + GAP;
     }
-    height += (row[0]?.height ?? 0) + GAP;
+    height += Math.max(...row.map((box) => box.height)) + GAP;
   }
   const routes = above.routes.map(({ edge, points, middle }) => ({
     edge,

@@ -18,15 +18,22 @@ export interface Mark {
   tone: number;
 }
 
+export type NodeKind = "observed" | "hidden" | "derived";
+
 export interface GraphNode {
   name: string;
-  /** Those of a ground node, or the first one of a predicate. */
+  kind: NodeKind;
+  /** Those of a variable, or the name of a predicate's first variable. */
   atoms: string[];
+  /** One for each atom of a many-valued variable. */
+  values: string[];
   size: number;
-  hidden: number;
+  /** Its edges that lead out of the picture. */
+  undrawn: number;
 }
 
-export type EdgeStatus = "forced" | "reversible" | "blocked";
+export type EdgeStatus =
+  "forced" | "inconclusive" | "reversible" | "contradicted" | "blocked" | "given";
 
 export interface GraphEdge {
   cause: string;
@@ -34,6 +41,7 @@ export interface GraphEdge {
   status: EdgeStatus;
   size: number;
   forced: number;
+  isRobust: boolean;
   marks: Mark[];
   clauses: Place[];
 }
@@ -45,6 +53,9 @@ export interface Graph {
   isPartial: boolean;
   examples: string[];
   example: string | null;
+  predicates: [name: string, arity: number][];
+  /** Those among the chosen nodes that the program does not have. */
+  missing: string[];
 }
 
 export interface Chance {
@@ -58,6 +69,8 @@ export interface Chance {
 export interface Viewpoint {
   byPredicate: boolean;
   focus?: string;
+  /** Which of the focus's neighbours to show, if they are many. */
+  page?: number;
   example?: string;
 }
 
@@ -99,14 +112,22 @@ export interface Failure {
 
 /** For each request `causelog/<topic>`: its parameters beside `uri`, and its answer. */
 export interface Topics {
-  graph: [Viewpoint, Graph];
+  graph: [Viewpoint & { chosen: string[] }, Graph];
   search: [Viewpoint & { text: string }, { names: string[]; total: number }];
   edgeReasons: [Viewpoint & { cause: string; effect: string }, Paragraph[]];
   marginals: [
     { atoms: string[]; given: string[]; do: string[]; example?: string },
-    { chances: Chance[]; problems: Paragraph[] },
+    { chances: Chance[]; problems: Paragraph[]; given: string[]; do: string[] },
   ];
   rival: [{ clause: number }, { original: string; text: string; cause: string; effect: string }];
+  export: [{ format: string }, string];
+  fit: [
+    object,
+    {
+      markdown: string;
+      edit: { changes: Record<string, { range: Place["range"]; newText: string }[]> };
+    },
+  ];
   intervention: [{ loop: number }, string];
   comparison: [{ do: string }, Comparison];
 }

@@ -5,9 +5,11 @@ import { NodeBox, sizeOf } from "./boxes";
 import { html, svg } from "./dom";
 import { layOut, type Size } from "./layout";
 import type { Graph, GraphEdge, GraphNode } from "./messages";
+import { Panning } from "./panning";
 
 export interface Clicks {
-  node(node: GraphNode): void;
+  /** With the number of the value that was clicked, if one was. */
+  node(node: GraphNode, value?: number): void;
   more(node: GraphNode): void;
   edge(edge: GraphEdge): void;
 }
@@ -23,12 +25,10 @@ export class Picture {
   edges = new Map<GraphEdge, SVGGElement>();
   size: Size = { width: 1, height: 1 };
   private zoom = 1;
+  private readonly panning = new Panning(this.element, this.canvas);
 
   constructor(private readonly clicks: Clicks) {
     new ResizeObserver(() => this.resize()).observe(this.element, { box: "border-box" });
-    this.element.addEventListener("pointermove", (event) => {
-      if (event.buttons === 1) this.element.scrollBy(-event.movementX, -event.movementY);
-    });
     this.element.addEventListener("wheel", (event) => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
@@ -44,8 +44,11 @@ export class Picture {
     this.edges = new Map(routes.map((route) => [route.edge, drawEdge(route)]));
     for (const [edge, element] of this.edges) element.onclick = () => this.clicks.edge(edge);
     for (const { box, element } of this.nodes.values()) {
-      element.onclick = ({ target }) =>
-        this.clicks[(target as Element).closest(".more") ? "more" : "node"](box.node);
+      element.onclick = ({ target }) => {
+        const value = (target as Element).closest<SVGElement>(".value")?.dataset.value;
+        if ((target as Element).closest(".more")) this.clicks.more(box.node);
+        else this.clicks.node(box.node, value === undefined ? undefined : Number(value));
+      };
     }
     const nodes = [...this.nodes.values()].map((node) => node.element);
     this.canvas.replaceChildren(...this.edges.values(), ...nodes);
@@ -62,8 +65,18 @@ export class Picture {
     this.canvas.replaceChildren();
   }
 
+  /** For another program. */
+  resetZoom(): void {
+    this.zoom = 1;
+    this.panning.reset();
+    this.element.scrollTo(0, 0);
+  }
+
+  /** Marks the node until the picture is drawn again. */
   goTo(name: string): void {
+    this.panning.reset();
     const element = this.nodes.get(name)?.element;
+    element?.classList.add("found");
     element?.scrollIntoView({ block: "center", inline: "center" });
     element?.focus({ preventScroll: true });
   }
@@ -75,6 +88,7 @@ export class Picture {
   /** Without a factor, it makes the whole picture fit. */
   zoomBy(factor = Math.min(1, this.fit / SMALLEST_FIT) / this.zoom): void {
     this.zoom = Math.min(4, Math.max(0.1, this.zoom * factor));
+    this.panning.reset();
     this.resize();
   }
 

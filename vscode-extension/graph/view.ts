@@ -1,5 +1,6 @@
 // The graph view. It draws what the server says, and decides nothing about the program.
 
+import type { NodeBox } from "./boxes";
 import { Details } from "./details";
 import { button, html, paragraph } from "./dom";
 import { exported } from "./export";
@@ -19,7 +20,7 @@ const ZOOM_STEP = 1.25;
 const level = new Toggle(
   "Level",
   [
-    [false, "Atoms", "One node for each ground atom"],
+    [false, "Variables", "One node for each variable"],
     [true, "Predicates", "One node for each predicate"],
   ],
   false,
@@ -36,7 +37,11 @@ const mode = new Toggle<Mode>(
 const examples = html("select", { "aria-label": "Mega-example", hidden: "" });
 const search = new Search(viewpoint, lookAround);
 const scenario = new Scenario(refreshChances);
-const picture = new Picture({ node: choose, more: (node) => lookAround(node.name), edge: select });
+const picture = new Picture({
+  node: choose,
+  more: (node) => lookAround(node.name, node.name === focus ? page + 1 : 0),
+  edge: select,
+});
 const banner = html("p", { class: "banner", role: "status" });
 const notes = html("div", { class: "notes" });
 const details = new Details();
@@ -47,10 +52,11 @@ const exportButton = button("Export SVG", "Save the picture as an SVG file", exp
 let graph: Graph | undefined;
 let chances = new Map<string, Chance>();
 let focus: string | undefined;
+let page = 0;
 let cursor: { uri: string; position: Position } | undefined;
 
 function viewpoint(): Viewpoint {
-  return { byPredicate: level.value, focus, example: examples.value || undefined };
+  return { byPredicate: level.value, focus, page, example: examples.value || undefined };
 }
 
 function setGraph(current: Graph | undefined, message = ""): void {
@@ -74,7 +80,7 @@ function refresh(then?: () => void): void {
     draw(answer);
     then?.();
   };
-  ask("graph", viewpoint(), drawAndContinue, giveUp);
+  ask("graph", { ...viewpoint(), chosen: scenario.chosenNodes }, drawAndContinue, giveUp);
 }
 
 function draw(answer: Graph): void {
@@ -85,6 +91,7 @@ function draw(answer: Graph): void {
   examples.value = answer.example ?? "";
   examples.hidden = !answer.examples.length;
   mode.element.hidden = scenario.element.hidden = level.value;
+  scenario.follow(answer);
   picture.draw(answer);
   highlightClause();
   refreshChances();
@@ -95,21 +102,21 @@ function refreshChances(): void {
   picture.markEdges("selected", () => false);
   if (level.value) {
     for (const node of picture.nodes.values()) node.showCount();
-    details.say("Click an edge for its clause and its reason, or a predicate for its atoms.");
+    details.say("Click an edge for its clause and its reason, or a predicate for its variables.");
     return;
   }
   showChances([]);
-  picture.markEdges("cut", (edge) => scenario.of(edge.effect)?.mode === "do");
   details.say(
     "Click an edge for its clause and its reason. Click a node to make it true, again for false, " +
-      "and again to let it go.",
+      "and again to let it go. Click a value to choose it.",
   );
-  const atoms = graph.nodes.flatMap((node) => (scenario.of(node.name) ? [] : node.atoms));
+  const atoms = graph.nodes.flatMap((node) => node.atoms);
   const [given, interventions] = [scenario.literals("given"), scenario.literals("do")];
   ask(
     "marginals",
     { atoms, given, do: interventions, example: viewpoint().example },
-    ({ chances, problems }) => {
+    ({ chances, problems, ...conditions }) => {
+      scenario.learnConditions(conditions);
       showChances(chances);
       if (problems.length) details.say(...problems);
     },
@@ -119,10 +126,11 @@ function refreshChances(): void {
 
 function showChances(answers: Chance[]): void {
   chances = new Map(answers.map((chance) => [chance.atom, chance]));
-  for (const [name, drawn] of picture.nodes) {
-    const [choice, own] = [scenario.of(name), chancesOf(drawn.box.node)];
-    if (choice) drawn.showChoice(choice);
-    else drawn.showChances(own);
+  const isSet = (drawn?: NodeBox) => drawn && scenario.of(drawn.box.node)?.mode === "do";
+  picture.markEdges("cut", (edge) => Boolean(isSet(picture.nodes.get(edge.effect))));
+  for (const drawn of picture.nodes.values()) {
+    const own = chancesOf(drawn.box.node);
+    drawn.show(own, scenario.of(drawn.box.node));
     const explain = () => graph && own.length && details.showChances(own);
     drawn.element.onfocus = explain;
     // Passing over a node must not replace the reason that the user has asked for.
@@ -135,13 +143,15 @@ function chancesOf({ atoms }: GraphNode): Chance[] {
   return known.length === atoms.length ? known : [];
 }
 
-function choose(node: GraphNode): void {
+function choose(node: GraphNode, value?: number): void {
   if (!graph) return;
-  if (!level.value) {
-    scenario.advance(node, mode.value);
-  } else if (node.atoms[0]) {
+  if (level.value) {
     level.set(false);
-    lookAround(node.atoms[0]);
+    lookAround(node.atoms[0] ?? "");
+  } else if (scenario.statedOf(node)) {
+    details.say("The program's own text sets or observes this node.");
+  } else {
+    scenario.advance(node, mode.value, value);
   }
 }
 
@@ -152,8 +162,8 @@ function select(edge: GraphEdge): void {
   if (edge.clauses[0]) tell({ kind: "reveal", place: edge.clauses[0] });
 }
 
-function lookAround(name: string): void {
-  focus = name;
+function lookAround(name: string, further = 0): void {
+  [focus, page] = [name, further];
   refresh(() => picture.goTo(name));
 }
 
@@ -165,7 +175,7 @@ function highlightClause(): void {
 }
 
 function exportPicture(): void {
-  const chosen = [...scenario.literals("do").map((l) => `do(${l})`), ...scenario.literals("given")];
+  const chosen = scenario.inWords;
   const lines = [...notes.children].map((note) => note.textContent);
   if (graph?.example) lines.unshift(`Mega-example ${graph.example}.`);
   if (chosen.length && !level.value) lines.unshift(`Under ${chosen.join(", ")}.`);
@@ -202,7 +212,8 @@ listen(
     if (isAnother) {
       giveUp("");
       focus = undefined;
-      scenario.clear();
+      scenario.reset();
+      picture.resetZoom();
     }
     if (program.problem) giveUp(program.problem);
     else refresh();

@@ -20,10 +20,11 @@ export async function attach(pragma: keyof typeof KINDS): Promise<void> {
     await vscode.window.showInformationMessage("Save the program first, to attach a file near it.");
     return;
   }
-  const file = await chooseFile(document.uri, KINDS[pragma]);
+  const folder = vscode.Uri.joinPath(document.uri, "..");
+  const file = await chooseFile(folder, KINDS[pragma], document.uri);
   if (!file) return;
   const edit = new vscode.WorkspaceEdit();
-  const line = `% causelog: ${pragma} ${relativeName(document.uri, file)}\n`;
+  const line = `% causelog: ${pragma} ${quoted(relativeName(folder, file))}\n`;
   edit.insert(document.uri, new vscode.Position(0, 0), line);
   await vscode.workspace.applyEdit(edit);
 }
@@ -42,22 +43,30 @@ export function offerToAttachData(): vscode.Disposable {
   return vscode.languages.registerCodeActionsProvider(LANGUAGE, { provideCodeActions });
 }
 
-async function chooseFile(
-  program: vscode.Uri,
+/** From a list of the fitting files under a folder, or else from the system's dialog. */
+export async function chooseFile(
+  folder: vscode.Uri | undefined,
   { title, glob }: { title: string; glob: string },
+  but?: vscode.Uri,
 ): Promise<vscode.Uri | undefined> {
-  const folder = vscode.Uri.joinPath(program, "..");
-  const pattern = new vscode.RelativePattern(folder, `**/*.${glob}`);
-  const near = (await vscode.workspace.findFiles(pattern, undefined, MOST_LISTED))
-    .filter((uri) => uri.path !== program.path)
-    .map((uri) => ({ label: relativeName(program, uri), uri }))
-    .sort((a, b) => a.label.localeCompare(b.label));
-  const browse = { label: "Browse…", uri: undefined };
-  const chosen = await vscode.window.showQuickPick([...near, browse], { title });
-  if (chosen !== browse) return chosen?.uri;
+  if (folder) {
+    const pattern = new vscode.RelativePattern(folder, `**/*.${glob}`);
+    const near = (await vscode.workspace.findFiles(pattern, undefined, MOST_LISTED))
+      .filter((uri) => uri.path !== but?.path)
+      .map((uri) => ({ label: relativeName(folder, uri), uri }))
+      .sort((a, b) => a.label.localeCompare(b.label));
+    const browse = { label: "Browse…", uri: undefined };
+    const chosen = await vscode.window.showQuickPick([...near, browse], { title });
+    if (chosen !== browse) return chosen?.uri;
+  }
   return (await vscode.window.showOpenDialog({ title, defaultUri: folder }))?.[0];
 }
 
-function relativeName(program: vscode.Uri, file: vscode.Uri): string {
-  return path.relative(path.dirname(program.fsPath), file.fsPath).replaceAll(path.sep, "/");
+function relativeName(folder: vscode.Uri, file: vscode.Uri): string {
+  return path.relative(folder.fsPath, file.fsPath).replaceAll(path.sep, "/");
+}
+
+/** Outside quotes, a space and a percent sign would end the pragma. */
+function quoted(name: string): string {
+  return /\s%/.test(name) ? `"${name}"` : name;
 }

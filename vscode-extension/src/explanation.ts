@@ -1,12 +1,21 @@
 // The page that explains a clause or program. It follows the analysis, and survives a reload.
 
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { besideProgram, programEditor } from "./columns";
+import { pageWith, rendered } from "./markdownPage";
 import { fileName } from "./protocol";
 import type { Server } from "./server";
 
-export const EXPLANATION_PANEL = "causelog.explanation";
+const EXPLANATION_PANEL = "causelog.explanation";
+// Replacing only the body keeps the place to which the user has scrolled.
+const SCRIPT = `
+  const extension = acquireVsCodeApi();
+  let shown;
+  addEventListener("message", ({ data: { html, subject } }) => {
+    extension.setState(subject);
+    if (html !== shown) document.body.innerHTML = shown = html;
+  });
+  extension.postMessage("ready");`;
 
 /** What the page is about. A clause is known by its text and its offsets, which follow edits. */
 interface Subject {
@@ -65,7 +74,7 @@ export class ExplanationView implements vscode.WebviewPanelSerializer, vscode.Di
     panel.onDidDispose(() => {
       this.panel = undefined;
     });
-    panel.webview.html = shell();
+    panel.webview.html = pageWith("", SCRIPT);
   }
 
   private followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
@@ -116,36 +125,6 @@ export class ExplanationView implements vscode.WebviewPanelSerializer, vscode.Di
       );
       [subject.clause, this.number] = [{ text: page.text, start, end }, undefined];
     }
-    return vscode.commands.executeCommand<string>("markdown.api.render", page.markdown);
+    return rendered(page.markdown);
   }
-}
-
-function shell(): string {
-  const nonce = randomUUID();
-  const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
-  return `<!DOCTYPE html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <style nonce="${nonce}">
-      body { font-size: 14px; line-height: 1.55; max-width: 60em; overflow-wrap: anywhere; }
-      pre { background: var(--vscode-textCodeBlock-background); padding: 0.7em 1em; }
-      pre, pre code { color: var(--vscode-editor-foreground); white-space: pre-wrap; }
-      pre code { background: none; padding: 0; }
-      hr { border: none; border-top: 1px solid var(--vscode-panel-border); }
-    </style>
-  </head>
-  <body>
-    <script nonce="${nonce}">
-      const extension = acquireVsCodeApi();
-      let shown;
-      addEventListener("message", ({ data: { html, subject } }) => {
-        extension.setState(subject);
-        if (html !== shown) document.body.innerHTML = shown = html;
-      });
-      extension.postMessage("ready");
-    </script>
-  </body>
-</html>`;
 }

@@ -5,8 +5,10 @@ import { ATTACH_DATA, attach, offerToAttachData } from "./attaching";
 import { claimProbabilisticFiles } from "./claiming";
 import { compare } from "./comparison";
 import { ExplanationView } from "./explanation";
+import { fitWeights } from "./fitting";
 import { GraphPanel } from "./graphPanel";
 import { SHOW_MANUAL, showManual } from "./manual";
+import { exportNetwork, importNetwork } from "./networks";
 import { isProgram } from "./protocol";
 import { RivalView } from "./rival";
 import { Server } from "./server";
@@ -17,7 +19,7 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Causelog", { log: true });
-  const causelog = new Server(context.extensionPath, log);
+  const causelog = new Server(context.asAbsolutePath("server/launch.py"), log);
   const explanation = new ExplanationView(causelog);
   const rival = new RivalView(causelog);
   server = causelog;
@@ -34,6 +36,10 @@ export function activate(context: vscode.ExtensionContext): void {
     "causelog.showGraph": () => GraphPanel.show(causelog, context.extensionUri),
     "causelog.openExample": () => openExample(causelog, context.extensionUri),
     [ATTACH_DATA]: () => attach("data"),
+    "causelog.attachObservations": () => attach("observations"),
+    "causelog.fit": () => fitWeights(causelog),
+    "causelog.import": (file?: vscode.Uri) => importNetwork(causelog, file),
+    "causelog.export": () => exportNetwork(causelog),
     [SHOW_MANUAL]: showManual,
     "causelog.cancel": () => causelog.cancelAnalysis(),
     "causelog.restart": () => causelog.restart(),

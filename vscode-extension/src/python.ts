@@ -7,6 +7,8 @@ import { promisify } from "node:util";
 import * as vscode from "vscode";
 
 const ON_PATH = ["python3", "python", "py", "python3.14", "python3.15"];
+/** These keep the user's packages and the workspace's files off the import path. */
+export const ISOLATED = ["-I", "-S"];
 const NEEDED = "Python 3.14 or later";
 const PROBE_TIMEOUT_MS = 60_000;
 
@@ -66,7 +68,7 @@ async function probe(command: string, launcher: string): Promise<Probe | undefin
   try {
     // Windows would look for the command in the working folder, so that is not the workspace.
     const options = { cwd: path.dirname(launcher), timeout: PROBE_TIMEOUT_MS };
-    const words = ["-I", "-S", launcher, "--probe"];
+    const words = [...ISOLATED, launcher, "--probe"];
     return JSON.parse((await promisify(execFile)(command, words, options)).stdout) as Probe;
   } catch {
     return undefined;

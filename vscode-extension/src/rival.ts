@@ -2,6 +2,7 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { answerOf } from "./asking";
 import type { Server } from "./server";
 
 const SCHEME = "causelog-rival";
@@ -17,17 +18,13 @@ export class RivalView implements vscode.TextDocumentContentProvider, vscode.Dis
   constructor(private readonly server: Server) {}
 
   async show(uri: string, clause: number): Promise<void> {
-    const reply = await this.server.ask("rival", { uri, clause });
-    if ("failure" in reply) {
-      // The reason may quote the program, and a notification would turn that into links.
-      await vscode.window.showInformationMessage("No rival", {
-        modal: true,
-        detail: reply.failure,
-      });
-      return;
-    }
+    const wording = { doing: "Building a rival", refused: "No rival" };
+    const found = await answerOf(wording, (token) =>
+      this.server.ask("rival", { uri, clause }, token),
+    );
+    if (!found) return;
     // The left side is a copy too, so that later edits cannot make the diff a false claim.
-    const { original, text, cause, effect } = reply.answer;
+    const { original, text, cause, effect } = found;
     const { name } = path.posix.parse(vscode.Uri.parse(uri).path);
     const sides = [this.store(name, original), this.store(`${name}-rival`, text)];
     const title = `${name} ↔ a rival with ${effect} → ${cause}`;

@@ -1,6 +1,5 @@
 // The life of the server process, and the latest status that it gave for each program.
 
-import * as path from "node:path";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
@@ -22,7 +21,7 @@ import {
   SCHEMES,
   STATUS,
 } from "./protocol";
-import { choosePython, findPython } from "./python";
+import { choosePython, findPython, ISOLATED } from "./python";
 
 export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -35,7 +34,8 @@ export class Server {
   problem: string | undefined;
 
   constructor(
-    private readonly extensionPath: string,
+    /** The script that runs the Causelog which the extension carries. */
+    readonly launcher: string,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -115,8 +115,7 @@ export class Server {
 
   private async start(): Promise<void> {
     this.reset();
-    const launcher = path.join(this.extensionPath, "server", "launch.py");
-    const python = await findPython(launcher).catch((error: Error) => {
+    const python = await findPython(this.launcher).catch((error: Error) => {
       this.reset(error.message);
       void offerToChoosePython(error.message);
     });
@@ -125,8 +124,7 @@ export class Server {
     const client = new LanguageClient(
       "causelog",
       "Causelog",
-      // -I and -S keep the user's packages and the workspace's files off the import path.
-      { command: python, args: ["-I", "-S", launcher, "server"] },
+      { command: python, args: [...ISOLATED, this.launcher, "server"] },
       {
         documentSelector: SCHEMES.map((scheme) => ({ scheme, language: LANGUAGE })),
         initializationOptions: settings,

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from causelog.explain.checks.noise import DEFAULT_NOISE
 from causelog.explain.report import ClauseReport, Report, Status, Verdict
+from causelog.fitting.evidence.findings import Evidence
 from causelog.ide.document import Document
 from causelog.prose import Prose, code, counted, listed
 from causelog.source import Span
@@ -13,14 +15,24 @@ from causelog.source import Span
 ANALYSING = "analysing"
 UNKNOWN = "unknown"
 _MOST_READERS = 3
+_EVIDENCE = {
+    Evidence.NONE: "",
+    Evidence.SUPPORTED: ", supported by the data",
+    Evidence.INCONCLUSIVE: ", not decided by the data",
+    Evidence.CONTRADICTED: ", contradicted by the data",
+}
 
 
 class Hint(NamedTuple):
+    """A label after a piece of the text."""
+
     offset: int
     label: str
 
 
 class Opens(Enum):
+    """What a click on a lens opens."""
+
     EXPLANATION = auto()
     RIVAL = auto()
     COMPARISON = auto()
@@ -28,6 +40,8 @@ class Opens(Enum):
 
 
 class Lens(NamedTuple):
+    """A link above a line."""
+
     span: Span
     title: str
     number: int | None
@@ -36,6 +50,8 @@ class Lens(NamedTuple):
 
 
 class Summary(NamedTuple):
+    """What the status bar says."""
+
     state: str
     """The verdict on the present text, or `ANALYSING` or `UNKNOWN`."""
     label: str
@@ -45,7 +61,15 @@ class Summary(NamedTuple):
 def hints(document: Document, start: int, end: int) -> Iterator[Hint]:
     for _, clause, span in document.claims():
         if start <= span.end <= end:
-            yield Hint(span.end, _dated(document, in_words(clause.status)))
+            yield Hint(span.end, _dated(document, _standing(document, clause.status)))
+    for diagnostic, _ in document.findings():
+        path, _, offset = diagnostic.span
+        if (
+            diagnostic.code == DEFAULT_NOISE.code
+            and path == document.path
+            and start <= offset <= end
+        ):
+            yield Hint(offset, "noise")
 
 
 def query_hints(document: Document, start: int, end: int) -> Iterator[Hint]:
@@ -71,7 +95,7 @@ def program_lens(document: Document) -> Lens:
     if document.failure and not document.is_current:
         title = f"{UNKNOWN}, because {document.failure}"
     elif report := document.report:
-        title = _dated(document, _verdict_with_count(report) + _alone(document))
+        title = _dated(document, _verdict_with_count(document, report) + _alone(document))
     else:
         title = f"{ANALYSING}…"
     return Lens(Span(document.path, 0, 0), f"Causelog: {title}", None)
@@ -93,7 +117,9 @@ def judged_alone(document: Document) -> list[Prose]:
 def summary(document: Document) -> Summary:
     if document.is_current and (report := document.report):
         detail = " ".join([report.explanation.headline, *judged_alone(document)])
-        return Summary(report.verdict, in_words(report.verdict) + _alone(document), detail)
+        return Summary(
+            report.verdict, _standing(document, report.verdict) + _alone(document), detail
+        )
     if document.failure:
         detail = f"There is no verdict, because {document.failure}. Edit or save to try again."
         return Summary(UNKNOWN, UNKNOWN, detail)
@@ -107,7 +133,9 @@ def in_words(status: Status | Verdict) -> str:
 
 
 def edge_count(clause: ClauseReport) -> str:
-    return "no verdict" if clause.status is Status.BLOCKED else _forced(clause)
+    if clause.status is Status.BLOCKED:
+        return "no verdict"
+    return _forced(clause) + _EVIDENCE[clause.evidence]
 
 
 def _alone(document: Document) -> str:
@@ -118,10 +146,16 @@ def _reader_names(document: Document) -> list[str]:
     return list(map(os.path.basename, document.readers))
 
 
-def _verdict_with_count(report: Report) -> str:
+def _standing(document: Document, status: Status | Verdict) -> str:
+    """What is forced is inconclusive until the observations have been weighed."""
+    is_pending = status == Status.INCONCLUSIVE and document.is_current and document.is_busy
+    return "weighing the data" if is_pending else in_words(status)
+
+
+def _verdict_with_count(document: Document, report: Report) -> str:
     if report.verdict in (Verdict.BLOCKED, Verdict.NO_CAUSAL_CLAIMS):
         return in_words(report.verdict)
-    return f"{in_words(report.verdict)} · {_forced(report)}"
+    return f"{_standing(document, report.verdict)} · {_forced(report)}"
 
 
 def _forced(report: Report | ClauseReport) -> str:

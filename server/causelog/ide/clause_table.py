@@ -2,7 +2,9 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from causelog.explain.report import ClauseReport
 from causelog.source import Span
@@ -18,15 +20,28 @@ class ClauseTable:
         self._ends = array("q", [clause.span.end for clause in own])
         shared: dict[object, ClauseReport] = {}
         self._reports = [shared.setdefault(clause[1:], clause) for clause in own]
-        self._claims = array("q", [index for index, c in enumerate(own) if c.has_causes])
+        self._first_rows, self._last_rows = array("q"), array("q")
+        keys = [c.has_causes and (c.status, c.variable if c.is_row else c.span) for c in own]
+        for key, run in groupby(range(len(own)), keys.__getitem__):
+            if key:
+                rows = list(run)
+                self._first_rows.append(rows[0])
+                self._last_rows.append(rows[-1])
 
-    def claims(self) -> Iterable[tuple[ClauseReport, Span]]:
-        """The clauses that have causes."""
-        return map(self._entry, self._claims)
+    @property
+    def edited_paths(self) -> set[str]:
+        """The files that the clauses' fixes would change."""
+        fixes = (fix for report in self._reports for fix in report.fixes)
+        return {edit.span.path for fix in fixes for edit in fix.edits}
+
+    def claims(self) -> Iterator[tuple[ClauseReport, Span]]:
+        """The clauses that have causes. Neighbouring rows of a table with one status are one claim."""
+        return map(self._entry, self._first_rows, self._last_rows, strict=True)
 
     def last_starting_by(self, offset: int) -> tuple[ClauseReport, Span] | None:
         index = bisect_right(self._starts, offset)
-        return self._entry(index - 1) if index else None
+        return self._entry(index - 1, index - 1) if index else None
 
-    def _entry(self, index: int) -> tuple[ClauseReport, Span]:
-        return self._reports[index], Span(self._path, self._starts[index], self._ends[index])
+    def _entry(self, first: int, last: int) -> tuple[ClauseReport, Span]:
+        fullest = max(self._reports[first : last + 1], key=attrgetter("edges"))
+        return fullest, Span(self._path, self._starts[first], self._ends[last])

@@ -64,7 +64,9 @@ class Document:
         self.query_failure: Prose | None = None
         self._answers: list[QueryHint] = []
         self._query_faults: list[Finding] = []
-        self._reported_source = self._answered_source = source
+        self.reported_sources = {self.path: source}
+        """The texts that the report is about."""
+        self._answered_source = source
         self._clauses = ClauseTable(self.path)
         self._stages: list[list[Finding]] = []
         """What each stage added, starting with the parser here. A stage stays until its successor
@@ -103,6 +105,10 @@ class Document:
         return list(dict.fromkeys([*self.open_readers, *(self.closed_readers or ())]))
 
     @property
+    def _reported_source(self) -> Source:
+        return self.reported_sources[self.path]
+
+    @property
     def is_answering(self) -> bool:
         """Whether the file's own queries are still to be answered."""
         return not (self.has_current_answers or self.query_failure)
@@ -124,7 +130,7 @@ class Document:
         if stage.report:
             self.report, self._clauses = stage.report, stage.clauses
             self.is_current = True
-            self._reported_source = self.source
+            self.reported_sources = sources
 
     def end(self, ended: Ended) -> None:
         self.is_busy = False

@@ -4,9 +4,10 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from causelog.explain.report import ClauseReport, Explanation, PredicateReport, Report, Status
+from causelog.fitting.evidence.findings import Evidence
 from causelog.ide.annotations import edge_count, in_words, judged_alone, summary
 from causelog.ide.document import Document
-from causelog.ide.pages import Block, Page, Style
+from causelog.ide.pages import Page, PageBlock, Style
 from causelog.prose import Prose, code
 from causelog.source import Span
 from causelog.syntax import Compound, Constant, subterms
@@ -32,7 +33,7 @@ def hover(document: Document, offset: int) -> PlacedPage | None:
     clause = _clause_hover(document, offset)
     predicate = _predicate_hover(document, document.report, offset)
     if predicate and clause:
-        predicate.page.extend([Block(Style.RULE), *clause.page])
+        predicate.page.extend([PageBlock(Style.RULE), *clause.page])
     found = predicate or clause
     return PlacedPage(found.span, _dated(document, found.page)) if found else None
 
@@ -60,23 +61,23 @@ def explain_clause(document: Document, number: int | None) -> PlacedPage:
         if found == number:
             page = _dated(document, [_quotation(document, span), *_clause_page(clause)])
             return PlacedPage(span, [_file_name(document, span), *page])
-    gone = [Block(Style.PARAGRAPH, "That clause is no longer there, or cannot be read.")]
+    gone = [PageBlock(Style.PARAGRAPH, "That clause is no longer there, or cannot be read.")]
     page = _dated(document, gone if document.is_current else [])
     return PlacedPage(Span(document.path, 0, 0), [_file_name(document), *page])
 
 
-def _file_name(document: Document, span: Span | None = None) -> Block:
+def _file_name(document: Document, span: Span | None = None) -> PageBlock:
     line = f", line {document.source.position(span.start).line + 1}" if span else ""
-    return Block(Style.PARAGRAPH, code(document.name) + line)
+    return PageBlock(Style.PARAGRAPH, code(document.name) + line)
 
 
 def _dated(document: Document, page: Page) -> Page:
     if document.is_current:
-        return [*(Block(Style.PARAGRAPH, text) for text in judged_alone(document)), *page]
+        return [*(PageBlock(Style.PARAGRAPH, text) for text in judged_alone(document)), *page]
     notice = summary(document).detail
     if document.failure or not page:
-        return [Block(Style.PARAGRAPH, notice)]
-    return [Block(Style.TITLE, f"Out of date. {notice}"), Block(Style.RULE), *page]
+        return [PageBlock(Style.PARAGRAPH, notice)]
+    return [PageBlock(Style.TITLE, f"Out of date. {notice}"), PageBlock(Style.RULE), *page]
 
 
 def _program_page(document: Document, report: Report) -> Page:
@@ -86,10 +87,10 @@ def _program_page(document: Document, report: Report) -> Page:
     for _, clause, span in claims[:_MOST_LISTED]:
         # The program's page has already listed the assumptions.
         brief = clause._replace(explanation=clause.explanation._replace(assumptions=()))
-        page += [Block(Style.RULE), _quotation(document, span), *_clause_page(brief)]
+        page += [PageBlock(Style.RULE), _quotation(document, span), *_clause_page(brief)]
     if len(claims) > _MOST_LISTED:
         rest = f"These are the first {_MOST_LISTED} of {len(claims):,} clauses that have causes."
-        page += [Block(Style.RULE), Block(Style.PARAGRAPH, rest)]
+        page += [PageBlock(Style.RULE), PageBlock(Style.PARAGRAPH, rest)]
     return page
 
 
@@ -97,34 +98,37 @@ def _clause_page(clause: ClauseReport) -> Page:
     title = f"Clause: {in_words(clause.status)}"
     if clause.edges and clause.status is not Status.BLOCKED:
         title += f" · {edge_count(clause)}"
+        title += " · not checked against data" * (clause.evidence is Evidence.NONE)
     return _explanation_page(title, clause.explanation)
 
 
 def _explanation_page(title: str, explanation: Explanation) -> Page:
-    page = [Block(Style.TITLE, title), Block(Style.PARAGRAPH, explanation.headline)]
+    page = [PageBlock(Style.TITLE, title), PageBlock(Style.PARAGRAPH, explanation.headline)]
     page += _items(explanation.reasons)
     if explanation.assumptions:
-        page += [Block(Style.PARAGRAPH, "Assumed:"), *_items(explanation.assumptions)]
+        page += [PageBlock(Style.PARAGRAPH, "Assumed:"), *_items(explanation.assumptions)]
     return page
 
 
 def _items(texts: tuple[Prose, ...]) -> Page:
-    return [Block(Style.ITEM, text) for text in texts]
+    return [PageBlock(Style.ITEM, text) for text in texts]
 
 
-def _quotation(document: Document, span: Span) -> Block:
+def _quotation(document: Document, span: Span) -> PageBlock:
     text = document.source.text[span.start : span.end]
-    return Block(Style.PROGRAM, text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…")
+    return PageBlock(
+        Style.PROGRAM, text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…"
+    )
 
 
 def _query_hover(document: Document, offset: int) -> PlacedPage | None:
     for answer, span in document.queries():
         if span.start <= offset <= span.end:
-            page = [Block(Style.PARAGRAPH, text) for text in answer.detail]
+            page = [PageBlock(Style.PARAGRAPH, text) for text in answer.detail]
             if failure := document.query_failure:
-                page = [Block(Style.PARAGRAPH, f"There is no answer, because {failure}.")]
+                page = [PageBlock(Style.PARAGRAPH, f"There is no answer, because {failure}.")]
             elif not document.has_current_answers:
-                page.insert(0, Block(Style.TITLE, "Out of date. The analysis is running."))
+                page.insert(0, PageBlock(Style.TITLE, "Out of date. The analysis is running."))
             return PlacedPage(span, page)
     return None
 
@@ -162,6 +166,6 @@ def _predicate_page(report: PredicateReport) -> Page:
     facts = [f"Sorts: {', '.join(map(code, report.sorts))}"] if report.sorts else []
     facts += [f"Size: {report.size}"] if report.size else []
     return [
-        Block(Style.TITLE, f"Predicate {code(report.predicate)}: {report.role}"),
-        Block(Style.PARAGRAPH, " ".join([report.meaning, *(f"{fact}." for fact in facts)])),
+        PageBlock(Style.TITLE, f"Predicate {code(report.predicate)}: {report.role}"),
+        PageBlock(Style.PARAGRAPH, " ".join([report.meaning, *(f"{fact}." for fact in facts)])),
     ]

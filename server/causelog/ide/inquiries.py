@@ -11,6 +11,8 @@ from causelog.prose import Prose
 
 
 class Unanswered(Exception):
+    """A question that got no answer."""
+
     def __init__(self, reason: Prose) -> None:
         """The reason completes "There is no answer, because ..."."""
         super().__init__(reason)
@@ -18,6 +20,8 @@ class Unanswered(Exception):
 
 
 class Outdated(Unanswered):
+    """A question that an edit has overtaken."""
+
     def __init__(self) -> None:
         super().__init__("the program has changed")
 
@@ -31,6 +35,8 @@ class Priority(IntEnum):
 
 
 class Inquiry:
+    """A question about one revision of a document, and the future of its answer."""
+
     def __init__(
         self, document: Document, question: Callable[[Snapshot], object], priority: Priority
     ) -> None:

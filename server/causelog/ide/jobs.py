@@ -25,6 +25,8 @@ _LOOPS = {"cycle", "negative-cycle", "unstratified"}
 
 
 class Job(NamedTuple):
+    """An order for a worker."""
+
     revision: int
     path: str
     inputs: Inputs
@@ -34,7 +36,9 @@ class Job(NamedTuple):
     """Without one, the job is to analyse the program."""
 
 
-class Progress(NamedTuple):
+class JobProgress(NamedTuple):
+    """The news that a job has begun another activity."""
+
     activity: str
 
 
@@ -46,18 +50,20 @@ class StageResult(NamedTuple):
     """Without its clauses and diagnostics, which travel beside it."""
     clauses: ClauseTable
     other_sources: dict[str, Source]
-    """The files, apart from the job's own, that the diagnostics point into."""
+    """The files, apart from the job's own, that the diagnostics and fixes point into."""
     stamps: dict[str, Stamp]
     """Every other file that the analysis tried to read, missing ones too."""
     may_have_queries: bool = False
 
 
 class Ended(NamedTuple):
+    """The last news of a job."""
+
     failure: Prose | None = None
     answer: object = None
 
 
-type News = Progress | StageResult | Ended
+type News = JobProgress | StageResult | Ended
 
 CANCELLED = Ended("the analysis was cancelled")
 
@@ -85,19 +91,23 @@ def _take_orders(orders: Connection, jobs: SimpleQueue[tuple[Job, Event]]) -> No
 
 
 class _Kept(NamedTuple):
+    """A snapshot that a worker keeps for questions and for the next edit."""
+
     revision: int
     snapshot: Snapshot
     stamps: dict[str, Stamp]
 
 
 class _Runner:
+    """The worker's snapshots, and the job that it is running."""
+
     def __init__(self, tell: Callable[[News], None]) -> None:
         self._tell = tell
         self._kept: dict[str, _Kept] = {}
         self._cancelled = Event()
         # A snapshot outlives its job, so its watcher follows whichever job is running.
         self._watcher = Watcher(
-            lambda activity: tell(Progress(activity)), lambda: self._cancelled.is_set()
+            lambda activity: tell(JobProgress(activity)), lambda: self._cancelled.is_set()
         )
 
     def run(self, job: Job, cancelled: Event) -> None:
@@ -145,12 +155,12 @@ def stage(snapshot: Snapshot, report: Report | None, stamps: dict[str, Stamp]) -
     diagnostics = report.diagnostics if report else snapshot.static_diagnostics
     found = _most_severe(tuple(d for each in diagnostics for d in _on_each_line(snapshot, each)))
     clauses = ClauseTable(snapshot.path, report.clauses if report else ())
+    sources = other_sources(snapshot, found)
+    sources |= {path: snapshot.sources[path] for path in clauses.edited_paths - {snapshot.path}}
     brief = report and report._replace(clauses=(), diagnostics=())
     program = snapshot.program
     may_have_queries = bool(program.requests or program.unread_requests or program.questions)
-    return StageResult(
-        found, brief, clauses, other_sources(snapshot, found), stamps, may_have_queries
-    )
+    return StageResult(found, brief, clauses, sources, stamps, may_have_queries)
 
 
 def other_sources(snapshot: Snapshot, diagnostics: Iterable[Diagnostic]) -> dict[str, Source]:

@@ -8,43 +8,57 @@ from causelog.prose import Prose, pieces, plain
 
 
 class Style(Enum):
+    """The kinds of block."""
+
     TITLE = auto()
     PARAGRAPH = auto()
     ITEM = auto()
     PROGRAM = auto()
     RULE = auto()
+    ROW = auto()
+    """Of a table, whose first row holds its headings."""
 
 
-class Block(NamedTuple):
+class PageBlock(NamedTuple):
+    """One paragraph or line of a page."""
+
     style: Style
     text: Prose = ""
+    cells: tuple[Prose, ...] = ()
 
 
-type Page = list[Block]
+type Page = list[PageBlock]
 
 # Markup, and what makes a renderer turn bare text into a link or a formula.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#&|~$@]|:(?=\S)|(?<=www)\.")
+_BAR = re.compile(r"(?<!\\)\|")
 _BACKTICKS = re.compile(r"`+")
 
 
 def markdown(page: Page) -> str:
-    return _joined(page, [_markdown_block(block) for block in page])
+    drawn = [_markdown_block(block) for block in page]
+    for index, (style, _, cells) in enumerate(page):
+        if style is Style.ROW and (not index or page[index - 1].style is not Style.ROW):
+            drawn[index] += "\n|" + "---|" * len(cells)
+    return _joined(page, drawn)
 
 
 def plain_text(page: Page) -> str:
-    return _joined(page, [("- " if style is Style.ITEM else "") + plain(t) for style, t in page])
+    drawn = [("- " if s is Style.ITEM else "") + plain(t + "\t".join(row)) for s, t, row in page]
+    return _joined(page, drawn)
 
 
 def _joined(page: Page, drawn: list[str]) -> str:
     text, previous = "", None
-    for (style, _), block in zip(page, drawn, strict=True):
+    for (style, _, _), block in zip(page, drawn, strict=True):
         if block:
-            text += ("\n" if style is previous is Style.ITEM else "\n\n") + block
+            is_tight = style is previous and style in (Style.ITEM, Style.ROW)
+            text += ("\n" if is_tight else "\n\n") + block
         previous = style
     return text.lstrip("\n")
 
 
-def _markdown_block(block: Block) -> str:
+def _markdown_block(block: PageBlock) -> str:
     match block.style:
         case Style.TITLE:
             return f"**{_inline(block.text)}**"
@@ -57,6 +71,9 @@ def _markdown_block(block: Block) -> str:
             return f"{fence}problog\n{block.text}\n{fence}"
         case Style.RULE:
             return "---"
+        case Style.ROW:  # A bar ends a cell even inside code.
+            cells = (_BAR.sub(r"\\|", _inline(cell)) for cell in block.cells)
+            return f"| {' | '.join(cells)} |"
 
 
 def _inline(prose: Prose) -> str:

@@ -5,7 +5,9 @@ from enum import StrEnum
 from causelog.source import Position, Source
 
 
-class Encoding(StrEnum):
+class PositionEncoding(StrEnum):
+    """The unit in which an editor counts columns."""
+
     UTF_8 = "utf-8"
     UTF_16 = "utf-16"
     UTF_32 = "utf-32"
@@ -25,8 +27,8 @@ class Encoding(StrEnum):
         return source.line_starts[position.line] + len(before)
 
     def _width(self, text: str) -> int:
-        if self is Encoding.UTF_32 or text.isascii():
+        if self is PositionEncoding.UTF_32 or text.isascii():
             return len(text)
-        if self is Encoding.UTF_8:
+        if self is PositionEncoding.UTF_8:
             return len(text.encode("utf-8", "surrogatepass"))
         return len(text.encode("utf-16-le", "surrogatepass")) // 2

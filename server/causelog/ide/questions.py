@@ -17,16 +17,21 @@ from causelog.ide.jobs import MOST_DIAGNOSTICS, other_sources
 from causelog.prose import Prose, code
 from causelog.source import Source, Span
 
+_DIGITS = 4
 _DO = re.compile(r"\s*do\((?P<literal>.+?)(?:,\s*(?P<truth>true|false)\s*)?\)\s*\.?\s*")
 
 
 class PlacedView(NamedTuple):
+    """A picture, with the texts that its clauses' spans count in."""
+
     view: GraphView
     other_sources: dict[str, Source]
     """The files, apart from the program's own, that hold a clause of the picture."""
 
 
-class Chance(NamedTuple):
+class Marginal(NamedTuple):
+    """The probability of one atom of the picture."""
+
     atom: str
     probability: float
     figure: str
@@ -34,46 +39,55 @@ class Chance(NamedTuple):
     detail: list[Prose]
 
 
-class Chances(NamedTuple):
-    chances: list[Chance]
+class NodeMarginals(NamedTuple):
+    """The probabilities of a picture's atoms, and what they are conditioned on."""
+
+    chances: list[Marginal]
     problems: list[Prose]
+    given: list[str]
+    do: list[str]
+    """Like `given`, the literals in force, with those of the file."""
 
 
 class OwnQueries(NamedTuple):
+    """The answers to the queries that a file holds, and the mistakes in them."""
+
     hints: list[QueryHint]
     faults: tuple[Diagnostic, ...]
     other_sources: dict[str, Source]
 
 
-def placed_view(snapshot: Snapshot, viewpoint: Viewpoint) -> PlacedView:
-    view = graph_view(snapshot, viewpoint)
+def placed_view(snapshot: Snapshot, viewpoint: Viewpoint, chosen: list[str]) -> PlacedView:
+    view = graph_view(snapshot, viewpoint, chosen)
     paths = {span.path for edge in view.edges for span in edge.clauses} - {snapshot.path}
     return PlacedView(view, {path: snapshot.sources[path] for path in paths})
 
 
-def chances(
+def node_marginals(
     snapshot: Snapshot,
     atoms: Sequence[str],
     given: Sequence[str],
     do: Sequence[str],
     example: str | None,
-) -> Chances:
+) -> NodeMarginals:
     answers, errors = marginals(snapshot, atoms, given, do, example=example)
-    return Chances(
+    return NodeMarginals(
         [
-            Chance(
+            Marginal(
                 atom,
                 answer.probability,
-                figure(answer, 3),
+                figure(answer, _DIGITS),
                 answer.trust,
                 [
-                    f"{code(answer.question)} = {figure(answer, 6)}",
+                    f"{code(answer.question)} = {figure(answer, _DIGITS)}",
                     *answer.details(snapshot.sources),
                 ],
             )
             for atom, answer in answers.items()
         ],
         [f"No probability: {error.message}" for error in errors[:1]],
+        list(dict.fromkeys(text for answer in answers.values() for text in answer.given)),
+        list(dict.fromkeys(text for answer in answers.values() for text in answer.do)),
     )
 
 

@@ -10,7 +10,7 @@ from causelog.explain.checks.predicates import UNDEFINED_PREDICATE
 from causelog.ide.document import Document, Finding
 from causelog.ide.neighbours import files_with_facts
 from causelog.prose import code
-from causelog.source import Source
+from causelog.source import Source, Span
 
 _MOST_FILES = 5
 
@@ -21,37 +21,38 @@ class Offer(NamedTuple):
     fix: Fix
     sources: dict[str, Source]
     finding: Finding | None = None
-    """The diagnostic that it mends."""
+    """The diagnostic that it mends, unless it comes after a clause's own fixes."""
 
 
-class QuickFixes(NamedTuple):
-    """What to offer, in the order of the fields."""
+class RivalOffer(NamedTuple):
+    """The offer to show the rival of a clause."""
 
-    urgent: list[Offer]
-    """Those of errors, or all if the place is not in an open clause."""
-    rival: int | None
-    """The number of the clause, if it has a rival to show."""
-    others: list[Offer]
+    number: int
 
 
-def quick_fixes(document: Document, start: int, end: int) -> QuickFixes:
-    findings = [
-        finding
-        for finding in document.findings()
-        if (span := finding.diagnostic.span).path == document.path
-        if span.start <= end and start <= span.end
-    ]
-    offers = [offer for f in sorted(findings, key=_urgency) for offer in _offers(document, f)]
-    offers = list({offer.fix: offer for offer in offers}.values())
-    rivals = (
-        number
-        for number, clause, span in (document.claims() if document.is_current else ())
-        if clause.has_rival and span.start <= end and start <= span.end
-    )
-    if (rival := next(rivals, None)) is None:
-        return QuickFixes(offers, None, [])
-    errors = [o for o in offers if o.finding and o.finding.diagnostic.severity is Severity.ERROR]
-    return QuickFixes(errors, rival, offers[len(errors) :])
+def quick_fixes(document: Document, start: int, end: int) -> list[Offer | RivalOffer]:
+    """Those of errors, then the clause's own, and then the rest."""
+
+    def is_here(span: Span) -> bool:
+        return span.path == document.path and span.start <= end and start <= span.end
+
+    findings = sorted((f for f in document.findings() if is_here(f.diagnostic.span)), key=_urgency)
+    offers = {offer.fix: offer for finding in findings for offer in _offers(document, finding)}
+    own: list[Offer | RivalOffer] = []
+    for number, clause, span in document.claims() if document.is_current else ():
+        if is_here(span):
+            fixes = (fix for fix in clause.fixes if fix not in offers)
+            own += (Offer(fix, document.reported_sources) for fix in fixes)
+            own += [RivalOffer(number)] * clause.has_rival
+            break
+    # VS Code puts a fix that names a diagnostic before all that do not.
+    first = [offer for offer in offers.values() if not own or _is_error(offer.finding)]
+    rest = [offer._replace(finding=None) for offer in offers.values() if offer not in first]
+    return [*first, *own, *rest]
+
+
+def _is_error(finding: Finding | None) -> bool:
+    return bool(finding and finding.diagnostic.severity is Severity.ERROR)
 
 
 def _urgency(finding: Finding) -> tuple[int, bool, int]:
@@ -72,8 +73,7 @@ def _offers(document: Document, finding: Finding) -> Iterator[Offer]:
         name = call.removeprefix("\\+").partition("(")[0].strip()
         own = {document.path: document.source}
         read = set(map(os.path.basename, document.stamps))
-        for file in [f for f in files_with_facts(document.path, name) if f not in read][
-            :_MOST_FILES
-        ]:
+        unread = [file for file in files_with_facts(document.path, name) if file not in read]
+        for file in unread[:_MOST_FILES]:
             edits = adding_pragma(own, f"data {file}").edits
             yield Offer(Fix(f"Attach {code(file)} as data", edits), own, finding)

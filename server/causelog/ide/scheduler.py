@@ -7,7 +7,7 @@ from typing import Protocol
 from causelog.ide.document import Document
 from causelog.ide.inputs import Inputs
 from causelog.ide.inquiries import Inquiry, Priority
-from causelog.ide.jobs import Ended, Job, News, Progress, StageResult
+from causelog.ide.jobs import Ended, Job, JobProgress, News, StageResult
 from causelog.ide.worker import Worker
 
 # Long enough to gather the edits of one keystroke or paste, and too short to notice.
@@ -130,7 +130,7 @@ class Scheduler:
         if isinstance(news, Ended):
             lane.work = None
         if work and job.revision == work.revision:
-            if isinstance(news, Progress):
+            if isinstance(news, JobProgress):
                 self._activity.working(_document_of(work), news.activity)
             elif isinstance(work, Document):
                 self._owner.analysed(work, news)

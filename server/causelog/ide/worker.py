@@ -59,6 +59,8 @@ class Worker:
 
 
 class _Process:
+    """One worker process, with the threads that talk to it."""
+
     def __init__(self, on_news: Callable[[News], None], on_exit: Callable[[], None]) -> None:
         # A forked child would inherit locks that the server's threads hold.
         context = multiprocessing.get_context("spawn")

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from causelog.ide.quick_fixes import Offer, quick_fixes
+from causelog.ide.quick_fixes import Offer, RivalOffer, quick_fixes
 from causelog.lsp.questions import RIVAL_COMMAND
 from causelog.lsp.server import Server
 from causelog.prose import plain
@@ -14,15 +14,8 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     uri = params.text_document.uri
     if not (document := server.document(uri)) or not _lets_the_user_choose(params.context):
         return []
-    urgent, rival, others = quick_fixes(
-        document, *server.translator.offsets(document.source, params.range)
-    )
-    actions = [_action(server, offer) for offer in urgent]
-    if rival is not None:
-        command = types.Command(title="Show a rival", command=RIVAL_COMMAND, arguments=[uri, rival])
-        actions.append(types.CodeAction(command.title, _QUICK_FIX, command=command))
-    # VS Code puts an action that names a diagnostic before all that do not.
-    return actions + [_action(server, offer._replace(finding=None)) for offer in others]
+    offers = quick_fixes(document, *server.translator.offsets(document.source, params.range))
+    return [_action(server, uri, offer) for offer in offers]
 
 
 def _lets_the_user_choose(context: types.CodeActionContext) -> bool:
@@ -34,7 +27,12 @@ def _lets_the_user_choose(context: types.CodeActionContext) -> bool:
     return context.only is None or (_QUICK_FIX in context.only and not is_automatic)
 
 
-def _action(server: Server, offer: Offer) -> types.CodeAction:
+def _action(server: Server, uri: str, offer: Offer | RivalOffer) -> types.CodeAction:
+    if isinstance(offer, RivalOffer):
+        command = types.Command(
+            title="Show a rival", command=RIVAL_COMMAND, arguments=[uri, offer.number]
+        )
+        return types.CodeAction(command.title, _QUICK_FIX, command=command)
     fix, sources, finding = offer
     return types.CodeAction(
         title=plain(fix.title),

@@ -12,6 +12,8 @@ from causelog.lsp.translation import Translator, path_of
 
 
 class DiagnosticPublisher:
+    """The diagnostics of each program, and what each file was last sent."""
+
     def __init__(
         self, server: LanguageServer, translator: Translator, documents: dict[str, Document]
     ) -> None:

@@ -7,11 +7,11 @@ from lsprotocol import types
 
 from causelog.ide import annotations, explanations
 from causelog.ide.pages import markdown, plain_text
-from causelog.ide.positions import Encoding
-from causelog.lsp import actions, comparing, questions
+from causelog.ide.positions import PositionEncoding
+from causelog.lsp import actions, commands, comparing, questions
 from causelog.lsp.language import register
 from causelog.lsp.server import Server
-from causelog.lsp.settings import Settings
+from causelog.lsp.settings import DisplaySettings
 from causelog.lsp.translation import path_of
 from causelog.source import Source, Span
 
@@ -52,6 +52,8 @@ def create_server() -> Server:
         "causelog/edgeReasons": questions.edge_reasons,
         "causelog/marginals": questions.marginals,
         "causelog/rival": questions.rival,
+        "causelog/export": commands.export,
+        "causelog/fit": commands.fit,
         "causelog/intervention": comparing.intervention,
         "causelog/comparison": comparing.comparison,
     }
@@ -69,8 +71,10 @@ def create_server() -> Server:
 
 
 def initialize(server: Server, params: types.InitializeParams) -> None:
-    server.settings = Settings.read(params.initialization_options)
-    server.translator.encoding = Encoding(server.workspace.position_encoding or Encoding.UTF_16)
+    server.settings = DisplaySettings.read(params.initialization_options)
+    server.translator.encoding = PositionEncoding(
+        server.workspace.position_encoding or PositionEncoding.UTF_16
+    )
     server.watcher.editor_can_watch = all(
         server.supports(f"workspace.did_change_watched_files.{capability}")
         for capability in ("dynamic_registration", "relative_pattern_support")
@@ -85,7 +89,7 @@ def shutdown(server: Server, params: None) -> None:
 
 def did_change_configuration(server: Server, params: types.DidChangeConfigurationParams) -> None:
     if isinstance(params.settings, dict) and "causelog" in params.settings:
-        server.settings = Settings.read(params.settings["causelog"])
+        server.settings = DisplaySettings.read(params.settings["causelog"])
         server.refresh_annotations()
 
 
@@ -200,8 +204,10 @@ def explanation(server: Server, params: object) -> questions.Json | None:
     elif number is None:
         return {"markdown": markdown(explanations.explain_program(document))}
     span, page = explanations.explain_clause(document, number)
+    # Until it is analysed, the clause's extent in an edited text is only a guess.
+    is_found = span.end and (document.is_current or text is None)
     text = source.text[span.start : span.end]
-    found = {"text": text, "range": server.translator.range(source, span)} if text else {}
+    found = {"text": text, "range": server.translator.range(source, span)} if is_found else {}
     return {"markdown": markdown(page), **found}
 
 

@@ -12,6 +12,8 @@ QUIET_SECONDS = 0.5
 
 
 class ProgressIndicator:
+    """One indicator for all running work."""
+
     def __init__(self, server: LanguageServer) -> None:
         self.token: str | None = None
         self._server = server

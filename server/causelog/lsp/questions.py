@@ -34,9 +34,13 @@ async def graph(server: Server, params: object) -> Json:
             "isPartial": view.is_partial,
             "examples": view.examples,
             "example": view.example,
+            "predicates": view.predicates,
+            "missing": view.missing,
         }
 
-    question = partial(questions.placed_view, viewpoint=_viewpoint(params))
+    question = partial(
+        questions.placed_view, viewpoint=_viewpoint(params), chosen=_texts(params, "chosen")
+    )
     return await reply(server, field(params, "uri", str), question, drawn)
 
 
@@ -55,13 +59,13 @@ async def edge_reasons(server: Server, params: object) -> Json:
 
 
 async def marginals(server: Server, params: object) -> Json:
-    def drawn(_: Document, found: questions.Chances) -> Json:
+    def drawn(_: Document, found: questions.NodeMarginals) -> Json:
         chances = [{**c._asdict(), "detail": paragraphs(c.detail)} for c in found.chances]
-        return {"chances": chances, "problems": paragraphs(found.problems)}
+        return {**found._asdict(), "chances": chances, "problems": paragraphs(found.problems)}
 
     atoms, given, do = (_texts(params, name) for name in ("atoms", "given", "do"))
     example = optional(params, "example", str)
-    question = partial(questions.chances, atoms=atoms, given=given, do=do, example=example)
+    question = partial(questions.node_marginals, atoms=atoms, given=given, do=do, example=example)
     return await reply(server, field(params, "uri", str), question, drawn, Priority.SLOW)
 
 
@@ -148,13 +152,15 @@ def _viewpoint(params: object) -> Viewpoint:
         bool(optional(params, "byPredicate", bool)),
         optional(params, "focus", str),
         optional(params, "example", str),
+        optional(params, "page", int) or 0,
     )
 
 
 def _edge(server: Server, edge: graph_view.ViewEdge, sources: dict[str, Source]) -> Json:
     translator = server.translator
     return {
-        **edge._asdict(),
+        **{name: getattr(edge, name) for name in ("cause", "effect", "status", "size", "forced")},
+        "isRobust": edge.is_robust,
         "marks": [mark._asdict() for mark in edge.marks],
         "clauses": [
             types.Location(translator.uri(span.path), translator.range(sources[span.path], span))

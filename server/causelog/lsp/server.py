@@ -15,7 +15,7 @@ from causelog.ide.workspace import Workspace
 from causelog.lsp.diagnostics import DiagnosticPublisher
 from causelog.lsp.progress import ProgressIndicator
 from causelog.lsp.protocol import StrictProtocol, Superseded
-from causelog.lsp.settings import Settings
+from causelog.lsp.settings import DisplaySettings
 from causelog.lsp.translation import Translator, path_of
 from causelog.lsp.watching import FileWatcher
 from causelog.prose import plain
@@ -32,7 +32,7 @@ class Server(LanguageServer):
 
     def __init__(self) -> None:
         super().__init__("causelog", __version__, protocol_cls=StrictProtocol)
-        self.settings = Settings()
+        self.settings = DisplaySettings()
         self.was_shut_down = False
         self.programs = Workspace(self)
         self.translator = Translator(self.programs.documents)

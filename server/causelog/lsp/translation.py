@@ -14,7 +14,7 @@ from causelog.analysis import manual
 from causelog.diagnostics import Edit
 from causelog.ide.document import Document, Finding
 from causelog.ide.editing import edited
-from causelog.ide.positions import Encoding
+from causelog.ide.positions import PositionEncoding
 from causelog.paths import identity
 from causelog.prose import code, plain
 from causelog.source import Position, Source, Sources, Span, text_at
@@ -38,7 +38,7 @@ class Translator:
 
     def __init__(self, documents: Mapping[str, Document]) -> None:
         self._documents = documents
-        self.encoding = Encoding.UTF_16
+        self.encoding = PositionEncoding.UTF_16
         self.open_uris: dict[str, str] = {}
 
     def uri(self, path: str) -> str:

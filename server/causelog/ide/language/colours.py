@@ -11,6 +11,8 @@ MOST_CHARACTERS = 100_000
 
 
 class Coloured(NamedTuple):
+    """A predicate's name, with the role that gives it its colour."""
+
     span: Span
     role: str
     defines: bool

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from causelog.analysis import manual
 from causelog.analysis.settings import LEVELS
-from causelog.ide.language.cursor import Cursor
+from causelog.ide.language.cursor import TextCursor
 from causelog.ide.language.mentions import Mention, Use
 from causelog.ide.language.project import Project
 from causelog.ide.language.signatures import documentation, variable_names
@@ -39,7 +39,9 @@ _PRAGMA_EFFECTS = {
 }
 
 
-class Kind(Enum):
+class CompletionKind(Enum):
+    """What a completion inserts."""
+
     PREDICATE = auto()
     CONSTANT = auto()
     VARIABLE = auto()
@@ -47,9 +49,11 @@ class Kind(Enum):
     FILE = auto()
 
 
-class Suggestion(NamedTuple):
+class CompletionEntry(NamedTuple):
+    """One row of the completion list."""
+
     label: str
-    kind: Kind
+    kind: CompletionKind
     text: str
     parameters: tuple[str, ...] = ()
     """To be filled in, in brackets after the text."""
@@ -58,16 +62,18 @@ class Suggestion(NamedTuple):
 
 
 class Completion(NamedTuple):
+    """The completion list, and the stretch of text that a choice replaces."""
+
     start: int
     end: int
-    suggestions: list[Suggestion]
+    suggestions: list[CompletionEntry]
     """The best first. All hold the letters that were typed, in order."""
 
 
 def complete(project: Project, offset: int) -> Completion:
     if not project.files[0].is_verbatim:
         return Completion(offset, offset, [])
-    cursor = Cursor(project.files[0], offset)
+    cursor = TextCursor(project.files[0], offset)
     if cursor.comment is not None:
         typed, found = _in_comment(project, cursor.comment)
         start, end = offset - len(typed), cursor.end
@@ -78,7 +84,7 @@ def complete(project: Project, offset: int) -> Completion:
     return Completion(start, end, list(fitting.values()))
 
 
-def _fitting(typed: str, suggestions: Iterable[Suggestion]) -> Iterator[Suggestion]:
+def _fitting(typed: str, suggestions: Iterable[CompletionEntry]) -> Iterator[CompletionEntry]:
     letters = matcher(typed)
     return (suggestion for suggestion in suggestions if letters.match(suggestion.label))
 
@@ -89,11 +95,11 @@ def matcher(typed: str) -> re.Pattern[str]:
     return re.compile(f"'?{first}" + "".join(f"[^{c}]*+{c}" for c in others), re.IGNORECASE)
 
 
-def _in_clause(project: Project, cursor: Cursor) -> Iterator[Suggestion]:
+def _in_clause(project: Project, cursor: TextCursor) -> Iterator[CompletionEntry]:
     is_in_number = cursor.prefix[:1].isdigit() or _DECIMAL_POINT.fullmatch(cursor.preceding)
     if is_in_number or cursor.prefix.startswith(('"', "`")):
         return
-    variables = [_plain(name, Kind.VARIABLE) for name in cursor.variables]
+    variables = [_plain(name, CompletionKind.VARIABLE) for name in cursor.variables]
     if cursor.prefix[:1].isupper() or cursor.prefix.startswith("_"):
         yield from variables
     elif mention := cursor.mention:
@@ -104,7 +110,9 @@ def _in_clause(project: Project, cursor: Cursor) -> Iterator[Suggestion]:
             yield from _constants(project, cursor, *call)
 
 
-def _predicates(project: Project, cursor: Cursor, mention: Mention) -> Iterator[Suggestion]:
+def _predicates(
+    project: Project, cursor: TextCursor, mention: Mention
+) -> Iterator[CompletionEntry]:
     fitting = SUGGESTED_HEADS if mention.use.defines else SUGGESTED_GOALS
     provided = [predicate for predicate in fitting if predicate.name.startswith(cursor.prefix)]
     is_indicator = mention.use is Use.INDICATOR
@@ -132,24 +140,26 @@ def _known(project: Project, typed: str) -> list[Predicate]:
     )
 
 
-def _indicator(project: Project, predicate: Predicate) -> Suggestion:
+def _indicator(project: Project, predicate: Predicate) -> CompletionEntry:
     detail = project.role(predicate) if project.is_own(predicate) else "built in"
     label = str(predicate)
-    return Suggestion(label, Kind.PREDICATE, label, (), detail, documentation(project, predicate))
+    return CompletionEntry(
+        label, CompletionKind.PREDICATE, label, (), detail, documentation(project, predicate)
+    )
 
 
-def _timed(project: Project, predicate: Predicate) -> Suggestion:
+def _timed(project: Project, predicate: Predicate) -> CompletionEntry:
     """The time is most often the last argument."""
     arguments = ",".join([*"_" * (predicate.arity - 1), "T"])
     return _indicator(project, predicate)._replace(text=f"{show(predicate.name)}({arguments})")
 
 
 def _constants(
-    project: Project, cursor: Cursor, call: Mention, position: int
-) -> Iterator[Suggestion]:
+    project: Project, cursor: TextCursor, call: Mention, position: int
+) -> Iterator[CompletionEntry]:
     name, typed = call.predicate.name, cursor.prefix.lstrip("'")
     if name in ("evidence", "do") and position == 1:
-        yield from (_plain(truth, Kind.KEYWORD) for truth in ("true", "false"))
+        yield from (_plain(truth, CompletionKind.KEYWORD) for truth in ("true", "false"))
         return
     called = [p for p in project.namesakes(name) if p.arity > position]
     if project.is_defined(call.predicate) and len(call.arguments) > position + 1:
@@ -167,10 +177,10 @@ def _constants(
             for value in compress(column, map(str.startswith, column, repeat(typed))):
                 if value not in seen and (value != typed or column[value] > cursor.is_indexed):
                     seen.add(value)
-                    yield _plain(show(value), Kind.CONSTANT, min(sorts, default=None))
+                    yield _plain(show(value), CompletionKind.CONSTANT, min(sorts, default=None))
 
 
-def _in_comment(project: Project, comment: str) -> tuple[str, Iterable[Suggestion]]:
+def _in_comment(project: Project, comment: str) -> tuple[str, Iterable[CompletionEntry]]:
     if opening := _COMMENT_OPENING.fullmatch(comment):
         is_mark = PRAGMA_MARK.startswith(opening[1])
         return opening[1], _pragmas(PRAGMA_MARK + " ") if is_mark else ()
@@ -186,26 +196,31 @@ def _in_comment(project: Project, comment: str) -> tuple[str, Iterable[Suggestio
         case _ if name in PRAGMAS_ABOUT_VARIABLES:
             return typed, (_indicator(project, p) for p in _known(project, typed.split("/")[0]))
         case "level" if earlier:
-            return typed, (_plain(level, Kind.KEYWORD) for level in LEVELS)
+            return typed, (_plain(level, CompletionKind.KEYWORD) for level in LEVELS)
         case "ignore" | "level":
-            return typed, (_plain(c, Kind.KEYWORD, manual.summary(c)) for c in manual.codes())
+            return typed, (
+                _plain(c, CompletionKind.KEYWORD, manual.summary(c)) for c in manual.codes()
+            )
         case "data" | "observations":
             folder, _, typed = typed.lstrip("'\"").rpartition("/")
             return typed, _files(project.files[0].source.path, folder)
     return "", ()
 
 
-def _pragmas(mark: str) -> Iterator[Suggestion]:
-    return (_plain(mark + name, Kind.KEYWORD, _PRAGMA_EFFECTS.get(name)) for name in PRAGMA_NAMES)
+def _pragmas(mark: str) -> Iterator[CompletionEntry]:
+    return (
+        _plain(mark + name, CompletionKind.KEYWORD, _PRAGMA_EFFECTS.get(name))
+        for name in PRAGMA_NAMES
+    )
 
 
-def _files(path: str, folder: str) -> Iterator[Suggestion]:
+def _files(path: str, folder: str) -> Iterator[CompletionEntry]:
     with suppress(OSError, ValueError):
         entries = os.scandir(os.path.join(os.path.dirname(path), folder))
         for entry in sorted(entries, key=lambda entry: entry.name):
             if entry.path != path and not entry.name.startswith("."):
-                yield _plain(entry.name + "/" * entry.is_dir(), Kind.FILE)
+                yield _plain(entry.name + "/" * entry.is_dir(), CompletionKind.FILE)
 
 
-def _plain(text: str, kind: Kind, detail: str | None = None) -> Suggestion:
-    return Suggestion(text, kind, text, detail=detail)
+def _plain(text: str, kind: CompletionKind, detail: str | None = None) -> CompletionEntry:
+    return CompletionEntry(text, kind, text, detail=detail)

@@ -13,7 +13,9 @@ _WORD = re.compile(WORD_TAIL)
 _STAND_IN = "x"
 
 
-class Cursor:
+class TextCursor:
+    """A place in a file, read as far as the half-typed text allows."""
+
     def __init__(self, file: FileIndex, offset: int) -> None:
         text = file.parsed.source.text
         self.offset = offset

@@ -19,6 +19,8 @@ _MOST_ARGUMENTS = 1024
 
 
 class Use(Enum):
+    """The ways in which a statement names a predicate."""
+
     FACT = auto()
     RULE = auto()
     CHANCE = auto()
@@ -35,6 +37,8 @@ class Use(Enum):
 
 
 class Mention(NamedTuple):
+    """One place where a statement names a predicate."""
+
     predicate: Predicate
     use: Use
     start: int
@@ -78,6 +82,8 @@ def mentions_in(text: str, term: Term, place: str = CLAUSE) -> list[Mention]:
 
 
 class _Finder:
+    """A walk over one statement that gathers its mentions."""
+
     def __init__(self, text: str) -> None:
         self.found: list[Mention] = []
         self.pending: list[tuple[Term, str, Predicate | None]] = []

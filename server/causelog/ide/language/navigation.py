@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from causelog.ide.language.index import FileIndex
-from causelog.ide.language.library import Library
 from causelog.ide.language.mentions import UNKNOWN_GOAL, Use
 from causelog.ide.language.project import Occurrence, Project
+from causelog.ide.language.workspace_index import WorkspaceIndex
 from causelog.source import Source, Span
 from causelog.syntax import Variable, subterms
 
@@ -15,13 +15,17 @@ _HIGHLIGHTED_CHARACTERS = 10_000
 _DEFINING = [use for use in Use if use.defines]
 
 
-class Place(NamedTuple):
+class SourceLocation(NamedTuple):
+    """A span, with the text that it counts in."""
+
     source: Source
     span: Span
     defines: bool = False
 
 
 class VariableUses(NamedTuple):
+    """All occurrences of a variable in its clause."""
+
     name: str
     here: Span
     spans: list[Span]
@@ -49,31 +53,31 @@ def predicate_at(project: Project, offset: int) -> Occurrence | None:
     return found if found and found.predicate != UNKNOWN_GOAL else None
 
 
-def definitions(library: Library, project: Project, offset: int) -> list[Place]:
+def definitions(workspace: WorkspaceIndex, project: Project, offset: int) -> list[SourceLocation]:
     """The heads of a predicate, the first use of a variable, or the start of a named file."""
     file = project.files[0]
     if variable := variable_at(file, offset):
-        return [Place(file.source, variable.spans[0])]
+        return [SourceLocation(file.source, variable.spans[0])]
     found = predicate_at(project, offset)
     if found and project.is_own(found.predicate):
         heads = list(project.occurrences(found.predicate, _DEFINING, MOST_DEFINITIONS))
         declared = project.occurrences(found.predicate, [Use.INDICATOR], MOST_DEFINITIONS)
         if places := _places(project, heads or list(declared)):
             return places
-    named = (library.named_by(file, name) for name in file.named_files(offset))
-    return [Place(other.source, Span(other.source.path, 0, 0)) for other in named if other]
+    named = (workspace.named_by(file, name) for name in file.named_files(offset))
+    return [SourceLocation(other.source, Span(other.source.path, 0, 0)) for other in named if other]
 
 
-def references(library: Library, project: Project, offset: int) -> list[Place]:
+def references(workspace: WorkspaceIndex, project: Project, offset: int) -> list[SourceLocation]:
     if places := _variable_places(project.files[0], offset):
         return places
     if not (found := predicate_at(project, offset)):
         return []
-    project = library.widened(project, found.predicate.name)
+    project = workspace.widened(project, found.predicate.name)
     return _places(project, list(project.occurrences(found.predicate, most=MOST_REFERENCES)))
 
 
-def highlights(project: Project, offset: int) -> list[Place]:
+def highlights(project: Project, offset: int) -> list[SourceLocation]:
     """Those near enough to be on the screen."""
     file = project.files[0]
     if places := _variable_places(file, offset):
@@ -87,13 +91,14 @@ def highlights(project: Project, offset: int) -> list[Place]:
     return _places(project, same)
 
 
-def _variable_places(file: FileIndex, offset: int) -> list[Place]:
+def _variable_places(file: FileIndex, offset: int) -> list[SourceLocation]:
     variable = variable_at(file, offset)
-    return [Place(file.source, span) for span in variable.spans] if variable else []
+    return [SourceLocation(file.source, span) for span in variable.spans] if variable else []
 
 
-def _places(project: Project, occurrences: list[Occurrence]) -> list[Place]:
+def _places(project: Project, occurrences: list[Occurrence]) -> list[SourceLocation]:
     sources = {file.source.path: file.source for file in project.files}
     return [
-        Place(sources[span.path], span, mention.use.defines) for _, mention, span in occurrences
+        SourceLocation(sources[span.path], span, mention.use.defines)
+        for _, mention, span in occurrences
     ]

@@ -20,6 +20,8 @@ _BLOCK_EDGE = re.compile(r":-\s*(?:(begin_|if\()|end_|endif\b)|(?:(begin)|end)\(
 
 
 class Symbol(NamedTuple):
+    """A predicate in the outline."""
+
     predicate: Predicate
     name: Span
     """In its first head."""
@@ -29,6 +31,8 @@ class Symbol(NamedTuple):
 
 
 class Fold(NamedTuple):
+    """Lines that can be folded away."""
+
     first_line: int
     last_line: int
     is_comment: bool

@@ -17,12 +17,16 @@ _MODES = [Predicate(name, 2) for name in ("modeh", "modeb")]
 
 
 class Occurrence(NamedTuple):
+    """A mention, with the predicate that it means and its place in the file."""
+
     predicate: Predicate
     mention: Mention
     span: Span
 
 
 class Project:
+    """The files of the programs that one file is part of."""
+
     def __init__(self, files: Iterable[FileIndex], reports: list[Report]) -> None:
         self.files = list(dict.fromkeys(files))
         """The one that the user is in comes first."""

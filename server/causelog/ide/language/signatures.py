@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from causelog.ide.language.cursor import Cursor
+from causelog.ide.language.cursor import TextCursor
 from causelog.ide.language.mentions import Use
 from causelog.ide.language.project import Project
 from causelog.ide.language.vocabulary import SUGGESTED_GOALS, SUGGESTED_HEADS
@@ -27,20 +27,24 @@ _PROVIDED = {
 }
 
 
-class Signature(NamedTuple):
+class CallSignature(NamedTuple):
+    """A predicate with a label for each argument."""
+
     name: str
     parameters: list[str]
     documentation: str | None
 
 
-class Help(NamedTuple):
-    signatures: list[Signature]
+class ArgumentHelp(NamedTuple):
+    """The signatures of a name, the one that fits, and the argument at the cursor."""
+
+    signatures: list[CallSignature]
     chosen: int
     position: int
 
 
-def signature_help(project: Project, offset: int) -> Help | None:
-    cursor = Cursor(project.files[0], offset)
+def signature_help(project: Project, offset: int) -> ArgumentHelp | None:
+    cursor = TextCursor(project.files[0], offset)
     if cursor.comment or not (call := cursor.call):
         return None
     mention, position = call
@@ -54,7 +58,9 @@ def signature_help(project: Project, offset: int) -> Help | None:
     chosen = min(candidates, key=lambda p: (p.arity <= position, p != mention.predicate, p.arity))
     if position >= chosen.arity:  # An editor would fall back on the first argument.
         return None
-    return Help([_signature(project, p) for p in candidates], candidates.index(chosen), position)
+    return ArgumentHelp(
+        [_signature(project, p) for p in candidates], candidates.index(chosen), position
+    )
 
 
 def variable_names(project: Project, predicate: Predicate) -> list[str]:
@@ -73,10 +79,10 @@ def documentation(project: Project, predicate: Predicate) -> str | None:
     return report and plain(f"{report.role.capitalize()}. {report.meaning} Size: {report.size}.")
 
 
-def _signature(project: Project, predicate: Predicate) -> Signature:
+def _signature(project: Project, predicate: Predicate) -> CallSignature:
     pairs = zip(variable_names(project, predicate), _sorts(project, predicate), strict=True)
     parameters = [f"{name}: {sort}" if sort else name for name, sort in pairs]
-    return Signature(show(predicate.name), parameters, documentation(project, predicate))
+    return CallSignature(show(predicate.name), parameters, documentation(project, predicate))
 
 
 def _sorts(project: Project, predicate: Predicate) -> list[str]:

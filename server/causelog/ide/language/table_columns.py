@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from causelog.analysis import read_file
-from causelog.ide.language.navigation import Place
+from causelog.ide.language.navigation import SourceLocation
 from causelog.ide.language.project import Project
 from causelog.paths import is_in_project
 from causelog.source import Source, Span
@@ -16,7 +16,7 @@ _HEADER = re.compile(r"^[^\w\r\n]*+\w[^,;\t\r\n]*+[,;\t][^\w\r\n]*+\w[^\r\n]*", 
 _OPENING_CHARACTERS = 1 << 20
 
 
-def columns_named(project: Project, name: str) -> Iterator[Place]:
+def columns_named(project: Project, name: str) -> Iterator[SourceLocation]:
     """Just the name, in a header cell such as `rain` or `"inf(p1,3)"`."""
     cell = re.compile(rf'(?:^|(?<=[,;\t]))[ "]*+({re.escape(name)})(?=\(|[ "]*+(?:[,;\t]|$))', re.I)
     for path in dict.fromkeys(_tables(project)):
@@ -25,7 +25,9 @@ def columns_named(project: Project, name: str) -> Iterator[Place]:
             if header := _HEADER.search(source.text):
                 spans = (found.span(1) for found in cell.finditer(header[0]))
                 origin = header.start()
-                yield from (Place(source, Span(path, origin + a, origin + b)) for a, b in spans)
+                yield from (
+                    SourceLocation(source, Span(path, origin + a, origin + b)) for a, b in spans
+                )
 
 
 def _tables(project: Project) -> Iterator[str]:

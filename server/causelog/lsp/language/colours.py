@@ -20,6 +20,8 @@ _LEGEND = types.SemanticTokensLegend([*_TYPES.values()], [types.SemanticTokenMod
 
 
 class Colours:
+    """The handlers for semantic tokens."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
 

@@ -6,24 +6,26 @@ from typing import Any
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from causelog.ide.language.library import Library
 from causelog.ide.language.project import Project
+from causelog.ide.language.workspace_index import WorkspaceIndex
 from causelog.lsp.server import Server
 from causelog.source import Source, Span
 
 
 class Context:
+    """The server, with the index of its workspace."""
+
     def __init__(self, server: Server) -> None:
         self.server = server
         self.translator = server.translator
-        self.library = Library(server.programs.documents, self._folders)
+        self.workspace = WorkspaceIndex(server.programs.documents, self._folders)
 
     def on(self, method: str, handler: Callable[[Project, Any], Any], options: Any = None) -> None:
         """Handles a request about a document. One that is not open gets no answer."""
 
         def handle(params: Any) -> Any:
             document = self.server.document(params.text_document.uri)
-            return document and handler(self.library.project(document), params)
+            return document and handler(self.workspace.project(document), params)
 
         self.server.feature(method, options)(handle)
 

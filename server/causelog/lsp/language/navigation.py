@@ -14,6 +14,8 @@ _MOST_SYMBOLS = 1000
 
 
 class Navigation:
+    """The handlers that find places."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
 
@@ -29,7 +31,7 @@ class Navigation:
     def _definition(self, project: Project, params: types.DefinitionParams) -> list[types.Location]:
         context = self._context
         offset = context.offset(project, params.position)
-        places = navigation.definitions(context.library, project, offset)
+        places = navigation.definitions(context.workspace, project, offset)
         return [context.location(source, span) for source, span, _ in places]
 
     def _references(self, project: Project, params: types.ReferenceParams) -> list[types.Location]:
@@ -37,7 +39,7 @@ class Navigation:
         offset = context.offset(project, params.position)
         return [
             context.location(source, span)
-            for source, span, defines in navigation.references(context.library, project, offset)
+            for source, span, defines in navigation.references(context.workspace, project, offset)
             if params.context.include_declaration or not defines
         ]
 
@@ -88,7 +90,7 @@ class Navigation:
                 kind=types.SymbolKind.Function,
                 location=self._context.location(file.source, name),
             )
-            for file in self._context.library.everything()
+            for file in self._context.workspace.everything()
             if any(letters.search(str(predicate)) for predicate in file.uses)
             for predicate, name, _, _ in outline.symbols(file)
             if letters.search(str(predicate))

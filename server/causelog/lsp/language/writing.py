@@ -8,20 +8,20 @@ from itertools import accumulate
 from lsprotocol import types
 
 from causelog.ide.language import renaming
-from causelog.ide.language.completion import Kind, Suggestion, complete
+from causelog.ide.language.completion import CompletionEntry, CompletionKind, complete
 from causelog.ide.language.project import Project
-from causelog.ide.language.signatures import Signature, signature_help
+from causelog.ide.language.signatures import CallSignature, signature_help
 from causelog.lsp.language.context import Context
 from causelog.lsp.protocol import Refused
 from causelog.source import Source, Span
 from causelog.syntax.layout import layout_edits
 
 _KINDS = {
-    Kind.PREDICATE: types.CompletionItemKind.Function,
-    Kind.CONSTANT: types.CompletionItemKind.Constant,
-    Kind.VARIABLE: types.CompletionItemKind.Variable,
-    Kind.KEYWORD: types.CompletionItemKind.Keyword,
-    Kind.FILE: types.CompletionItemKind.File,
+    CompletionKind.PREDICATE: types.CompletionItemKind.Function,
+    CompletionKind.CONSTANT: types.CompletionItemKind.Constant,
+    CompletionKind.VARIABLE: types.CompletionItemKind.Variable,
+    CompletionKind.KEYWORD: types.CompletionItemKind.Keyword,
+    CompletionKind.FILE: types.CompletionItemKind.File,
 }
 _LABEL_OFFSETS = (
     "text_document.signature_help.signature_information.parameter_information.label_offset_support"
@@ -30,6 +30,8 @@ _SNIPPET_SYNTAX = re.compile(r"[\\$}]")
 
 
 class Writing:
+    """The handlers that help to change the text."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
 
@@ -53,7 +55,7 @@ class Writing:
         return types.CompletionList(is_incomplete=True, items=items)
 
     def _item(
-        self, suggestion: Suggestion, rank: int, word: types.Range, quote: str
+        self, suggestion: CompletionEntry, rank: int, word: types.Range, quote: str
     ) -> types.CompletionItem:
         text, parameters = suggestion.text, suggestion.parameters
         is_snippet = parameters and self._context.server.supports(
@@ -81,7 +83,7 @@ class Writing:
         signatures = list(map(self._signature, found.signatures))
         return types.SignatureHelp(signatures, found.chosen, found.position)
 
-    def _signature(self, signature: Signature) -> types.SignatureInformation:
+    def _signature(self, signature: CallSignature) -> types.SignatureInformation:
         name, parameters, documentation = signature
         label = Source("", f"{name}({', '.join(parameters)})")
         starts = accumulate((len(each) + len(", ") for each in parameters), initial=len(name) + 1)
@@ -101,7 +103,7 @@ class Writing:
         context = self._context
         offset = context.offset(project, params.position)
         with _refusals():
-            places, text = renaming.rename(context.library, project, offset, params.new_name)
+            places, text = renaming.rename(context.workspace, project, offset, params.new_name)
         by_file: dict[Source, list[types.TextEdit]] = {}
         for source, span, _ in places:
             edit = types.TextEdit(context.translator.range(source, span), text)
@@ -128,5 +130,5 @@ class Writing:
 def _refusals() -> Iterator[None]:
     try:
         yield
-    except renaming.Refusal as refusal:
+    except renaming.RenameRefused as refusal:
         raise Refused(str(refusal)) from None

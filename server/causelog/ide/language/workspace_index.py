@@ -16,7 +16,7 @@ MOST_FOLDERS = 2000
 _DISK = Inputs({})
 
 
-class Library:
+class WorkspaceIndex:
     """The indexes of the open files, and of the closed ones that they lead to."""
 
     def __init__(
