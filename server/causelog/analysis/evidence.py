@@ -9,7 +9,7 @@ from causelog.diagnostics import Diagnostic
 from causelog.explain.checks.observations import observation_diagnostics
 from causelog.explain.evidence import with_evidence, without_evidence
 from causelog.explain.objections import objections_from, unchecked
-from causelog.explain.report import Report
+from causelog.explain.report import Explanation, Report, Verdict
 from causelog.fitting.evidence.findings import Evidence, ModelEvidence
 from causelog.fitting.evidence.memory import ContestMemory
 from causelog.limits import Budget, Limits, OverBudget, Watcher
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from causelog.fitting.matching import Matched
 
 STILL_WEIGHING = "they are still being weighed"
+_UNUSABLE = "the table has an error"
 
 # A large table is no runaway, so each so many cells, and pairs of columns, earn one more second.
 _CELLS_PER_SECOND = 500_000
@@ -58,6 +59,9 @@ class Weighing(NamedTuple):
         sources: Sources,
         present: Callable[[Iterable[Diagnostic]], tuple[Diagnostic, ...]],
     ) -> Report:
+        if self.obstacle == _UNUSABLE:  # The table also says which variables there are.
+            headline = f"There is no verdict for the program, because {_UNUSABLE}."
+            report = report._replace(verdict=Verdict.BLOCKED, explanation=Explanation(headline))
         if not self.worlds:
             return without_evidence(report, self.obstacle) if self.obstacle else report
         found = present(observation_diagnostics(self.worlds, sources))
@@ -78,7 +82,7 @@ def weigh_observations(
     worlds = []
     for (verification, _), (observations, _) in zip(examination.examined, matched, strict=True):
         if observations is None:
-            return Weighing((), "the table has an error")
+            return Weighing((), _UNUSABLE)
         if verification.blocks.everything:
             return Weighing((), "the whole program is blocked")
         worlds.append(World(verification, observations))

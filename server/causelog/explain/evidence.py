@@ -8,6 +8,7 @@ from causelog.diagnostics import Label
 from causelog.explain.edge_reasons import arrow
 from causelog.explain.report import ClauseReport, Explanation, Report, Status, Verdict
 from causelog.explain.rewritten_tables import reversal_fix
+from causelog.fitting.base_rates import base_rates
 from causelog.fitting.evidence.findings import EdgeEvidence, EdgeKind, Evidence, ModelEvidence
 from causelog.prose import Prose, code, counted, listed
 from causelog.source import Sources, Span
@@ -54,7 +55,8 @@ def with_evidence(report: Report, worlds: Sequence[ModelEvidence], sources: Sour
         else clause
         for clause in report.clauses
     )
-    return _concluded(report._replace(clauses=tuple(clauses_found)), worlds, assumptions)
+    report = _concluded(report._replace(clauses=tuple(clauses_found)), worlds, assumptions)
+    return _with_base_rates(report, worlds)
 
 
 def describe(world: ModelEvidence, kind: EdgeKind) -> Prose:
@@ -160,6 +162,19 @@ def _concluded(
         headline = "The observations support the direction of every edge."
     explanation = Explanation(headline, reasons, assumed and assumed + assumptions)
     return report._replace(verdict=verdict, explanation=explanation)
+
+
+def _with_base_rates(report: Report, worlds: Sequence[ModelEvidence]) -> Report:
+    predicates, explanation = dict(report.predicates), report.explanation
+    for predicate, rate in base_rates((w.model, w.observations) for w in worlds).items():
+        estimate = (
+            f"The base rate of {code(predicate)} is about {rate.probability:.3g}: "
+            f"{rate.true:,} of {counted(rate.observed, 'observed atom')} are true."
+        )
+        meaning = f"A pragma makes it random. {estimate}"
+        predicates[predicate] = predicates[predicate]._replace(meaning=meaning)
+        explanation = explanation._replace(reasons=(*explanation.reasons, estimate))
+    return report._replace(predicates=predicates, explanation=explanation)
 
 
 def _missing_causes(worlds: Sequence[ModelEvidence]) -> Iterator[Prose]:

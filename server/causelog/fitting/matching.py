@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.fitting.cells import ObservationBuilder
-from causelog.fitting.observations import MISSING, Codes, Observations, Origin
+from causelog.fitting.observations import MISSING, Codes, Observations, Origin, state_of
 from causelog.model.atoms import Atom
 from causelog.model.causal_model import CausalModel, Node
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
 from causelog.program.tables import (
+    EXPERIMENTS,
     INVALID_OBSERVATIONS,
     TRUTH_VALUES,
     UNOBSERVED,
@@ -22,13 +23,14 @@ from causelog.program.tables import (
     TableColumn,
     folded,
     functor_of,
+    names_in_cell,
 )
 from causelog.prose import Prose, code, did_you_mean, listed
-from causelog.values import GroundAtom, Predicate, Row, show, show_atom
+from causelog.values import GroundAtom, Predicate, Row, show_atom
 
 UNKNOWN_COLUMN = Check("unknown-column", Severity.WARNING)
 
-_EXPERIMENTS, _COUNTS, _NO_VALUE = "do", "count", "none"
+_COUNTS, _NO_VALUE = "count", "none"
 _BOOLEAN = {text: int(truth) for text, truth in TRUTH_VALUES.items()}
 
 
@@ -141,13 +143,12 @@ class _Names:
         """The code for each way to write a value. The usual ways come first."""
         if not target.is_variable:
             return _BOOLEAN
-        atoms, own = self._model.atoms, self._model.atoms_of(target.atom)
-        terms = [(atoms.predicates[atom].name, *atoms.arguments[atom]) for atom in own]
-        codes = {atoms.show(atom): number for number, atom in enumerate(own, 1)}
-        differing = [parts for parts in zip(*terms, strict=False) if len(set(parts)) > 1]
-        if len(differing) == 1 and len(set(differing[0])) == len(own):
-            codes = {show(part): number for number, part in enumerate(differing[0], 1)} | codes
-        return _by_name(codes | {_NO_VALUE: codes.get(_NO_VALUE, 0)})
+        model, node = self._model, target.atom
+        atoms = list(enumerate(model.atoms_of(node), 1))
+        codes = {model.show_state(node, state_of(number)): number for number, _ in atoms}
+        codes |= {model.atoms.show(atom): number for number, atom in atoms}
+        codes.setdefault(_NO_VALUE, 0)
+        return _by_name(codes | {model.show_state(node, 0): 0})
 
     def suggestion(self, name: str) -> Prose:
         model = self._model
@@ -183,7 +184,7 @@ class _TableMatcher:
                 known.append(column)
             else:
                 others[folded(column.name)] = column
-        experiments = others.pop(_EXPERIMENTS, None)
+        experiments = others.pop(EXPERIMENTS, None)
         counts = others.pop(_COUNTS) if _COUNTS in others and self._are_rows_distinct() else None
         self.warnings = [self._unknown(column) for column in others.values()]
         if not known:
@@ -288,9 +289,8 @@ class _TableMatcher:
             return
         cells: dict[str, list[int]] = {}
         for cell, text in enumerate(column.texts):
-            for name in text.split(";"):
-                if folded(name) not in UNOBSERVED:
-                    cells.setdefault(name.strip(), []).append(cell)
+            for name in names_in_cell(text):
+                cells.setdefault(name, []).append(cell)
         for name, own in cells.items():
             yield name, np.flatnonzero(np.isin(self._cells(column), own))
 

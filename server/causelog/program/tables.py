@@ -26,6 +26,7 @@ TRUTH_VALUES = {
     **dict.fromkeys(("0", "0.0", "false", "f", "no"), False),
 }
 UNOBSERVED = ("", "na", "?")
+EXPERIMENTS = "do"
 _INTEGER = re.compile(r"-?\d{1,18}")
 _IGNORED = re.compile(r"[\s']+")
 
@@ -33,6 +34,11 @@ _IGNORED = re.compile(r"[\s']+")
 def folded(text: str) -> str:
     """A name or a cell without what a spreadsheet may change: spaces, quotes and letter case."""
     return _IGNORED.sub("", unicodedata.normalize("NFC", text).casefold())
+
+
+def names_in_cell(text: str) -> list[str]:
+    """Those in a cell of the column `do`."""
+    return [name.strip() for name in text.split(";") if folded(name) not in UNOBSERVED]
 
 
 def functor_of(name: str) -> str:
@@ -87,6 +93,19 @@ class AttachedTable:
         """The keys of each row. A blank one is `None`."""
         keys = ([values[cell] for cell in key.rows()] for key, values in self.keys.items())
         return list(zip(*keys, strict=True))
+
+    @cached_property
+    def experiments(self) -> set[frozenset[str]]:
+        """The folded names of what each set. A table of individuals is one run, and so has one."""
+        column = next((c for c in self.observing if folded(c.name) == EXPERIMENTS), None)
+        if column is None:
+            return set()
+        named = [frozenset(map(folded, names_in_cell(text))) for text in column.texts]
+        if not self.keys:
+            return set(filter(None, named))
+        rows = zip(self.individuals, column.rows(), strict=False)
+        atoms = (show_atom(name, keys) for keys, cell in rows for name in named[cell])
+        return {frozenset(map(folded, atoms))}
 
 
 type Fingerprint = tuple[str, int, int]

@@ -87,8 +87,8 @@ def _reweighted(codes: Codes, counts: Floats, is_complete: NDArray[np.bool_]) ->
 
 def _sample(codes: Codes, counts: Floats, left_alone: Mapping[int, NDArray[np.bool_]]) -> Sample:
     """Equal rows are merged, and values that never occur are skipped."""
-    columns = [(column, int(column.max()) + 1) for column in codes]
-    rows, groups = equal_rows([*columns, *((own, 2) for own in left_alone.values())])
+    columns = [(own, int(own.max()) + 1) for own in (*codes, *left_alone.values())]
+    rows, groups = equal_rows(columns)
     merged = np.empty((len(codes), len(rows)), codes.dtype)
     for position, column in enumerate(codes):
         merged[position] = (np.cumsum(np.bincount(column) > 0) - 1)[column[rows]]
