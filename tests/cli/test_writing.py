@@ -41,6 +41,19 @@ def test_format_fails_half_way(tmp_path):
     assert_fails_half_way(tmp_path, "format", "main.pl")
 
 
+def test_fit_fails_half_way(tmp_path):
+    (tmp_path / "main.pl").write_text("t(_)::a.\n" + "% a long comment\n" * 500)
+    (tmp_path / "table.csv").write_text("a\n1\n0\n0\n")
+    assert_fails_half_way(tmp_path, "fit", "main.pl", "--observations", "table.csv", "--write")
+
+
+@pytest.mark.pgmpy
+def test_a_plot_fails_half_way(tmp_path):
+    (tmp_path / "main.pl").write_text("0.5::a. 0.8::b :- a. 0.1::b.")
+    (tmp_path / "main-before.png").write_bytes(b"an earlier plot")
+    assert_fails_half_way(tmp_path, "compare", "main.pl", "--do", "a", "-n", 200)
+
+
 def test_permissions_and_links_stay(tmp_path):
     (tmp_path / "real").mkdir()
     real, link = tmp_path / "real/main.pl", tmp_path / "link.pl"

@@ -1,7 +1,9 @@
 """Networks and diagrams go to a program and back, and other tools read both ends."""
 
+import json
 import random
 from itertools import product
+from pathlib import Path
 
 import pyagrum
 import pytest
@@ -149,3 +151,14 @@ def test_what_no_network_can_say_is_refused(program, reason, tmp_path):
     (tmp_path / "main.pl").write_text(program)
     status, out, err = causelog("graph", tmp_path / "main.pl", "--format", "bif")
     assert (status, out) == (1, "") and reason in err
+
+
+def test_samples_of_an_import_support_its_edges(through, tmp_path):
+    network = (Path(__file__).parents[2] / "examples/garden.bif").read_text()
+    program = through(network.replace("grey", '"Very, grey"'), "import", name="network.bif")
+    (table := tmp_path / "table.csv").write_text(
+        through(program, "sample", "-n", 3000, "--seed", 1)
+    )
+    graph = json.loads(through(program, "graph", "--observations", table, "--format", "json"))
+    assert graph["nodes"] == ["sky", "'Sprinkler'", "wet"]
+    assert [edge["evidence"] for edge in graph["edges"]] == ["supported"] * 2

@@ -40,14 +40,18 @@ def judged_graph(snapshot: Snapshot, verification: Verification) -> JudgedGraph:
 
     model = verification.model
     names = {node: model.show(node) for node in model.nodes if node not in model.hidden}
-    edges = []
-    for effect, causes in model.parents.items():
-        for cause, clauses in causes.items():
-            is_blocked = verification.blocks.of_edge((cause, effect)) is not None
-            is_forced = verification.is_forced((cause, effect))
-            edges.append(
-                JudgedEdge(names[cause], names[effect], is_forced, is_blocked, lines(clauses))
-            )
+    edges = [
+        JudgedEdge(
+            names[cause],
+            names[effect],
+            forced=verification.is_forced((cause, effect)),
+            blocked=verification.blocks.of_edge((cause, effect)) is not None,
+            lines=lines(clauses),
+            evidence=snapshot.weighing.evidence(model, (cause, effect)),
+        )
+        for effect, causes in model.parents.items()
+        for cause, clauses in causes.items()
+    ]
     confounders = {
         model.show(node): [names[effect] for effect in fed]
         for node, fed in model.confounders.items()

@@ -8,13 +8,20 @@ from causelog.diagnostics import Diagnostic, Severity
 from causelog.explain.report import Status
 from causelog.formats import sarif
 
+_SEVERITIES = {
+    Status.UNDETERMINED: Severity.INFORMATION,
+    Status.BLOCKED: Severity.INFORMATION,
+    Status.INCONCLUSIVE: Severity.INFORMATION,
+    Status.CONTRADICTED: Severity.WARNING,
+}
+
 
 def sarif_results(snapshot: Snapshot) -> Iterator[sarif.SarifResult]:
-    """The diagnostics, and a note on each clause that is undetermined or blocked."""
+    """The diagnostics, and a result for each clause whose direction is in doubt."""
     notes = (
-        Diagnostic(clause.status, Severity.INFORMATION, clause.span, headline, notes=reasons)
+        Diagnostic(clause.status, _SEVERITIES[clause.status], clause.span, headline, notes=reasons)
         for clause in snapshot.report.clauses
-        if clause.status in (Status.UNDETERMINED, Status.BLOCKED)
+        if clause.status in _SEVERITIES
         for headline, reasons, _ in [clause.explanation]
     )
     return sarif.results_for([*snapshot.report.diagnostics, *notes], snapshot.sources)

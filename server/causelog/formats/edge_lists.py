@@ -12,6 +12,8 @@ class JudgedEdge(NamedTuple):
     forced: bool
     blocked: bool
     lines: list[int]
+    evidence: str
+    """What the observations say about it, or `none`."""
 
     @property
     def status(self) -> str:
@@ -27,6 +29,7 @@ class JudgedGraph(NamedTuple):
 
 
 _DOT_STYLES = {"forced": "solid", "open": "dashed", "blocked": "dotted"}
+_DOT_COLOURS = {"contradicted": ", color=red", "inconclusive": ", color=orange"}
 
 
 def graph_as_json(graph: JudgedGraph) -> dict[str, object]:
@@ -41,7 +44,8 @@ def text_lines(graph: JudgedGraph) -> Iterator[str]:
     nodes, edges, confounders = graph
     for edge in edges:
         lines = f"{'lines' if edge.lines[1:] else 'line'} {', '.join(map(str, edge.lines))}"
-        yield f"{edge.status:7} {edge.cause} -> {edge.effect}  ({lines})"
+        remarks = [lines] + [edge.evidence] * (edge.evidence != "none")
+        yield f"{edge.status:7} {edge.cause} -> {edge.effect}  ({'; '.join(remarks)})"
     yield from (f"hidden  {name} -> {', '.join(fed)}" for name, fed in confounders.items())
     forced = sum(edge.forced for edge in edges)
     yield f"{counted(len(nodes), 'node')}, {counted(len(edges), 'edge')}, {forced:,} forced"
@@ -55,7 +59,7 @@ def dot_lines(graph: JudgedGraph) -> Iterator[str]:
         label = name.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         yield f'  n{number} [label="{label}"{", color=gray" * (name in graph.confounders)}];'
     for edge in graph.edges:
-        style = _DOT_STYLES[edge.status]
+        style = _DOT_STYLES[edge.status] + _DOT_COLOURS.get(edge.evidence, "")
         yield f"  n{numbers[edge.cause]} -> n{numbers[edge.effect]} [style={style}];"
     for name, fed in graph.confounders.items():
         yield from (f"  n{numbers[name]} -> n{numbers[effect]} [color=gray];" for effect in fed)

@@ -10,7 +10,7 @@ from causelog.formats.names import name_for
 from causelog.formats.network import MAX_CELLS, Network, Table
 from causelog.graphs import reverse
 from causelog.model.causal_model import CausalModel, Node
-from causelog.prose import Prose, code, listed
+from causelog.prose import Prose, code, listed, plain
 from causelog.values import show
 
 _ALMOST_NEVER, _NEGLIGIBLE = 1e-300, 1e-280
@@ -20,7 +20,7 @@ class NotExportable(ValueError):
     """The format cannot say what the program does."""
 
     def __init__(self, reason: Prose) -> None:
-        super().__init__(reason)
+        super().__init__(plain(reason))
         self.reason = reason
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.graphs import strongly_connected
-from causelog.prose import Prose, code, listed
+from causelog.prose import Prose, code, listed, plain
 from causelog.source import Span
 
 INVALID_NETWORK = Check("invalid-network", Severity.ERROR)
@@ -33,7 +33,7 @@ class InvalidNetwork(ValueError):
     """A file that cannot be imported, with the place at fault."""
 
     def __init__(self, span: Span, message: Prose, check: Check = INVALID_NETWORK) -> None:
-        super().__init__(message)
+        super().__init__(plain(message))
         self.diagnostic: Diagnostic = check.at(span, message)
 
 
