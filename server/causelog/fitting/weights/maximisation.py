@@ -14,7 +14,7 @@ from causelog.fitting.weights.polynomials import Vector
 _FEWEST_ROUNDS, _MOST_ROUNDS = 20, 500
 _PRECISE, _SETTLED, _ROUGH = 1e-15, 1e-8, 1e-6
 """A climb ends when one step of EM changes no weight by more than the root of this, relatively."""
-_MOST_RESTARTS = 8
+_AGREEING_RESTARTS, _MOST_RESTARTS = 3, 8
 _WORK_OF_RESTARTS, _WORK_OF_POLISHING = 8_000_000, 100_000_000
 _ROUNDS_OF_A_RESTART = 30
 _HIGHER = 1e-3
@@ -95,10 +95,14 @@ def highest_peak(likelihood: Likelihood, start: Vector, progress: Callable[[str]
         affordable = min(_WORK_OF_RESTARTS // likelihood.work, _MOST_RESTARTS)
         # A hidden variable may leave the first climb on a saddle.
         restarts = max(affordable, 2 * likelihood.tallies.has_hidden)
+        has_other_peak = False
         for number in range(restarts):
-            progress(f"Fitting the weights from random start {number + 1} of {restarts}")
+            if number == _AGREEING_RESTARTS and not has_other_peak:
+                break
+            progress(f"Fitting the weights from random start {number + 1}")
             amounts = (0.05 + generator.exponential(size=len(start))) * (start > 0)
             other = climb.peak(climb.normalised(amounts, start), _ROUNDS_OF_A_RESTART)
+            has_other_peak |= (abs(other.expectation.log_likelihoods - heights) > _HIGHER).any()
             is_higher = other.expectation.log_likelihoods > heights + _HIGHER
             weights = np.where(is_higher[blocks], other.weights, weights)
             heights = np.where(is_higher, other.expectation.log_likelihoods, heights)
