@@ -33,8 +33,8 @@ def as_networkx(diagram):
     return graph
 
 
-def independences(diagram):
-    graph, nodes = as_networkx(diagram), range(len(diagram.parents))
+def independences(diagram, observed=None):
+    graph, nodes = as_networkx(diagram), range(observed or len(diagram.parents))
     return frozenset(
         (a, b, given)
         for a, b in combinations(nodes, 2)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from copy import copy
 from functools import cached_property
 from itertools import chain, filterfalse
 from operator import itemgetter
@@ -34,6 +35,21 @@ class Structure:
                 self.facts_of.setdefault(constant, []).append(fact)
         self._budget = budget
         self._effort = _BASE_EFFORT + _EFFORT_PER_FACT * len(self.facts)
+
+    def renewed(self, budget: Budget) -> Structure:
+        """With what is known of the facts, and with all its effort."""
+        other = copy(self)
+        other._budget, other._effort = budget, _BASE_EFFORT + _EFFORT_PER_FACT * len(self.facts)
+        return other
+
+    @cached_property
+    def lookalikes(self) -> dict[str, list[str]]:
+        """The classes of several constants that have the same facts, and share none of them."""
+        alike: dict[Hashable, list[str]] = {}
+        for constant, facts in self._budget.checked(self.facts_of.items()):
+            blanked = [(shape, *[c != constant and c for c in row]) for shape, row in facts]
+            alike.setdefault(frozenset(blanked), []).append(constant)
+        return {constant: group for group in alike.values() if group[1:] for constant in group}
 
     def easy_automorphism(self, pairs: Iterable[tuple[str, str]]) -> Permutation | None:
         """Tries briefly, without the cost of colours. `None` proves nothing."""

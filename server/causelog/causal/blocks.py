@@ -135,9 +135,6 @@ def _confounded(model: CausalModel) -> Iterator[tuple[Node, Block]]:
     def names(nodes: Iterable[Node]) -> Prose:
         return listed((code(model.show(node)) for node in nodes), most=3)
 
-    for cause, effects in model.confounders.items():
-        reason = f"{code(model.show(cause))} is a hidden common cause of {names(effects)}"
-        yield effects[0], Block(reason, model.clauses_of(cause)[0].span)
     for group in model.variables.shared_coins:
         reason = (
             f"{names(group)} share a coin and are no values of one variable, so the coin is a "

@@ -27,7 +27,7 @@ class CausalDiagram:
     def among(self, nodes: Iterable[Node]) -> CausalDiagram:
         """The induced subgraph. Each of its nodes is a key of `parents`."""
         inside = dict.fromkeys(nodes)
-        parents = {v: [u for u in self.parents.get(v, ()) if u in inside] for v in inside}
+        parents = {v: {u: None for u in self.parents.get(v, ()) if u in inside} for v in inside}
         fed = reverse({node: self.hidden_parents.get(node, ()) for node in inside})
         return CausalDiagram(parents, {hidden: own for hidden, own in fed.items() if own[1:]})
 

@@ -13,6 +13,7 @@ from causelog.causal.symmetry import Symmetries, Symmetry
 from causelog.limits import Budget
 from causelog.model.causal_model import NO_PARENTS, CausalModel, Edge, Node
 from causelog.prose import Prose
+from causelog.source import Span
 from causelog.values import Predicate
 
 
@@ -33,7 +34,47 @@ class Propagation(NamedTuple):
     """The forced edges that it follows from."""
 
 
-type Reason = Collider | Symmetry | Propagation | OutOfCycle
+class Known(NamedTuple):
+    """A pragma forbids the reversed edge."""
+
+    pragma: Span
+
+
+class BackwardPath(NamedTuple):
+    """The reversed edge would make a directed path that a pragma forbids."""
+
+    pragma: Span
+    source: Node
+    target: Node
+
+
+class Parallel(NamedTuple):
+    """By `same-direction`: like a forced edge, or else its kind cannot all be reversed."""
+
+    forced: Edge | None
+
+
+class Experimented(NamedTuple):
+    """An experiment set this end of the edge, and not the other."""
+
+    node: Node
+
+
+class Robust(NamedTuple):
+    """Beside a hidden common cause, the edge is directed in the partial ancestral graph."""
+
+
+type Reason = (
+    Collider
+    | Symmetry
+    | Propagation
+    | OutOfCycle
+    | Known
+    | BackwardPath
+    | Parallel
+    | Experimented
+    | Robust
+)
 
 
 class Orientation(NamedTuple):
@@ -69,34 +110,49 @@ def orient(
     blocks: Blocks | None = None,
     withheld: Mapping[Node, Prose] | None = None,
     given: Mapping[Edge, Reason] | None = None,
+    confounded: Collection[Node] = (),
 ) -> Orientation:
-    """`given` are edges that are known to be forced."""
+    """`given` are edges that are known to be forced. All into `confounded` nodes stay open."""
     withheld = withheld or {}
     skeleton = Skeleton(model, maybe_dependent, blocks.edges if blocks else (), withheld)
-    closure = _Closure(skeleton, budget, blocks.components if blocks else ())
-    closure.extend(given or {}, symmetries)
-    unforced = {node: model.parents[node] for node in withheld if node in model.parents}
+    blocked = blocks.components if blocks else {}
+    closure = Closure(skeleton, budget)
+    closure.start({*blocked, *confounded} if confounded else blocked)
+    closure.force_all(given or {})
+    if symmetries:
+        closure.apply(symmetries)
+    unforced = {n: model.parents[n] for n in (*withheld, *confounded) if n in model.parents}
     return Orientation(closure.open_into | unforced, withheld, closure.reasons, skeleton)
 
 
-class _Closure:
-    """Starts from the colliders, and forces one edge after another."""
+class Closure:
+    """Forces one edge after another, each with all that follows from it by Meek's rules."""
 
-    def __init__(self, skeleton: Skeleton, budget: Budget, blocked: Container[Node]) -> None:
+    def __init__(self, skeleton: Skeleton, budget: Budget) -> None:
         self._skeleton, self._parents, self._budget = skeleton, skeleton.parents, budget
         self._are_apart = skeleton.are_apart
         self.reasons: dict[Edge, Reason] = {}
         self.open_into: dict[Node, Collection[Node]] = {}
-        self._open_colliders(blocked)
+        self._downstream: dict[Node, list[Node]] = {}
+
+    def start(self, skipped: Container[Node]) -> None:
+        """From the colliders."""
+        self._open_colliders(skipped)
         self._downstream = self._effects_left_open()
         self._propagate(chain.from_iterable(self._downstream.values()))
 
-    def extend(self, given: Mapping[Edge, Reason], symmetries: Symmetries | None) -> None:
-        for edge, reason in given.items():
-            if not self.is_forced(edge):
-                self._propagate(self._force(edge, reason))
-        if symmetries:
-            self._apply(symmetries)
+    def resume(self, open_into: dict[Node, Collection[Node]]) -> None:
+        """From where another closure ended."""
+        self.open_into = open_into
+        self._downstream = self._effects_left_open()
+
+    def force_all(self, edges: Mapping[Edge, Reason]) -> None:
+        fresh = [edge for edge in self._budget.checked(edges) if not self.is_forced(edge)]
+        self.reasons.update((edge, edges[edge]) for edge in fresh)
+        causes: dict[Node, set[Node]] = {}
+        for cause, effect in fresh:
+            causes.setdefault(effect, set()).add(cause)
+        self._propagate([v for effect, own in causes.items() for v in self._close(effect, own)])
 
     def is_forced(self, edge: Edge) -> bool:
         return edge[0] not in self.open_into.get(edge[1], ())
@@ -151,9 +207,11 @@ class _Closure:
 
     def _force(self, edge: Edge, reason: Reason) -> list[Node]:
         """Return the effects whose open edges this may help to force."""
-        cause, effect = edge
         self.reasons[edge] = reason
-        if remaining := {other: None for other in self.open_into[effect] if other != cause}:
+        return self._close(edge[1], edge[:1])
+
+    def _close(self, effect: Node, causes: Container[Node]) -> list[Node]:
+        if remaining := {other: None for other in self.open_into[effect] if other not in causes}:
             self.open_into[effect] = remaining
         else:
             del self.open_into[effect]
@@ -201,7 +259,7 @@ class _Closure:
     def _has_forced_cause(self, effect: Node) -> bool:
         return len(self._parents.get(effect, ())) > len(self.open_into.get(effect, ()))
 
-    def _apply(self, symmetries: Symmetries) -> None:
+    def apply(self, symmetries: Symmetries) -> None:
         """A symmetry maps an open edge to another open edge from the same cause."""
         forks = [
             (cause, open_effects)

@@ -14,12 +14,12 @@ from causelog.causal.ancestral_graphs import AncestralGraph
 from causelog.causal.knowledge.restrictions import Restrictions
 from causelog.graphs import strongly_connected
 from causelog.limits import Budget
-from causelog.model.causal_model import Node
+from causelog.model.causal_model import Edge, Node
 
-type Twins = Callable[[Mapping[Node, Collection[Node]]], Iterable[tuple[Node, Node, Node]]]
-"""From some causes of each effect, those that a symmetry fixes while it moves the effect: each as
-the cause, the effect and its image."""
 type PairTest = Callable[[Node, Node], bool]
+type Forks = Callable[[Mapping[Node, Collection[Node]]], Iterable[Edge]]
+"""Given some causes of each effect, the edges that a symmetry maps to another from the same cause,
+whose effect is not adjacent to their own."""
 
 _NOTHING: frozenset[Node] = frozenset()
 _MOST_STEPS_FROM_A_CAUSE = 5_000
@@ -29,7 +29,7 @@ def robust_parents(
     graph: AncestralGraph,
     restrictions: Restrictions,
     budget: Budget,
-    twins: Twins | None = None,
+    forks: Forks | None = None,
     may_depend: PairTest | None = None,
 ) -> Mapping[Node, Collection[Node]]:
     """A pair that `may_depend` never counts as non-adjacent."""
@@ -37,7 +37,7 @@ def robust_parents(
     marks.mark_colliders()
     marks.mark_knowledge(restrictions)
     marks.close()
-    if twins and marks.mark_symmetries(twins):
+    if forks and marks.mark_symmetries(forks):
         marks.close()
     return marks.tails
 
@@ -71,15 +71,13 @@ class _Marks:
             self._add_heads(node, [end for end in ends if restrictions.forbids_path(node, end)])
             self._add_tails(node, [end for end in ends if end in restrictions.randomized])
 
-    def mark_symmetries(self, twins: Twins) -> bool:
+    def mark_symmetries(self, forks: Forks) -> bool:
         """If the cause is no ancestor of the effect, nor is it of the twin: a collider."""
         tails, parents = self.tails, self._graph.parents
         unshown = {**parents, **{v: set(parents[v]) - own for v, own in tails.items()}}
-        may_be_linked = self._may_depend or self._graph.spouses
         shown: dict[Node, list[Node]] = {}
-        for cause, effect, twin in twins(unshown):
-            if not may_be_linked or self._apart(effect, twin):
-                shown.setdefault(effect, []).append(cause)
+        for cause, effect in forks(unshown):
+            shown.setdefault(effect, []).append(cause)
         for effect, causes in shown.items():
             self._add_tails(effect, causes)
         return bool(shown)

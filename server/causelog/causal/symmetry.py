@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import chain, repeat
+from operator import ne
 from typing import NamedTuple
 
 from causelog.causal.automorphisms import (
@@ -34,7 +35,31 @@ class Symmetries:
         self._grounding, self._model, self._budget = grounding, grounding.model, budget
         self._recent: deque[Permutation] = deque(maxlen=8)
 
-    def finder(self, cause: Node, effects: list[Node]) -> Callable[[Node], Symmetry | None]:
+    def renewed(self, budget: Budget) -> Symmetries:
+        """For a later stage, whose searches leave the results of this one as they are."""
+        other = Symmetries(self._grounding, budget)
+        if "_structure" in vars(self):
+            other._structure = self._structure.renewed(budget)
+        return other
+
+    def is_swappable(self, cause: Node) -> Callable[[Node], bool]:
+        """A quick test of its effects: whether swapping just two constants moves one and not it."""
+        model = self._model
+        fixed = {c for atom in model.atoms_of(cause) for c in self._split_atom(atom)[1]}
+        lookalikes, arguments = self._structure.lookalikes, model.atoms.arguments
+
+        def test(effect: Node) -> bool:
+            for constant in () if effect in model.members else arguments[effect]:
+                alike = () if constant in fixed else lookalikes.get(constant, ())
+                if any(other != constant and other not in fixed for other in alike):
+                    return True
+            return False
+
+        return test
+
+    def finder(
+        self, cause: Node, effects: list[Node], is_twin: Callable[[Node, Node], bool] = ne
+    ) -> Callable[[Node], Symmetry | None]:
         """A function that looks for a twin of one of these effects among the others."""
         fixed = {c: c for atom in self._model.atoms_of(cause) for c in self._split_atom(atom)[1]}
         atoms = (atom for effect in effects for atom in self._model.atoms_of(effect))
@@ -49,7 +74,7 @@ class Symmetries:
 
         def attempts(effect: Node, by_colour: bool) -> Iterator[Iterable[tuple[str, str]]]:
             for twin in groups(by_colour)[self._kind(split[effect], by_colour)]:
-                if self._model.node_of(twin) != effect:
+                if is_twin(effect, self._model.node_of(twin)):
                     yield chain(fixed.items(), zip(split[effect][1], split[twin][1], strict=True))
 
         def permutations(effect: Node) -> Iterator[Permutation | None]:
@@ -64,14 +89,17 @@ class Symmetries:
             yield self._structure.easy_automorphism(first)
             yield from map(self._structure.automorphism, attempts(effect, True))
 
-        return lambda effect: self._first_moving(effect, permutations(effect))
+        return lambda effect: self._first_moving(effect, permutations(effect), is_twin)
 
     def _first_moving(
-        self, effect: Node, permutations: Iterator[Permutation | None]
+        self,
+        effect: Node,
+        permutations: Iterator[Permutation | None],
+        is_twin: Callable[[Node, Node], bool],
     ) -> Symmetry | None:
         try:
             for permutation in filter(None, permutations):
-                if (twin := self._image(effect, permutation)) != effect:
+                if is_twin(effect, twin := self.image(effect, permutation)):
                     if not any(permutation is known for known in self._recent):
                         self._recent.appendleft(permutation)
                     return Symmetry(twin, permutation)
@@ -84,7 +112,7 @@ class Symmetries:
         shape, constants = atom
         return (shape, *map(self._structure.colours.get, constants)) if by_colour else shape
 
-    def _image(self, node: Node, permutation: Permutation) -> Node:
+    def image(self, node: Node, permutation: Permutation) -> Node:
         atoms = self._model.atoms
         row = tuple(_renamed(value, permutation) for value in atoms.arguments[node])
         return self._model.node_of(atoms.numbers[atoms.predicates[node]][row])

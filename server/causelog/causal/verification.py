@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 from causelog.causal.assumptions.checked import Assumptions, check_assumptions
 from causelog.causal.blocks import Block, Blocks, find_blocks
+from causelog.causal.confounding import Confounding, find_confounding
 from causelog.causal.continuous import ContinuousPart, continuous_part
 from causelog.causal.cycle_effects import forced_out_of_cycles
 from causelog.causal.cycles import Loop, find_loops
 from causelog.causal.determinism import withheld_by_determinism
-from causelog.causal.observation import unobserved
+from causelog.causal.knowledge.breaches import Breach, blocked_by, find_breaches
+from causelog.causal.knowledge.deductions import Experiments, with_knowledge
+from causelog.causal.knowledge.pragmas import read_knowledge
+from causelog.causal.knowledge.restrictions import Restrictions, restrictions_of
 from causelog.causal.orientation import Orientation, orient
+from causelog.causal.robust_edges import RobustEdges
 from causelog.causal.symmetry import Symmetries
 from causelog.causal.triangles import Triangle, find_triangles
 from causelog.diagnostics import Diagnostic
@@ -32,9 +37,16 @@ class Verification(NamedTuple):
     symmetries: Symmetries | None
     """None are sought if something was not read, since that could tell two individuals apart."""
     maybe_dependent: Collection[tuple[Predicate, Predicate]]
+    restrictions: Restrictions
+    breaches: list[Breach]
+    confounding: Confounding
+    experiments: Experiments = ()
+    without_knowledge: tuple[Orientation, ...] = ()
+    """`orientation` and then any `if_independent`, before pragmas and experiments are used."""
     orientation: Orientation | None = None
     if_independent: Orientation | None = None
     """The orientation if observed atoms were independent, where that is in doubt."""
+    robust_edges: RobustEdges | None = None
     triangles: list[Triangle] | None = None
     refusal: Diagnostic | None = None
     """That the verification ran into a limit."""
@@ -67,6 +79,26 @@ class Verification(NamedTuple):
         orientation = self.orientation
         return bool(orientation and orientation.is_forced(edge) and not self.blocks.of_edge(edge))
 
+    def is_robust(self, edge: Edge) -> bool | None:
+        """Whether the cause is an ancestor of the effect even if any variable may be hidden.
+
+        `None` if that ran into a limit. The first call works it out for all edges.
+        """
+        if not self.robust_edges or not self.is_forced(edge):
+            return False
+        return self.is_confounded(edge[1]) or self.robust_edges.has(edge)
+
+    def is_confounded(self, node: Node) -> bool:
+        """Whether its connected component has a hidden common cause."""
+        return node in self.confounding.nodes
+
+    def orientation_under(
+        self, restrictions: Restrictions, budget: Budget, experiments: Experiments | None = None
+    ) -> Orientation:
+        """What would be forced if the user knew this instead. The program must keep to it."""
+        experiments = self.experiments if experiments is None else experiments
+        return _informed(self, self.without_knowledge[0], restrictions, experiments, budget)
+
 
 def verify(
     grounding: Grounding, maybe_dependent: Collection[tuple[Predicate, Predicate]], budget: Budget
@@ -76,44 +108,100 @@ def verify(
     continuous = continuous_part(grounding.model, budget)
     grounding = grounding._replace(model=continuous.model)
     model, loops = grounding.model, find_loops(grounding.model)
-    partly_observed = unobserved(model, grounding.conditions.database.interpretations)
-    blocks = find_blocks(grounding, loops).adding(model, [*continuous.obstacles, *partly_observed])
+    blocks = find_blocks(grounding, loops).adding(model, continuous.obstacles)
+    knowledge = read_knowledge(model.program)
+    restrictions = restrictions_of(model, knowledge)
+    breaches = list(find_breaches(model, restrictions))
+    blocks = blocks.adding(model, blocked_by(model, knowledge, breaches))
     assumptions, blocks = check_assumptions(model, blocks, continuous.affected, budget)
     symmetries = None if blocks.gaps else Symmetries(grounding, budget)
+    confounding, blocks = find_confounding(model, blocks, symmetries, budget)
     found = Verification(
-        grounding, continuous, loops, blocks, assumptions, symmetries, maybe_dependent
+        grounding,
+        continuous,
+        loops,
+        blocks,
+        assumptions,
+        symmetries,
+        maybe_dependent,
+        restrictions,
+        breaches,
+        confounding,
     )
     try:
-        return _oriented(found, budget.leftover())
+        budget = budget.leftover()
+        return _concluded(found._replace(without_knowledge=_oriented(found, budget)), budget)
     except OverBudget as error:
-        clause = model.program.clauses[model.instances.clauses[-1] if model.instances else 0]
-        refusal = over_budget(error, clause.span, "verification")
-        everything = blocks.everything or Block(refusal.message)
-        return found._replace(blocks=blocks._replace(everything=everything), refusal=refusal)
+        return _refused(found, error)
 
 
-def _oriented(found: Verification, budget: Budget) -> Verification:
+def with_experiments(found: Verification, experiments: Experiments, budget: Budget) -> Verification:
+    """With the edges that these experiments decide."""
+    if not (experiments and found.orientation):
+        return found
+    try:
+        return _concluded(found._replace(experiments=experiments), budget)
+    except OverBudget as error:
+        return _refused(found, error)
+
+
+def _oriented(found: Verification, budget: Budget) -> tuple[Orientation, ...]:
     model, blocks, support = found.model, found.blocks, found.assumptions.support
     withheld = withheld_by_determinism(support, blocks, budget)
     given = forced_out_of_cycles(support, blocks, found.continuous.affected, budget)
-    orientation, *if_independent = (
-        orient(model, found.symmetries, budget, doubted, blocks, withheld, given)
+    confounded = found.confounding.nodes
+    return tuple(
+        orient(model, found.symmetries, budget, doubted, blocks, withheld, given, confounded)
         for doubted in ([found.maybe_dependent, ()] if found.maybe_dependent else [()])
+    )
+
+
+def _informed(
+    found: Verification,
+    orientation: Orientation,
+    restrictions: Restrictions,
+    experiments: Experiments,
+    budget: Budget,
+) -> Orientation:
+    if restrictions or experiments:
+        skipped = {*found.blocks.components, *found.confounding.nodes}
+        orientation = with_knowledge(orientation, restrictions, experiments, skipped, budget)
+    return found.confounding.with_robust_edges(orientation, restrictions, budget)
+
+
+def _concluded(found: Verification, budget: Budget) -> Verification:
+    model, blocks = found.model, found.blocks
+    orientation, *if_independent = (
+        _informed(found, own, found.restrictions, found.experiments, budget)
+        for own in found.without_knowledge
     )
     unshown = {
         (cause, effect): Block(
             f"{code(model.show(cause))} is on a cycle, and nothing shows which way its edge to "
             f"{code(model.show(effect))} points"
         )
-        for cause in support.cycle_of
+        for cause in found.assumptions.support.cycle_of
         for effect in model.children.get(cause, ())
         if not orientation.is_forced((cause, effect))
     }
+    blocks = blocks.adding(model, (), unshown)
+    robust_edges = RobustEdges(
+        model, orientation, blocks, found.confounding, found.restrictions, found.symmetries, budget
+    )
     found = found._replace(
-        blocks=blocks.adding(model, (), unshown),
+        blocks=blocks,
         orientation=orientation,
         if_independent=next(iter(if_independent), None),
+        robust_edges=robust_edges,
     )
     return found._replace(
         triangles=list(find_triangles(model, found.loops, found.is_forced, budget))
     )
+
+
+def _refused(found: Verification, error: OverBudget) -> Verification:
+    model, blocks = found.model, found.blocks
+    clause = model.program.clauses[model.instances.clauses[-1] if model.instances else 0]
+    refusal = over_budget(error, clause.span, "verification")
+    everything = blocks.everything or Block(refusal.message)
+    return found._replace(blocks=blocks._replace(everything=everything), refusal=refusal)

@@ -4,19 +4,22 @@ from functools import cached_property
 
 from causelog.causal.assumptions.faithfulness import CONTINUOUS, Faithfulness
 from causelog.causal.examination import Examination
+from causelog.explain.hidden_causes import ONLY_DIRECTIONS
 from causelog.explain.tallies import WHOLE_PROGRAM
 from causelog.prose import Prose
 
 _STANDING = (
     "The program has the true distribution.",
     "The true causal model is acyclic and faithful: no two effects cancel out exactly.",
-    "Every variable is observed, and there is no hidden common cause.",
 )
+_NOTHING_HIDDEN = "Every variable is observed, and there is no hidden common cause."
+_SOME_HIDDEN = "In a part of the graph that has no hidden common cause, the truth has none."
 
 
 class Assumptions:
     def __init__(self, examination: Examination) -> None:
         self._verification = [examined.verification for examined in examination.examined]
+        self._has_hidden = any(own.model.hidden for own in self._verification)
 
     def of(self, clause: int) -> tuple[Prose, ...]:
         """For a clause index or `WHOLE_PROGRAM`."""
@@ -34,7 +37,7 @@ class Assumptions:
             )
         else:
             faithful = "The program is faithful to its own graph. This was checked exactly."
-        return (*_STANDING, faithful)
+        return (*_STANDING, _SOME_HIDDEN if self._has_hidden else _NOTHING_HIDDEN, faithful)
 
     @cached_property
     def _doubts(self) -> list[tuple[Faithfulness, dict[int, Prose]]]:
@@ -42,6 +45,8 @@ class Assumptions:
         return [(own, own.doubts_by_clause(model)) for own, model in found]
 
     def positivity(self) -> Prose:
+        if any(own.confounding.nodes for own in self._verification):
+            return ONLY_DIRECTIONS
         shortfalls = [
             verification.assumptions.shortfall
             for verification in self._verification

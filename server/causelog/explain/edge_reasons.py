@@ -2,13 +2,23 @@
 
 from causelog.causal.automorphisms import cycle_notation
 from causelog.causal.cycle_effects import OutOfCycle
-from causelog.causal.orientation import Collider, MeekRule, Propagation
+from causelog.causal.orientation import (
+    BackwardPath,
+    Collider,
+    Experimented,
+    Known,
+    MeekRule,
+    Parallel,
+    Propagation,
+    Robust,
+)
 from causelog.causal.symmetry import Symmetry
 from causelog.causal.verification import Verification
 from causelog.explain.checks.witnesses import chain
 from causelog.model.causal_model import CausalModel, Edge
 from causelog.program.clauses import is_auxiliary
 from causelog.prose import Prose, code, listed
+from causelog.source import Span
 from causelog.values import show
 
 _PAPER = "Rückschloß and Weitkämper's Lemma 2"
@@ -27,22 +37,50 @@ def arrow(model: CausalModel, edge: Edge) -> Prose:
 def why_forced(verification: Verification, edge: Edge, clause: int | None = None) -> Prose:
     """With the clause that gives the edge, it names the paper's assertion for a collider."""
     assert verification.orientation
+    model = verification.model
+    cause, effect = (code(model.show(node)) for node in edge)
     match verification.orientation.reason(edge):
+        case Known(pragma):
+            return f"{_stated(model, pragma)} rules out {arrow(model, edge[::-1])}."
+        case BackwardPath(pragma, source, target):
+            return (
+                f"With {arrow(model, edge[::-1])}, a directed path would have to lead from "
+                f"{code(model.show(source))} to {code(model.show(target))}, which "
+                f"{_stated(model, pragma)} rules out."
+            )
+        case Parallel(None):
+            return (
+                f"By {code('same-direction')}, all edges like {arrow(model, edge)} turn together. "
+                "That would make a cycle, or a collider that the distribution lacks."
+            )
+        case Parallel(forced):
+            assert forced
+            return (
+                f"{arrow(model, forced)} is forced, and by {code('same-direction')} "
+                f"{arrow(model, edge)} points the same way."
+            )
+        case Experimented(node):
+            return (
+                f"An experiment in the observations set {code(model.show(node))} and not the other "
+                f"end of {arrow(model, edge)}, which shows its direction."
+            )
+        case Robust():
+            return (
+                f"{arrow(model, edge)} is robust: {cause} is a cause of {effect} in every rival, "
+                "whatever is hidden, though perhaps an indirect one."
+            )
         case Collider(other):
             return _collider(verification.model, edge, other, clause)
         case Symmetry() as symmetry:
             return _symmetry(verification.model, edge, symmetry)
         case OutOfCycle(screened, other):
-            cause, effect, first, second = (
-                code(verification.model.show(n)) for n in (*edge, screened, other)
-            )
+            first, second = code(model.show(screened)), code(model.show(other))
             return (
                 f"{first} and {second} are independent until {cause} is known, so {cause} causes "
                 f"neither. Yet it screens {first} off from {effect}, so it causes {effect}, "
                 "whatever the order within its cycle (Claassen and Heskes, 2011)."
             )
         case Propagation(rule, premises):
-            model = verification.model
             known = listed(arrow(model, premise) for premise in premises)
             return (
                 f"{known} {'are' if premises[1:] else 'is'} forced, so reversing "
@@ -55,6 +93,12 @@ def why_open(verification: Verification, edge: Edge) -> Prose:
     cause, effect = (code(model.show(node)) for node in edge)
     if verification.orientation and (reason := verification.orientation.withheld.get(edge[1])):
         return f"{arrow(model, edge)} is not shown to be forced: {reason}."
+    if verification.is_confounded(edge[1]):
+        hidden = code(model.show(verification.confounding.nodes[edge[1]]))
+        return (
+            f"{arrow(model, edge)} is not shown to be robust. Its part of the graph has the hidden "
+            f"common cause {hidden}, so a rival may have others, and one could stand in for it."
+        )
     if len(model.parents[edge[1]]) == 1:
         lack = f"{effect} has no second cause that would show the direction"
     else:
@@ -63,6 +107,8 @@ def why_open(verification: Verification, edge: Edge) -> Prose:
         doubt = "was not looked for, because part of the program is unread"
     elif verification.symmetries.was_cut_short:
         doubt = "was not found before the search was cut short"
+    elif not verification.restrictions.are_local:
+        return f"{arrow(model, edge)} is not shown to be forced, even with the pragmas: {lack}."
     else:
         return f"{arrow(model, edge[::-1])} gives the same distribution: {lack}."
     return f"{arrow(model, edge)} is not shown to be forced: {lack}. A symmetry {doubt}."
@@ -79,6 +125,11 @@ def through_definitions(model: CausalModel, edge: Edge) -> Prose | None:
     if model.definitions.issuperset(named):
         return f"{way}, whose definition is taken as given."
     return f"{way}, which nobody observed."
+
+
+def _stated(model: CausalModel, span: Span) -> Prose:
+    texts = (f"{name} {argument}" for name, argument, own in model.program.pragmas if own == span)
+    return next(map(code, texts), "Being a decision")
 
 
 def _collider(model: CausalModel, edge: Edge, other: int, clause: int | None) -> Prose:

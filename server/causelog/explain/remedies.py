@@ -1,20 +1,26 @@
 """Says what is at stake in an open edge, and what would settle it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
+from causelog.causal.knowledge.proposals import Proposal, Proposals
 from causelog.causal.rivals.interventions import intervention_targets
 from causelog.causal.rivals.population import Suggestion, suggestions
 from causelog.causal.rivals.prediction import differing_prediction
 from causelog.causal.rivals.reversal import NoRival, reverse_edge, why_no_rival
 from causelog.causal.verification import Verification
+from causelog.diagnostics import Fix
 from causelog.effort import Effort
+from causelog.explain.checks.fixes import adding_pragma
 from causelog.explain.tallies import Example
 from causelog.limits import Budget, OverBudget
+from causelog.model.causal_model import Edge
 from causelog.prose import Prose, code, counted, listed
+from causelog.source import Sources
 from causelog.values import show, show_atom
 
 _PREDICTION_STEPS = 60_000
+_PROPOSAL_STEPS = 8_000
 _MOST_SUGGESTIONS = 2
 _NO_EVIDENCE = (
     "That means collecting data on such a case. Typing the facts into the file is not evidence."
@@ -28,10 +34,12 @@ class Remedies:
         self._budget = budget
         self._predicting = Effort(_PREDICTION_STEPS, budget)
         self._replaying = Effort(replay_steps, budget)
+        self._proposing = Effort(_PROPOSAL_STEPS, budget)
+        self._proposals: dict[int, Proposals] = {}
 
     def prediction(self, example: Example) -> Iterator[Prose]:
         verification, effort = example.verification, self._predicting
-        if why_no_rival(verification):
+        if why_no_rival(verification) or verification.is_confounded(example.edge[1]):
             return
         try:
             reversal = reverse_edge(verification, example.edge, effort)
@@ -41,7 +49,34 @@ class Remedies:
         except OverBudget:
             yield f"Its rival is too much work to compute here; try {code('causelog rival')}."
 
+    def knowledge(self, example: Example) -> Iterator[Prose]:
+        """What the user might know, or try, that would settle the edge."""
+        if pragma := self._proposed(example, Proposals.pragma):
+            stated = code(f"% causelog: {pragma.means}")
+            yield f"If you know it to be true, {stated} would settle {_edges(pragma.settled)}."
+        if experiment := self._proposed(example, Proposals.experiment):
+            name = code(example.verification.model.show(experiment.means))
+            yield f"An experiment that sets {name} would settle {_edges(experiment.settled)}."
+
+    def beliefs(self, example: Example, sources: Sources) -> tuple[Fix, ...]:
+        if not (pragma := self._proposed(example, Proposals.pragma)):
+            return ()
+        edits = adding_pragma(sources, pragma.means).edits
+        return (Fix(f"State that you know {code(pragma.means)}", edits),)
+
+    def _proposed[Means](
+        self, example: Example, search: Callable[[Proposals, Edge], Proposal[Means] | None]
+    ) -> Proposal[Means] | None:
+        if (key := id(example.verification)) not in self._proposals:
+            self._proposals[key] = Proposals(example.verification, self._proposing, self._budget)
+        try:
+            return search(self._proposals[key], example.edge)
+        except OverBudget:
+            return None
+
     def advice(self, example: Example, clause: int) -> Iterator[Prose]:
+        if example.verification.is_confounded(example.edge[1]):
+            return
         found: list[Suggestion] = []
         search = suggestions(
             example.verification, clause, example.edge, self._replaying, self._budget
@@ -61,12 +96,16 @@ class Remedies:
 
 
 def experiments(verification: Verification) -> Prose | None:
-    if not (targets := intervention_targets(verification)):
+    if verification.confounding.nodes or not (targets := intervention_targets(verification)):
         return None
     shown = [code(verification.model.show(node)) for node in targets[:4]]
     names = listed([*shown, f"{len(targets) - 4:,} more"] if targets[4:] else shown)
     manner = ", one at a time," if targets[1:] else ""
     return f"Intervening on {names}{manner} would settle every open edge."
+
+
+def _edges(count: int) -> Prose:
+    return "this edge" + (f" and {count - 1:,} more" if count > 1 else "")
 
 
 def _suggestion(suggestion: Suggestion) -> Prose:

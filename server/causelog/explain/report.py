@@ -62,6 +62,10 @@ class ClauseReport(NamedTuple):
     evidence: Evidence = Evidence.NONE
     """The worst that the observations give one of its edges."""
     fixes: tuple[Fix, ...] = ()
+    beliefs: tuple[Fix, ...] = ()
+    """Pragmas that would settle it. Only the user knows if one is true: never apply it unasked."""
+    given: tuple[Span, ...] = ()
+    """The pragmas that its verdict needs."""
 
 
 class PredicateReport(NamedTuple):

@@ -7,7 +7,6 @@ from causelog.causal.assumptions.dead_clauses import never_applies
 from causelog.causal.blocks import Block
 from causelog.causal.examination import Examination
 from causelog.causal.rivals.reversal import why_no_rival
-from causelog.causal.verification import Verification
 from causelog.diagnostics import Label
 from causelog.explain.assumptions import Assumptions
 from causelog.explain.branch_causes import branch_causes
@@ -17,7 +16,9 @@ from causelog.explain.edge_reasons import (
     why_forced,
     why_open,
 )
+from causelog.explain.hidden_causes import hidden_claims_of, unordered_effects
 from causelog.explain.no_claims import what_a_claim_takes
+from causelog.explain.premises import Premises
 from causelog.explain.remedies import Remedies, experiments
 from causelog.explain.report import ClauseReport, Explanation, Status, Verdict
 from causelog.explain.tables import Heading, headings
@@ -71,7 +72,8 @@ class Verdicts:
         }
         self._headings: dict[int, Heading] = {}
         self._of_tables: dict[Hashable, Explanation] = {}
-        self._confounded = {i: b for f in self._verification for i, b in _confounded_clauses(f)}
+        self._hidden_claims = hidden_claims_of(self._verification)
+        self._premises = Premises(self._verification, sources, budget)
         self._on_loops = {i: b for f in self._verification for i, b in f.blocks.definitions.items()}
 
     @cached_property
@@ -97,12 +99,13 @@ class Verdicts:
         total = self.tallies[WHOLE_PROGRAM]
         if self._everything or any(c.status is Status.BLOCKED for c in self.clauses.values()):
             return Verdict.BLOCKED
+        if total.forced < total.edges or unordered_effects(self._verification):
+            return Verdict.UNDETERMINED
         if not total.edges:
             return Verdict.NO_CAUSAL_CLAIMS
-        if total.forced < total.edges:
-            return Verdict.UNDETERMINED
         is_positive = not any(
-            verification.assumptions.shortfall for verification in self._verification
+            verification.assumptions.shortfall or verification.confounding.nodes
+            for verification in self._verification
         )
         return Verdict.VERIFIED if is_positive else Verdict.DIRECTIONS_VERIFIED
 
@@ -121,6 +124,9 @@ class Verdicts:
             case Verdict.NO_CAUSAL_CLAIMS:
                 headline = what_a_claim_takes(self.clauses.values(), self._sources)
                 return Explanation(headline, tuple(self._scope()))
+            case Verdict.UNDETERMINED if not total.first_open:
+                why = filter(None, [unordered_effects(self._verification)])
+                return Explanation("A hidden common cause leaves an order open.", (*why,), assumed)
             case Verdict.UNDETERMINED:
                 assert total.first_open
                 headline = (
@@ -132,7 +138,8 @@ class Verdicts:
                 return Explanation(headline, (example, *settling, *self._scope()), assumed)
         verb = "is" if total.edges == 1 else "are"
         headline = f"No other direction gives this distribution: {_all(total.edges)} {verb} forced."
-        return Explanation(headline, (self._assumptions.positivity(), *self._scope()), assumed)
+        found = Explanation(headline, (self._assumptions.positivity(), *self._scope()), assumed)
+        return self._premises.resting_on(self._premises.of(WHOLE_PROGRAM), found)
 
     def _extent_of_blocks(self) -> Prose:
         claims = [clause.status for clause in self.clauses.values() if clause.edges]
@@ -158,6 +165,11 @@ class Verdicts:
             explanation = Explanation("There is no verdict for this clause.", tuple(reasons))
         elif tally and self._never_applies(index, tally):
             return ClauseReport(clause.span, Status.UNEXERCISED, True, 0, 0, _NEVER_APPLIES)
+        elif isinstance(claim := self._hidden_claims.get(index), Explanation) and not (
+            tally and tally.first_open
+        ):
+            edges = tally.edges if tally else 0
+            return ClauseReport(clause.span, Status.UNDETERMINED, True, edges, edges, claim)
         elif tally:
             return self._judged(index, clause, tally)
         elif is_definition:
@@ -180,7 +192,9 @@ class Verdicts:
             if block := self._unreliable.get(literal.predicate):
                 return block
         tally = self.tallies.get(index)
-        return tally.block if tally else self._on_loops.get(index) or self._confounded.get(index)
+        if isinstance(claim := self._hidden_claims.get(index), Block):
+            return claim
+        return tally.block if tally else self._on_loops.get(index)
 
     def _never_applies(self, index: int, tally: Tally) -> bool:
         example = tally.first_open or tally.first_forced
@@ -194,7 +208,9 @@ class Verdicts:
     def _judged(self, index: int, clause: Clause, tally: Tally) -> ClauseReport:
         shown = tally.first_open or tally.first_forced
         assert shown
-        status, summary = Status.VERIFIED, f"{_all(tally.edges)} forced"
+        pragmas = () if tally.first_open else self._premises.of(index)
+        status = Status.VERIFIED
+        summary = f"{_all(tally.edges)} forced{self._premises.given(pragmas)}"
         if tally.first_open:
             left = f"{tally.edges - tally.forced:,} of {counted(tally.edges, 'edge')}"
             status, summary = Status.UNDETERMINED, f"{left} left open"
@@ -208,9 +224,12 @@ class Verdicts:
         focus = Label(_cause_span(shown, index, clause), summary)
         has_rival = bool(tally.first_open) and _is_reversible(shown)
         has_rival &= shown.verification.assumptions.unknown.isdisjoint(shown.edge)
-        return ClauseReport(
+        explanation = self._premises.resting_on(pragmas, explanation)
+        report = ClauseReport(
             clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
         )
+        beliefs = self._remedies.beliefs(shown, self._sources) if tally.first_open else ()
+        return report._replace(beliefs=beliefs, given=pragmas)
 
     def _why_judged(self, index: int, tally: Tally, shown: Example) -> Explanation:
         reasons, model = [], shown.verification.model
@@ -219,13 +238,14 @@ class Verdicts:
             cause, effect = _names(model, shown.edge)
             headline = f"Nothing shows that {cause} causes {effect}."
             reasons.append(_in_example(shown, why_open(shown.verification, shown.edge)))
-            if _is_reversible(shown):
+            if _is_reversible(shown) and shown.verification.restrictions.are_local:
                 headline = f"{effect} could just as well cause {cause}."
             if _is_reversible(shown) and not _is_continuous(shown):
                 reasons += self._remedies.prediction(shown)
                 reasons += (
                     self._remedies.advice(shown, index) if self._program.has_variables else ()
                 )
+            reasons += self._remedies.knowledge(shown)
         if forced := tally.first_forced:
             reasons.append(_in_example(forced, why_forced(forced.verification, forced.edge, index)))
         if passage := through_definitions(model, shown.edge):
@@ -262,20 +282,12 @@ class Verdicts:
         return [code(predicate) for predicate in predicates if not is_auxiliary(predicate)]
 
 
-def _confounded_clauses(verification: Verification) -> Iterator[tuple[int, Block]]:
-    """A hidden common cause is a claim of these clauses, even if they give no edge."""
-    model = verification.model
-    for group in (*model.confounders.values(), *model.variables.shared_coins):
-        for node in group:
-            if block := verification.blocks.of(node):
-                yield from ((instance.clause, block) for instance in model.instances_of(node))
-
-
 def _is_reversible(example: Example) -> bool:
     """Whether an open edge is known to fit the other way round."""
     orientation = example.verification.orientation
     is_withheld = not orientation or example.edge[1] in orientation.withheld
-    return not is_withheld and not why_no_rival(example.verification)
+    is_confounded = example.verification.is_confounded(example.edge[1])
+    return not (is_withheld or is_confounded or why_no_rival(example.verification))
 
 
 def _names(model: CausalModel, edge: Edge) -> list[Prose]:

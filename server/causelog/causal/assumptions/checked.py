@@ -32,6 +32,7 @@ def check_assumptions(
     unknown = model.effects(map(is_, model.instances.probabilities, repeat(None), strict=False))
     unknown = unknown.union(continuous, *(fed_by_noise.get(node, ()) for node in unknown))
     faithfulness, blocks = check_faithfulness(support, blocks, continuous, unknown, budget)
-    positivity = Positivity(support, blocks, unknown, continuous)
+    decisions = model.atoms.of(model.program.decisions)  # Each can be taken either way.
+    positivity = Positivity(support, blocks, unknown - decisions, continuous)
     shortfall = None if blocks.everything else positivity.shortfall(budget.leftover())
     return Assumptions(faithfulness, positivity, shortfall, unknown, support), blocks

@@ -51,6 +51,7 @@ class Knowledge(NamedTuple):
     orders: tuple[Order, ...]
     clocks: tuple[Clock, ...]
     randomized: Mapping[Predicate, Span]
+    """Decisions are among them."""
     same_direction: Span | None
     contradicted: Mapping[Predicate, Span]
     """The predicates that the orders put before themselves."""
@@ -61,11 +62,11 @@ class _InvalidPragma(Exception):
     """Its text is the message."""
 
 
-def read_knowledge(program: Program) -> Knowledge:
+def read_knowledge(program: Program, *added: Pragma) -> Knowledge:
     orders, clocks, diagnostics = [], [], []
-    randomized: dict[Predicate, Span] = {}
+    randomized = dict(program.decisions)
     same_direction = None
-    for pragma in program.pragmas:
+    for pragma in (*program.pragmas, *added):
         try:
             match pragma.name:
                 case "order":

@@ -1,6 +1,6 @@
 """The edges and directed paths that the user's knowledge forbids between ground variables."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -57,6 +57,26 @@ class Restrictions:
 
     def __bool__(self) -> bool:
         return bool(self.rankings or self.randomized or self.same_direction)
+
+    @property
+    def are_local(self) -> bool:
+        """Whether they only forbid single edges. Then an edge that stays open has a rival."""
+        return not (self.rankings or self.same_direction)
+
+    @property
+    def pragmas(self) -> list[Span]:
+        """Their spans, in the order of the text."""
+        spans = {*(r.span for r in self.rankings), *self.randomized.values(), self.same_direction}
+        return sorted(filter(None, spans))
+
+    def only(self, pragmas: Container[Span]) -> Restrictions:
+        has_same_direction = self.same_direction in pragmas
+        return Restrictions(
+            tuple(ranking for ranking in self.rankings if ranking.span in pragmas),
+            {node: span for node, span in self.randomized.items() if span in pragmas},
+            self.same_direction if has_same_direction else None,
+            self.predicates if has_same_direction else {},
+        )
 
     def forbids_path(self, source: Node, target: Node) -> Span | None:
         return next((r.span for r in self.rankings if r.is_before(target, source)), None)

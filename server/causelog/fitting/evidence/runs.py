@@ -77,6 +77,6 @@ def _permutations(
     symmetries = verification.symmetries
     for edge in verification.model.edges():
         if symmetries and (symmetry := symmetry_behind(verification, edge)):
-            images = [symmetries._image(node, symmetry.permutation) for node in columns]
+            images = [symmetries.image(node, symmetry.permutation) for node in columns]
             if all(image in columns for image in images):
                 yield tuple(columns[image] for image in images)
