@@ -3,12 +3,15 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from causelog.analysis import Snapshot, read_file
 from causelog.analysis.disk import EXTENSIONS, overlaid, programs_under, replace_file
-from causelog.causal.verification import Verification
 from causelog.cli.arguments import UsageError
 from causelog.prose import code, listed
+
+if TYPE_CHECKING:
+    from causelog.causal.verification import Verification
 
 
 def read_named(path: str, read: Callable[[str], str] = read_file) -> str:
