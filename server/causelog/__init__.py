@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 else:
     __all__ = (
         *("load", "loads", "plain", "Model", "Answer", "Report", "Graph", "Edge", "Independence"),
-        *("Adjustment", "Limits", "Watcher", "QueryError", "Cancelled"),
+        *("Adjustment", "Limits", "Watcher", "QueryError", "Cancelled", "import_network"),
     )
 
     def __getattr__(name: str) -> object:

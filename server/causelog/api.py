@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from causelog.analysis import Snapshot, read_file
-from causelog.analysis.disk import overlaid
+from causelog.analysis.disk import overlaid, read_network_file
 from causelog.analysis.questions.answering import outcomes
 from causelog.analysis.questions.answers import Answer
 from causelog.analysis.questions.asking import Groundings
@@ -18,6 +18,7 @@ from causelog.inference.estimates import Method, Strategy
 from causelog.inference.scenarios import Scenario, typed
 from causelog.limits import Cancelled, Limits, Watcher
 from causelog.prose import code, counted, plain
+from causelog.source import Source
 from causelog.values import Value, is_number, show
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ __all__ = [
     "QueryError",
     "Report",
     "Watcher",
+    "import_network",
     "load",
     "loads",
     "plain",
@@ -85,6 +87,19 @@ def loads(
     return Model(Snapshot(_UNNAMED, read, limits=limits, watcher=watcher), example)
 
 
+def import_network(path: Path) -> str:
+    """A BIF or DAGitty file as a program for `loads`. Raises `OSError` or `ValueError`."""
+    from causelog.analysis.importing import imported_program
+    from causelog.formats.network import InvalidNetwork
+
+    source = Source(os.fspath(path), read_network_file(os.fspath(path)))
+    try:
+        return imported_program(source)
+    except InvalidNetwork as error:
+        line = source.position(error.diagnostic.span.start).line + 1
+        raise ValueError(f"{source.path}:{line}: {error}") from None
+
+
 class Model:
     """A program that has been read. Its questions share their work, and raise `QueryError`."""
 
@@ -104,6 +119,12 @@ class Model:
             list(names.values()),
             [Edge(names[u], names[v], verification.is_forced((u, v))) for u, v in edges],
         )
+
+    def export(self, format: Literal["bif", "dagitty", "dot", "json", "text"]) -> str:
+        """What `causelog graph` prints. Raises `ValueError` if the format cannot hold it."""
+        from causelog.analysis.exporting import exported
+
+        return exported(self._snapshot, self._groundings.verification, format)
 
     def query(
         self,
