@@ -5,7 +5,6 @@ The argument copies individuals, so it needs rules that cannot tell an individua
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 from causelog.graphs import reachable
@@ -39,6 +38,7 @@ class Cause(NamedTuple):
 class Shapes:
     def __init__(self, program: Program, budget: Budget) -> None:
         self._program, self._budget = program, budget
+        self._cancelling: dict[Predicate, Obstacle | None] = {}
 
     def obstacle(self, clause: Clause) -> Obstacle | None:
         """The first thing that keeps the argument from applying to this clause."""
@@ -46,7 +46,9 @@ class Shapes:
             return Obstacle(clause.span, "has an effect that is part of an annotated disjunction")
         if self._first_obstacle:
             return self._first_obstacle
-        return next(chain(self._implied_causes(clause), self._cancelling_clauses(clause)), None)
+        if (head := clause.heads[0].predicate) not in self._cancelling:
+            self._cancelling[head] = next(self._cancelling_clauses(head), None)
+        return next(self._implied_causes(clause), self._cancelling[head])
 
     def causes(self, clause: Clause) -> list[Cause]:
         program = self._program
@@ -66,11 +68,11 @@ class Shapes:
                 pair = f"{code(later.show({}))} may settle {code(earlier.show({}))}"
                 yield Obstacle(clause.span, f"has two causes, and on another database {pair}")
 
-    def _cancelling_clauses(self, clause: Clause) -> Iterator[Obstacle]:
+    def _cancelling_clauses(self, head: Predicate) -> Iterator[Obstacle]:
         """Where both conditions hold, a cause and its negation may add up to no effect at all."""
         program = self._program
         conditions: dict[tuple[Predicate, bool], dict[Hashable, Span]] = {}
-        for other in program.own_clauses(clause.heads[0].predicate):
+        for other in program.own_clauses(head):
             condition = self._condition(other)
             for literal in other.body:
                 if program.can_vary(literal.predicate):
