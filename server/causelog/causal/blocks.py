@@ -77,7 +77,7 @@ def find_blocks(grounding: Grounding, loops: list[Loop]) -> Blocks:
         grounding.model.program,
         grounding.conditions.failures,
     )
-    gaps = [*program.gaps, *failures.gaps, *failures.unasked, *program.unstratified_gaps]
+    gaps = [*program.gaps, *failures.gaps, *failures.unasked]
     predicates = {predicate: _block(gap) for predicate, gap in program.reach_of(gaps).items()}
     total = [_block(gap) for gap in gaps if gap.predicates is None]
     total += (Block("the database violates a constraint", c.span) for c, _ in grounding.violations)
