@@ -133,6 +133,8 @@ class _Reader:
 
     def _with_tables(self, program: Program) -> Program:
         roles, signatures, database = program.roles, program.signatures, self._sections.program
+        for diagnostic in self._tables.diagnostics:
+            self._statements.give_up(diagnostic, diagnostic.span, None)
         tables = [with_keys(table, roles, signatures, database) for table in self._tables.attached]
         program = replace(program, tables=tables)
         return self._with_roles(program) if any(table.keys for table in tables) else program
