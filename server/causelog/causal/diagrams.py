@@ -10,7 +10,7 @@ from causelog.model.causal_model import Node
 
 @dataclass(frozen=True)
 class CausalDiagram:
-    """Acyclic. A hidden cause has no parents, and its number is that of no observed variable."""
+    """A hidden cause has no parents, and its number is that of no observed variable."""
 
     parents: Adjacency[Node]
     confounders: Mapping[int, Collection[Node]]
@@ -43,7 +43,7 @@ class CausalDiagram:
         return found
 
     def causal_order(self) -> list[Node]:
-        """The keys of `parents`, each after its causes."""
+        """The keys of `parents`, each after its causes. There must be no cycle."""
         return [node for (node,) in strongly_connected(self.parents)]
 
     def with_hidden(self) -> dict[int, list[int]]:

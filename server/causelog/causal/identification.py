@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from causelog.causal.diagrams import CausalDiagram
 from causelog.causal.estimands import Conditional, Estimand, joint, product, summed
-from causelog.causal.separation import adjustment_sets, connecting_path
+from causelog.causal.separation import adjustment_sets, connecting_path, on_a_cycle
 from causelog.graphs import reachable, reverse
 from causelog.limits import Budget
 from causelog.model.causal_model import Node
@@ -40,17 +40,25 @@ class Instrument(NamedTuple):
 def identifications(
     diagram: CausalDiagram, cause: Node, effect: Node, budget: Budget
 ) -> Iterator[Identification]:
-    """The simplest first, and none if the effect is not identified."""
+    """The simplest first, and none if the effect is not identified. A cycle may hide some."""
     diagram = diagram.among(diagram.ancestors([cause, effect]))
-    if cause not in diagram.ancestors([effect]):
-        yield Identification(Criterion.FORMULA, Conditional(effect))
-        return
-    sets = adjustment_sets(diagram.with_hidden(), cause, effect, diagram.confounders)
+    is_cyclic = on_a_cycle(diagram.parents) is not None
+    causes = diagram.parents[cause]
+    sets: list[list[Node]] = []
+    if cause not in diagram.hidden_parents and (is_cyclic or not causes):
+        # Adjusting for its parents needs no search, and holds beside cycles too.
+        if effect not in causes and cause not in diagram.ancestors(causes):
+            sets = [sorted(causes)]
+    elif not is_cyclic:
+        sets = adjustment_sets(diagram.with_hidden(), cause, effect, diagram.confounders)
     for covariates in sorted(sets, key=len):
         rate = Conditional(effect, frozenset([cause, *covariates]))
         estimand = summed(covariates, product([rate, joint(covariates)]))
         yield Identification(Criterion.ADJUSTMENT, estimand, tuple(covariates))
-    if not (general := _general_formula(diagram, cause, effect, budget)):
+    if cause not in diagram.ancestors([effect]):
+        yield Identification(Criterion.FORMULA, Conditional(effect))
+        return
+    if is_cyclic or not (general := _general_formula(diagram, cause, effect, budget)):
         return
     if mediators := _front_door(diagram, cause, effect, budget):
         rate = Conditional(effect, frozenset([cause, *mediators]))
