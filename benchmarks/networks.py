@@ -3,7 +3,8 @@
     python benchmarks/networks.py [--folder FOLDER] [NAME...]
 
 The folder holds `NAME.bif.gz` files, and is `$CAUSELOG_CORPUS/networks` by default. munin1 runs
-only if it is named, and then with raised limits. The evidence is three leaves of a random run.
+only if it is named, and then only as a whole process, with raised limits.
+The evidence is three leaves of a random run.
 Times are processor seconds, and pyAgrum has one thread.
 """
 
@@ -92,19 +93,19 @@ def whole_processes(network, bif, program, evidence):
     return ours.cpu_seconds, peer.cpu_seconds
 
 
-def loaded(network, program, rounds):
+def loaded(network, program):
     """The mean time for evidence that neither has seen, after one question without any."""
     model, seconds = causelog.load(program), [0.0, 0.0]
     model.marginals()
-    for seed in range(1, rounds + 1):
+    for seed in range(1, ROUNDS + 1):
         evidence = observations(network, seed)
         given = [literal(network, *pair) for pair in evidence.items()]
         start = process_time()
         model.marginals(given=given)
         middle = process_time()
         by_pyagrum(network, evidence)
-        seconds[0] += (middle - start) / rounds
-        seconds[1] += (process_time() - middle) / rounds
+        seconds[0] += (middle - start) / ROUNDS
+        seconds[1] += (process_time() - middle) / ROUNDS
     return seconds
 
 
@@ -119,9 +120,14 @@ def main(folder, names):
         saved("causelog.toml", "[limits]\n" + "".join(f"{k} = {v}\n" for k, v in limits.items()))
         network = pyagrum.loadBN(bif)
         whole = whole_processes(network, bif, program, observations(network, 0))
-        warm = loaded(network, program, 1 if limits else ROUNDS)
+        if limits:
+            row(name, *whole, whole[0] / whole[1], "", "", "")
+            continue
+        warm = loaded(network, program)
         ratios.append((whole[0] / whole[1], warm[0] / warm[1]))
         row(name, *whole, ratios[-1][0], *(1000 * seconds for seconds in warm), ratios[-1][1])
+    if not ratios:
+        return
     whole, warm = zip(*ratios, strict=True)
     print(f"\nWhole processes: geometric mean {geometric_mean(whole):.3g}.")
     print(f"Loaded: geometric mean {geometric_mean(warm):.3g}, at worst {max(warm):.3g}.")
