@@ -2,7 +2,6 @@
 
 import csv
 import random
-from itertools import product
 
 import numpy as np
 import pytest
@@ -12,8 +11,8 @@ import support
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.marginals import all_marginals
 from causelog.inference import compiled_model
+from inference.networks import RandomNetwork
 
-COUNT = 6
 SKY = "0.5::sky(sunny); 0.2::sky(cloudy); 0.3::sky(rainy); 0.0::sky(green).\n"
 WEATHER = SKY + "0.1::wet :- sky(cloudy).\n0.9::wet :- sky(rainy).\n0.5::tan :- sky(sunny).\n"
 
@@ -22,40 +21,6 @@ WEATHER = SKY + "0.1::wet :- sky(cloudy).\n0.9::wet :- sky(rainy).\n0.5::tan :- 
 def route(request, monkeypatch):
     most = 0 if request.param == "tables" else 10**6
     monkeypatch.setattr(compiled_model, "_MOST_INSTANCES_OF_A_SMALL_CASE", most)
-
-
-class RandomNetwork:
-    """Variable n has the values `vn(0)`, `vn(1)` and so on."""
-
-    def __init__(self, draw):
-        self.sizes = [draw.randint(2, 4) for _ in range(COUNT)]
-        self.families, self.text = [], ""
-        for n, size in enumerate(self.sizes):
-            parents = draw.sample(range(n), min(n, draw.randint(1, 2)))
-            kind = draw.choice(["random", "mixed", "parity"]) if parents else "random"
-            table = np.zeros([self.sizes[v] for v in (*parents, n)])
-            for row in product(*map(range, table.shape[:-1])):
-                if kind == "parity" or (kind == "mixed" and draw.random() < 0.5):
-                    weights = [int(k == sum(row) % size) for k in range(size)]
-                else:
-                    weights = [draw.randint(k < 2, 5) for k in range(size)]
-                table[row] = np.array(weights) / sum(weights)
-                heads = [f"{w}/{sum(weights)}::v{n}({k})" for k, w in enumerate(weights) if w]
-                body = ", ".join(f"v{p}({k})" for p, k in zip(parents, row, strict=True))
-                self.text += "; ".join(heads) + (f" :- {body}.\n" if body else ".\n")
-            self.families.append((table, [*parents, n]))
-
-    def joint(self, given=(), do=()):
-        """`given` are triples of a variable, a value and its truth, and `do` pairs."""
-        families = dict(enumerate(self.families))
-        families |= {n: (np.eye(self.sizes[n])[k], [n]) for n, k in do}
-        seen = [(1.0 * (np.arange(self.sizes[n]) == k) == holds, [n]) for n, k, holds in given]
-        operands = [part for family in (*families.values(), *seen) for part in family]
-        return np.einsum(*operands, range(COUNT))
-
-    def marginals(self, joint):
-        sums = (np.einsum(joint, range(COUNT), [n]) / joint.sum() for n in range(COUNT))
-        return {f"v{n}({k})": p for n, own in enumerate(sums) for k, p in enumerate(own)}
 
 
 def scenarios(count):

@@ -1,17 +1,16 @@
 """A causal model as questions see it: which atoms a goal means, and which are out of reach."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from causelog.diagnostics import Label
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import FAILURES, Failures
 from causelog.grounding.ground_program import GroundProgram
 from causelog.grounding.solutions import solutions
 from causelog.inference.circuit_building import Coins, World
 from causelog.inference.circuits import FALSE, TRUE, Wire
-from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError, misuse
+from causelog.inference.errors import UNANSWERABLE, QueryError, misuse
 from causelog.inference.scenarios import ANY_OF, Goal, alternatives, shown
 from causelog.inference.spelling import Vocabulary
 from causelog.inference.variables import (
@@ -30,7 +29,7 @@ from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Var, are_ground, substitute
 from causelog.program.program import Gap
 from causelog.prose import code
-from causelog.values import Predicate, Value, is_number, without
+from causelog.values import Predicate, Value
 
 if TYPE_CHECKING:
     from causelog.inference.network import Event, Network
@@ -118,45 +117,30 @@ class CompiledModel:
             values = self.model.atoms_of(node)
             return [(self.model.atoms.literal(atom, first.span),) for atom in values]
         goal = goal._replace(literals=tuple(as_variable(self.program, g) for g in goal.literals))
-        for literal in goal.body + (() if takes_values else goal.literals):
-            require_discrete(self.program, literal)
-        for literal in goal.body + goal.literals:
+        for literal in goal.literals:
+            if not takes_values:
+                require_discrete(self.program, literal)
             self._require_known(literal)
-        if not goal.body and all(map(_is_ground, goal.literals)):
-            found = [goal.literals]
-        else:
-            bodies = self._solve(Clause((), goal.body, goal.span), budget) if goal.body else [{}]
-            found = [_bound(goal.literals, bindings) for bindings in bodies]
-            if not all(_is_ground(literal) for literals in found for literal in literals):
-                return self._instantiate(goal, budget)
+        found = self.bound_by_body(goal, budget)
+        if not all(_is_ground(literal) for literals in found for literal in literals):
+            return self._instantiate(goal, budget)
         for literal in () if goal.body else goal.literals:
             if self.atom(literal) is None and not self._holds(literal, budget):
                 self.vocabulary.require_constants(literal)
         return list(dict.fromkeys(found))
 
+    def bound_by_body(self, goal: Goal, budget: Budget) -> list[Conjunction]:
+        """The goal's literals, for each solution of its body."""
+        if not goal.body:
+            return [goal.literals]
+        for literal in goal.body:
+            require_discrete(self.program, literal)
+            self._require_known(literal)
+        solved = self._solve(Clause((), goal.body, goal.span), budget)
+        return [_bound(goal.literals, bindings) for bindings in solved]
+
     def expand_each(self, goals: Iterable[Goal], budget: Budget) -> list[Literal]:
         return [lit for goal in goals for found in self.expand(goal, budget) for lit in found]
-
-    def interventions(self, goals: Iterable[Goal], budget: Budget) -> list[Literal]:
-        """One that was typed replaces the file's own for the same variable."""
-        literals = [found for goal in goals for found in self._settings(goal, budget)]
-        replaced = {self._variable_of(literal) for literal in literals if literal.span == TYPED}
-        chosen: dict[object, Literal] = {}
-        for literal in literals:
-            variable, atom_key = self._variable_of(literal), literal[:2]
-            if literal.span != TYPED and variable in replaced:
-                continue
-            earlier = chosen.setdefault(atom_key, literal)
-            if not literal.negated and not earlier.negated:
-                earlier = chosen.setdefault((variable,), literal)
-            if earlier._replace(span=literal.span) != literal:
-                atom = code(shown([literal._replace(negated=False)]))
-                message = f"{atom} is set both to true and to false"
-                if earlier.negated == literal.negated:
-                    message = f"{code(shown([earlier]))} and {atom} cannot both be set"
-                labels = [Label(lit.span, "") for lit in (earlier, literal) if lit.span != TYPED]
-                raise QueryError(INVALID_QUERY.at(literal.span, message, labels=labels))
-        return list(dict.fromkeys(chosen.values()))
 
     def settings(self, interventions: Sequence[Literal]) -> dict[Atom, bool]:
         """The atoms that the interventions set, with the other values of their variables."""
@@ -248,42 +232,6 @@ class CompiledModel:
     def undefined_behind(self, predicate: Predicate) -> Predicate | None:
         """A predicate without clauses or facts that this one calls, or is."""
         return self._undefined.get(predicate)
-
-    def _settings(self, goal: Goal, budget: Budget) -> Iterator[Literal]:
-        """The ground literals of an intervention. A continuous variable keeps its value."""
-        program, (literal,) = self.program, goal.literals
-        if literal.predicate == ANY_OF:
-            raise misuse("an intervention cannot be a disjunction")
-        named = as_variable(program, literal)
-        position = program.value_positions.get(literal.predicate)
-        if position is None and type(named.predicate) is not Quantity:
-            yield from self.expand_each([goal], budget)
-            return
-        for condition in goal.body:
-            require_discrete(program, condition)
-            self._require_known(condition)
-        for bindings in (
-            self._solve(Clause((), goal.body, goal.span), budget) if goal.body else [{}]
-        ):
-            (bound,) = _bound(goal.literals, bindings)
-            value: Value = None if position is None else bound.arguments[position]
-            if bound.negated or not is_number(value) or not abs(value) < 2**1023:
-                example = shown(
-                    [program.with_value(program.without_value(named)._replace(negated=False), 1)]
-                )
-                message = f"a continuous variable is set to a number, as in {code(example)}"
-                raise QueryError(INVALID_QUERY.at(literal.span, message))
-            variable = Goal((program.without_value(bound),), (), goal.span)
-            yield from (program.with_value(v, value) for v in self.expand_each([variable], budget))
-
-    def _variable_of(self, literal: Literal) -> object:
-        """A key that the values of one variable share."""
-        program, (predicate, row, *_) = self.program, literal
-        position = program.value_positions.get(predicate, program.finite_positions.get(predicate))
-        if position is not None:
-            return predicate, without(row, position)
-        atom = self.atom(literal)
-        return (predicate, row) if atom is None else self.model.node_of(atom)
 
     def _instantiate(self, goal: Goal, budget: Budget) -> list[Conjunction]:
         # As for grounding, a lone negation asks about the atoms that could be true.

@@ -12,6 +12,7 @@ from causelog.grounding.conditions import Conditions
 from causelog.inference.compiled_model import CompiledModel, Conjunction, compile_program
 from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import INVALID_QUERY, TYPED, UNANSWERABLE, QueryError, misuse
+from causelog.inference.interventions import ground_interventions
 from causelog.inference.scenarios import Goal, Scenario, alternatives
 from causelog.inference.spelling import Vocabulary
 from causelog.inference.variables import as_variable
@@ -52,7 +53,7 @@ class Groundings:
                 raise QueryError(UNANSWERABLE.at(span, message))
         compiled, verification = self.compiled(scenario, judged)
         budget = self.budget()
-        interventions = compiled.interventions(scenario.interventions, budget)
+        interventions = ground_interventions(compiled, scenario.interventions, budget)
         for literal in interventions:
             if self._program.is_builtin(literal.predicate):
                 message = f"{code(literal.predicate)} is built in, so it cannot be set"
@@ -65,7 +66,7 @@ class Groundings:
         elif any(compiled.atom(literal) is None for literal in imposed):
             compiled = self._ground(compiled.program, imposed)
             # An intervention with variables also covers the atoms that have just become possible.
-            interventions = compiled.interventions(scenario.interventions, self.budget())
+            interventions = ground_interventions(compiled, scenario.interventions, self.budget())
             for literal in interventions:
                 if not literal.negated and compiled.atom(literal) is None:
                     message = "this intervention depends on the effects of another"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
 
 from causelog.analysis.levels import Levels
 from causelog.analysis.questions.answering import outcomes
@@ -28,6 +29,7 @@ _MISTAKES = {check.code for check in (IMPOSSIBLE_EVIDENCE, INVALID_QUERY, UNKNOW
 _SPARING_NONE = IMPOSSIBLE_EVIDENCE.code, LIMIT_EXCEEDED.code
 _MOST_LISTED = 20
 _MOST_DETAILED = 3
+_kept: WeakKeyDictionary[Snapshot, dict[str | None, Groundings]] = WeakKeyDictionary()
 
 
 class QueryHint(NamedTuple):
@@ -51,7 +53,7 @@ def query_hints(snapshot: Snapshot) -> list[QueryHint]:
     """For each query of the program's files, in order. Raises `Cancelled`."""
     return [
         QueryHint(outcome.span, _hint(outcome), tuple(_detail(outcome, snapshot)), outcome.errors)
-        for outcome in outcomes(Groundings(snapshot), Scenario(), _STRATEGY)
+        for outcome in outcomes(_groundings(snapshot, None), Scenario(), _STRATEGY)
     ]
 
 
@@ -87,7 +89,7 @@ def marginals(
 ) -> Marginals:
     """Literals are written `a` or `\\+a`, and add to the file's own. Raises `Cancelled`."""
     try:
-        setting, groundings = typed((), given, do, observed), Groundings(snapshot, example)
+        setting, groundings = typed((), given, do, observed), _groundings(snapshot, example)
     except QueryError as error:
         return Marginals({}, (error.diagnostic,))
     found = _independently(groundings, atoms, setting) if atoms else []
@@ -95,6 +97,14 @@ def marginals(
         {answer.atom: answer for outcome in found for answer in outcome.answers},
         tuple(dict.fromkeys(error for outcome in found for error in outcome.errors)),
     )
+
+
+def _groundings(snapshot: Snapshot, example: str | None) -> Groundings:
+    """The questions about one snapshot share their plans, which go when the snapshot goes."""
+    kept = _kept.setdefault(snapshot, {})
+    if example not in kept:
+        kept[example] = Groundings(proxy(snapshot), example)
+    return kept[example]
 
 
 def _independently(
