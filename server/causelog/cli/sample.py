@@ -1,13 +1,9 @@
 """`causelog sample`"""
 
-import csv
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
-
-import numpy as np
 
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.columns import Block, Column
@@ -17,6 +13,7 @@ from causelog.cli.arguments import (
     at_least,
 )
 from causelog.cli.questions import ask, progress_line
+from causelog.formats.sample_tables import boolean_csv_text, csv_text, named_cells, number_cells
 from causelog.inference.scenarios import typed
 from causelog.values import show
 
@@ -38,32 +35,20 @@ def _sample(options: Namespace, groundings: Groundings) -> int:
     scenario = typed(options.atoms, options.given, options.do, options.observed)
     with nullcontext() if sys.stdout.isatty() else progress_line(groundings.snapshot):
         columns, blocks = samples(groundings, scenario, options.n, options.seed, options.all)
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(column.name for column in columns)
+        sys.stdout.write(csv_text([(column.name for column in columns)]))
         is_boolean = not any(column.is_continuous or column.levels for column in columns)
         for block in blocks:
             if is_boolean:
-                sys.stdout.write(_digits(block.truths))
+                sys.stdout.write(boolean_csv_text(block.truths))
             else:
-                writer.writerows(zip(*(_cells(block, column) for column in columns), strict=True))
+                cells = (_cells(block, column) for column in columns)
+                sys.stdout.write(csv_text(zip(*cells, strict=True)))
     return 0
 
 
-def _digits(truths: Any) -> str:
-    text = np.full((len(truths), 2 * truths.shape[1]), ord(","), np.uint8)
-    text[:, ::2] = truths.view(np.uint8) + ord("0")
-    text[:, -1] = ord("\n")
-    return text.tobytes().decode("ascii")
-
-
-def _cells(block: Block, column: Column) -> Any:
-    """Where a variable has no value, a continuous one gets an empty cell."""
-    values = block.of(column)
-    if not column.is_continuous:
-        nothing = "(none)" if "none" in column.levels else "none"
-        texts = [*map(show, column.levels), nothing] if column.levels else ["0", "1"]
-        return np.array(texts, object)[values.astype(int)].tolist()
-    cells, is_whole = values.astype(object), (values % 1 == 0) & (abs(values) < 2**53)
-    cells[is_whole] = values[is_whole].astype(np.int64)
-    cells[np.isnan(values)] = ""
-    return cells.tolist()
+def _cells(block: Block, column: Column) -> list[object]:
+    if column.is_continuous:
+        return number_cells(block.of(column))
+    nothing = "(none)" if "none" in column.levels else "none"
+    names = [*map(show, column.levels), nothing] if column.levels else ["0", "1"]
+    return named_cells(block.of(column), names)
