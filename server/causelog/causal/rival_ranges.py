@@ -47,7 +47,7 @@ def rival_predictions(
     if state is None or any(node in own for own in odd):
         return nothing
     open_ends = [a if b == node else b for a, b in doubts.open_edges(node)]
-    is_opaque = verification.blocks.of(node) or doubts.is_confounded(node)
+    is_opaque = verification.blocks.of(node) or verification.is_confounded(node)
     if is_opaque or not 0 < len(open_ends) <= _MOST_OPEN_EDGES:
         return nothing
     settled = [parent for parent in model.parents.get(node, ()) if parent not in open_ends]

@@ -77,10 +77,6 @@ class Doubts:
         edges += [(node, child) for child in model.children.get(node, ())]
         return [edge for edge in edges if not self._verification.is_forced(edge)]
 
-    def is_confounded(self, node: Node) -> bool:
-        """Whether its connected component has a hidden common cause."""
-        return self._model.components.of(node)[0] in self._confounded
-
     def _state(self, node: Node) -> State | None:
         values = list(map(self._settings.get, self._model.atoms_of(node)))
         state = sum(bool(value) << bit for bit, value in enumerate(values))
@@ -97,17 +93,17 @@ class Doubts:
             reason = f"{name} is {state} here, so no run shows what changing it would do"
             yield Doubt(reason, self._span(own))
             return
-        node, span = model.node_of(atom), self._clause_of(atom)
+        node, span, verification = model.node_of(atom), self._clause_of(atom), self._verification
         if atom in model.definitions:
             yield Doubt(f"{name} is a definition and has no mechanism", span)
-        elif block := self._verification.blocks.of(node):
+        elif block := verification.blocks.of(node):
             yield Doubt(*block)
         elif node in model.reduction.certain:
             yield Doubt(f"{name} follows from its causes, so no run shows it changing alone", span)
         elif self.targets[node] is None:
             variable = code(model.show(node))
             yield Doubt(f"making {name} false can leave {variable} without a value", span)
-        elif self.is_confounded(node):
+        elif verification.is_confounded(node) and node not in verification.restrictions.randomized:
             yield Doubt(f"{name} is not randomized, and there is a hidden common cause", span)
 
     def _of_unobserved(self, literal: Literal) -> Iterator[Doubt]:
@@ -145,7 +141,7 @@ class Doubts:
         if vertex in self._behind_open_edges:
             yield from self._of_open_edges
         # The rest keep their observed distribution, so they meet no new combination of causes.
-        is_exposed = vertex in self._affected and not self.is_confounded(vertex)
+        is_exposed = vertex in self._affected and not verification.is_confounded(vertex)
         is_variable = vertex not in model.definitions and vertex not in model.hidden
         if is_exposed and is_variable and not verification.is_positive(vertex):
             reason = f"some combination of the causes of {code(model.show(vertex))} may never occur"
@@ -184,12 +180,6 @@ class Doubts:
     @cached_property
     def _affected(self) -> dict[Node, Node]:
         return reachable(self._model.children, self.targets)
-
-    @cached_property
-    def _confounded(self) -> set[Node]:
-        model = self._model
-        linked = chain(*model.confounders.values(), *model.variables.shared_coins)
-        return {model.components.of(model.node_of(atom))[0] for atom in linked}
 
     @cached_property
     def _unobserved(self) -> dict[Node, Node]:
