@@ -4,7 +4,8 @@ from collections.abc import Hashable
 from itertools import product
 from typing import NamedTuple
 
-from causelog.causal.verification import Verification, verify
+from causelog.causal.experiments import experiments_in
+from causelog.causal.verification import Verification, verify, with_experiments
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding, ground, with_graph
 from causelog.grounding.reuse import carried_over, grounds_alike
@@ -68,7 +69,7 @@ def examine(
     instances = sum(len(grounding.model.unpruned) for grounding, _ in grounded)
     budget = budget.leftover(instances / _INSTANCES_PER_SECOND)
     doubted = _maybe_dependent(program)
-    examined = [Examined(verify(g, doubted, budget), same) for g, same in grounded]
+    examined = [Examined(_verified(g, doubted, budget), same) for g, same in grounded]
     return Examination(examined)
 
 
@@ -78,6 +79,14 @@ def alike_databases(program: Program) -> list[list[Database]]:
     for database in program.databases:
         alike.setdefault(_content(database) if program.databases[1:] else None, []).append(database)
     return list(alike.values())
+
+
+def _verified(
+    grounding: Grounding, doubted: set[tuple[Predicate, Predicate]], budget: Budget
+) -> Verification:
+    found = verify(grounding, doubted, budget)
+    experiments = experiments_in(found.model) if found.orientation else ()
+    return with_experiments(found, experiments, budget.leftover())
 
 
 def _can_reuse(earlier: list[Grounding], program: Program, limits: Limits) -> bool:

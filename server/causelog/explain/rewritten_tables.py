@@ -79,9 +79,10 @@ def _own_clauses(model: CausalModel, node: Node) -> list[Span]:
 def _table(world: ModelEvidence, node: Node, parents: Sequence[Node]) -> Iterator[str]:
     """Half a run is added to each count, so that chance makes no value impossible."""
     model, states = world.model, world.model.states(node)
+    runs = world.observations.tally(node, parents)
     for setting in product(*(reversed(model.states(parent)) for parent in parents)):
         given = dict(zip(parents, setting, strict=True))
-        counts = [world.observations.runs_with(node, state, given) + 0.5 for state in states]
+        counts = [runs[*setting, state] + 0.5 for state in states]
         units = [max(1, floor(_UNITS * count / sum(counts))) for count in counts]
         units[units.index(max(units))] += _UNITS - sum(units)
         heads = "; ".join(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from causelog.diagnostics import Check, Diagnostic, Severity
 from causelog.fitting.cells import ObservationBuilder
 from causelog.fitting.observations import MISSING, Codes, Observations, Origin, state_of
+from causelog.fitting.structure.scores import equal_rows
 from causelog.model.atoms import Atom
 from causelog.model.causal_model import CausalModel, Node
 from causelog.program.continuous.formulas import Quantity
@@ -231,9 +232,9 @@ class _TableMatcher:
 
     def _are_rows_distinct(self) -> bool:
         """Only then is `count` a frequency, and not something that was measured."""
-        columns = [c for c in self._attached.table.columns if folded(c.name) != _COUNTS]
-        rows = set(zip(*(column.rows() for column in columns), strict=False))
-        return not self._attached.keys and len(rows) == len(self._numbers)
+        columns = (c for c in self._attached.table.columns if folded(c.name) != _COUNTS)
+        kinds, _ = equal_rows((c.cells, len(c.texts)) for c in columns if c.cells is not None)
+        return not self._attached.keys and len(kinds) == len(self._numbers)
 
     def _match_runs(
         self, known: list[TableColumn], experiments: TableColumn | None, counts: TableColumn | None
@@ -260,6 +261,10 @@ class _TableMatcher:
                 raise _Unusable(f"{self._row(index)} has no key")
             if firsts.setdefault(keys, index) != index:
                 raise _Unusable(f"{self._row(index)} repeats the key of {self._row(firsts[keys])}")
+        for column in self._attached.facts:
+            for cell, text in enumerate(column.texts):
+                if folded(text) in UNOBSERVED:
+                    raise _Unusable(f"{self._place(column, cell)}, but a fact must be known")
         row = builder.world(Origin(self._attached.table.name, None))
         for column in known:
             targets = [self._names.find(show_atom(column.name, keys)) for keys in individuals]
@@ -329,7 +334,8 @@ class _TableMatcher:
 
     def _place(self, column: TableColumn, cell: int) -> Prose:
         row = self._row(int(np.argmax(self._cells(column) == cell)))
-        return f"{row} gives {code(column.name)} the value {code(column.texts[cell][:60])}"
+        value = f"the value {code(text[:60])}" if (text := column.texts[cell]) else "no value"
+        return f"{row} gives {code(column.name)} {value}"
 
     def _row(self, index: int) -> Prose:
         return f"row {self._numbers[index]:,}"

@@ -1,7 +1,9 @@
 """Observed runs of a causal model, as arrays."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -74,12 +76,14 @@ class Observations:
         rows = self.interventions.get(node)
         return np.ones(len(self), np.bool_) if rows is None else ~rows
 
-    def runs_with(self, node: Node, state: int, given: Mapping[Node, int]) -> float:
-        """How often the variable took this state by itself, while others had theirs."""
-        rows = self.left_alone(node)
-        for variable, own in (node, state), *given.items():
-            rows &= self.column(variable) == code_of(own)
-        return float(self.counts[rows].sum())
+    def tally(self, node: Node, given: Sequence[Node]) -> Counter[tuple[int, ...]]:
+        """The runs that left it alone, by the states of the given variables and then its own."""
+        cells = np.array([self.column(variable) for variable in (*given, node)])
+        rows = self.left_alone(node) & (cells != MISSING).all(axis=0)
+        shape = (cells.max(axis=1, initial=0).astype(np.intp) + 1).tolist()
+        runs = np.bincount(np.ravel_multi_index(tuple(cells[:, rows]), shape), self.counts[rows])
+        kinds = zip(product(*map(range, shape)), runs.tolist(), strict=False)
+        return Counter({tuple(map(state_of, own)): round(count) for own, count in kinds})
 
     def describe_row(self, row: int) -> Prose:
         origin, number = self.places[row].tolist()

@@ -15,6 +15,8 @@ from causelog.fitting.structure.scores import FamilyFits, Floats, Sample, equal_
 from causelog.fitting.structure.space import GraphSpace
 from causelog.model.causal_model import CausalModel, Node
 
+_MOST_SPACES = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Pool:
@@ -56,7 +58,8 @@ class Pool:
         if self.space not in known:
             fits = next((other.fits for other in known.values()), None)
             fits = fits or FamilyFits(_sample(self.codes, self.counts, self.left_alone))
-            known.clear()
+            if len(known) == _MOST_SPACES:
+                del known[next(iter(known))]
             known[self.space] = Contest(fits, self.space)
         known[self.space].fits.check = check
         return known[self.space]

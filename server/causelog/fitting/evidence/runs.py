@@ -1,6 +1,6 @@
 """The pool of a table whose rows are runs: one column for each observed variable."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from causelog.causal.knowledge.restrictions import Restrictions
 from causelog.causal.symmetry import Symmetry
@@ -18,14 +18,12 @@ def scored_variables(model: CausalModel, observations: Observations) -> list[Nod
     return [node for node in model.nodes if node in observations.positions and node not in skipped]
 
 
-def pool_of_runs(
-    verification: Verification, observations: Observations, restrictions: Restrictions
-) -> Pool:
-    model = verification.model
+def pool_of_runs(verification: Verification, observations: Observations) -> Pool:
+    model, restrictions = verification.model, verification.restrictions
     nodes = sorted(scored_variables(model, observations), key=model.show)  # Edits keep this order.
     columns = {node: column for column, node in enumerate(nodes)}
     space = GraphSpace(
-        forbidden_parents(restrictions, nodes),
+        _forbidden(restrictions, nodes),
         _earlier(restrictions, nodes),
         tuple(dict.fromkeys(_permutations(verification, columns))),
     )
@@ -42,21 +40,19 @@ def pool_of_runs(
     )
 
 
-def forbidden_parents(restrictions: Restrictions, nodes: Sequence[Node | None]) -> tuple[int, ...]:
-    known = [(column, node) for column, node in enumerate(nodes) if node is not None]
-    return tuple(
-        mask_of(column for column, cause in known if restrictions.forbids_edge(cause, effect))
-        if restrictions and effect is not None
-        else 0
-        for effect in nodes
-    )
-
-
 def symmetry_behind(verification: Verification, edge: Edge) -> Symmetry | None:
     if verification.orientation and verification.is_forced(edge):
         reason = verification.orientation.reason(edge)
         return reason if isinstance(reason, Symmetry) else None
     return None
+
+
+def _forbidden(restrictions: Restrictions, nodes: list[Node]) -> tuple[int, ...]:
+    causes = list(enumerate(nodes)) if restrictions else []
+    return tuple(
+        mask_of(column for column, cause in causes if restrictions.forbids_edge(cause, effect))
+        for effect in nodes
+    )
 
 
 def _earlier(restrictions: Restrictions, nodes: list[Node]) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """Gathers the evidence for every edge of a program, on each of its databases."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from causelog.fitting.evidence.effect_sizes import impossible_rows
@@ -27,6 +28,7 @@ MAX_VARIABLES = 500
 """In one table of runs. The search takes time in proportion to their square."""
 
 _NO_ROWS = undecided("no row observes all the variables that have a column")
+_TOO_WIDE = undecided(f"the table has more than {MAX_VARIABLES} variables")
 _MISSING_AT_RANDOM = (
     "Cells are missing at random: whether a row has a blank depends at most on the columns that "
     "have none. Only complete rows are scored."
@@ -37,7 +39,7 @@ _POOLED = "Pooled neighbourhoods are independent, given the variables and facts 
 def weigh(worlds: Sequence[World], memory: ContestMemory, budget: Budget) -> list[ModelEvidence]:
     """One result for each world. Raises `OverBudget`, and then nothing is known."""
     if len(worlds) == 1 and not _is_relational(worlds[0]):
-        found = [_on_runs(worlds[0], memory, budget)]
+        found = [_Runs(worlds[0], memory, budget).result()]
     else:
         found = _Pooled(worlds, memory, budget).results()
     memory.forget_unused()
@@ -53,32 +55,57 @@ def _is_relational(world: World) -> bool:
     return len(clauses) > 4 * len(set(clauses))
 
 
-def _on_runs(world: World, memory: ContestMemory, budget: Budget) -> ModelEvidence:
-    model, doubts = world.model, _doubts(world)
-    pool = pool_of_runs(world.verification, world.observations, world.restrictions).complete()
-    columns = {node: column for column, node in enumerate(pool.nodes)}
-    judge = None
-    if len(pool.counts) and 1 < len(columns) <= MAX_VARIABLES:
-        excluded = {column for node, column in columns.items() if node in doubts}
-        judge = Judge(pool, pool.contest(memory, budget.check), excluded)
+class _Runs:
+    def __init__(self, world: World, memory: ContestMemory, budget: Budget) -> None:
+        self._world, self._memory, self._budget = world, memory, budget
+        self._doubts = _doubts(world)
+        self._pool = pool_of_runs(world.verification, world.observations).complete()
+        self._columns = {node: column for column, node in enumerate(self._pool.nodes)}
 
-    def evidence_for(cause: Node, effect: Node) -> EdgeEvidence:
-        if obstacle := _obstacle(world, (cause, effect)):
+    def result(self) -> ModelEvidence:
+        judge = self._judge(self._pool)
+        found = {edge: self._weighed(edge, judge) for edge in self._world.model.edges()}
+        if tied := self._tied_to_supported(found):
+            narrower = self._judge(self._without_reversals(tied))
+            found |= {edge: self._weighed(edge, narrower) for edge in tied}
+        kinds = [EdgeKind(edge, 1, own) for edge, own in found.items()]
+        missing = list(judge.missing_causes()) if judge else []
+        return _result(self._world, found.__getitem__, kinds, missing, (), self._budget)
+
+    def _judge(self, pool: Pool) -> Judge | None:
+        if not len(pool.counts) or not 1 < len(pool.nodes) <= MAX_VARIABLES:
+            return None
+        excluded = {column for node, column in self._columns.items() if node in self._doubts}
+        return Judge(pool, pool.contest(self._memory, self._budget.check), excluded)
+
+    def _weighed(self, edge: Edge, judge: Judge | None) -> EdgeEvidence:
+        if obstacle := _obstacle(self._world, edge):
             return undecided(obstacle)
-        if len(columns) > MAX_VARIABLES:
-            return undecided(f"the table has more than {MAX_VARIABLES} variables")
         if judge is None:
-            return _NO_ROWS
-        if effect not in doubts:
-            return judge.edge(columns[cause], columns[effect])
-        if cause in world.restrictions.randomized:
-            return judge.dependence(columns[cause], columns[effect])
-        return undecided(doubts[effect])
+            return _TOO_WIDE if len(self._columns) > MAX_VARIABLES else _NO_ROWS
+        cause, effect = edge
+        if effect not in self._doubts:
+            return judge.edge(self._columns[cause], self._columns[effect])
+        if cause in self._world.restrictions.randomized:
+            return judge.dependence(self._columns[cause], self._columns[effect])
+        return undecided(self._doubts[effect])
 
-    edges = {edge: evidence_for(*edge) for edge in model.edges()}
-    kinds = [EdgeKind(edge, 1, found) for edge, found in edges.items()]
-    missing = list(judge.missing_causes()) if judge else []
-    return _result(world, edges.__getitem__, kinds, missing, (), budget)
+    def _tied_to_supported(self, found: dict[Edge, EdgeEvidence]) -> list[Edge]:
+        """Under `same-direction`, a rival that reverses one of these reverses a supported edge."""
+        groups = self._world.restrictions.parallel_edges(self._world.model.parents).values()
+        return [
+            edge
+            for edges in groups
+            if any(found[other].evidence is Evidence.SUPPORTED for other in edges)
+            for edge in edges
+            if found[edge].evidence is Evidence.INCONCLUSIVE and not found[edge].obstacle
+        ]
+
+    def _without_reversals(self, edges: list[Edge]) -> Pool:
+        space, forbidden = self._pool.space, list(self._pool.space.forbidden)
+        for cause, effect in edges:
+            forbidden[self._columns[cause]] |= 1 << self._columns[effect]
+        return replace(self._pool, space=replace(space, forbidden=tuple(forbidden)))
 
 
 class _Pooled:

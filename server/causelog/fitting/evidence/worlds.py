@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
-from causelog.causal.knowledge.restrictions import Restrictions, restrictions_of
 from causelog.causal.verification import Verification
 from causelog.fitting.evidence.runs import scored_variables
 from causelog.fitting.observations import Observations
@@ -32,12 +31,8 @@ class Kind(NamedTuple):
 class World:
     def __init__(self, verification: Verification, observations: Observations) -> None:
         self.verification, self.observations = verification, observations
-        self.model = verification.model
+        self.model, self.restrictions = verification.model, verification.restrictions
         self.database = verification.grounding.conditions.database
-
-    @cached_property
-    def restrictions(self) -> Restrictions:
-        return restrictions_of(self.model)
 
     @cached_property
     def subjects(self) -> dict[Node, tuple[Relation, Row]]:
