@@ -60,6 +60,10 @@ def test_an_install_checks_and_serves(kind, scripts, tmp_path):
 
     (report,) = json.loads(causelog("check", "trade.pl", "--format", "json"))["files"]
     assert report["verdict"] == "undetermined"
+    (tmp_path / "lawn.pl").write_text("0.3::rain. 0.4::hose. 0.8::wet :- rain. 0.7::wet :- hose.")
+    (tmp_path / "lawn.csv").write_bytes(causelog("sample", "lawn.pl", "-n", "2000", "--seed", "1"))
+    checked = causelog("check", "lawn.pl", "--observations", "lawn.csv", "--format", "json")
+    assert json.loads(checked)["files"][0]["clauses"][-1]["evidence"] == "supported"
     assert causelog("explain", "cycle").startswith(b"# cycle")
     conversation = framed(
         {"id": 1, "method": "initialize", "params": {"capabilities": {}}},

@@ -106,6 +106,11 @@ def test_a_default_row_cannot_stand_for_a_huge_table(run):
     assert "error[limit-exceeded]" in run(text).err
 
 
+def test_long_names_cannot_multiply_without_bound(run):
+    causes = " ".join(f"v{n}" for n in range(4000))
+    assert "larger than 32 MB" in run(f"dag {{ {{ {causes} }} -> {'y' * 10_000} }}").err
+
+
 def test_a_diagram_gets_learnable_weights_and_hidden_causes(run):
     graph = 'dag G { bb="0,0,1,1" u [l] "x 1" [exposure,pos="1,2"]; y <- "x 1" <-> z u -> {z} }'
     assert run(graph, "model.txt").out.splitlines()[:7] == [

@@ -22,30 +22,31 @@ class CausalDiagram(NamedTuple):
     """The variables that are marked `latent`, `exposure`, `outcome` and so on."""
 
 
-def program_of_diagram(diagram: CausalDiagram) -> str:
+def lines_of_diagram(diagram: CausalDiagram) -> Iterator[str]:
     """Each variable is true or false, and each weight is to be learned."""
     atoms = {name: functor_for(name) for name in diagram.parents}
+    if header := list(_header(diagram, atoms)):
+        yield from (*header, "")
     causes = {name: [atoms[parent] for parent in own] for name, own in diagram.parents.items()}
-    confounders = []
     for first, second in diagram.confounded:
-        confounders.append(f"{CONFOUNDER.name}({atoms[first]},{atoms[second]})")
-        for end in first, second:
-            causes[end].append(confounders[-1])
-    hidden = [f"{atoms[name]}/0" for name in diagram.roles.get("latent", ())]
-    hidden += [str(CONFOUNDER)] * bool(confounders)
-    # In a pragma, a plain % would start the next comment.
-    header = [f"% causelog: hidden {each.replace('%', r'\x25' + '\\')}" for each in hidden]
-    header += [
-        f"% {role.capitalize()}: {', '.join(atoms[name] for name in names)}"
-        for role, names in diagram.roles.items()
-        if role != "latent"
-    ]
-    paragraphs = [
-        header,
-        [f"t(_)::{atom}." for atom in confounders],
-        *(list(_clauses(atoms[name], own)) for name, own in causes.items()),
-    ]
-    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+        confounder = f"{CONFOUNDER.name}({atoms[first]},{atoms[second]})"
+        causes[first].append(confounder)
+        causes[second].append(confounder)
+        yield from (f"t(_)::{confounder}.", "")
+    for name, own in causes.items():
+        yield from _clauses(atoms[name], own)
+        yield ""
+
+
+def _header(diagram: CausalDiagram, atoms: dict[str, str]) -> Iterator[str]:
+    for name in diagram.roles.get("latent", ()):
+        # In a pragma, a plain % would start the next comment.
+        yield "% causelog: hidden " + atoms[name].replace("%", "\\u0025") + "/0"
+    if diagram.confounded:
+        yield f"% causelog: hidden {CONFOUNDER}"
+    for role, names in diagram.roles.items():
+        if role != "latent":
+            yield f"% {role.capitalize()}: {', '.join(atoms[name] for name in names)}"
 
 
 def _clauses(atom: str, causes: list[str]) -> Iterator[str]:

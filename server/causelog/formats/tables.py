@@ -13,12 +13,11 @@ _MOST_ROWS_IN_FULL = 32
 type _Rows = tuple[Distribution, ...]
 
 
-def program_of_network(network: Network) -> str:
+def lines_of_network(network: Network) -> Iterator[str]:
     literals = {name: _literals(name, table) for name, table in network.items()}
-    return "\n".join(
-        "".join(_clauses(table, literals[name], [literals[parent] for parent in table.parents]))
-        for name, table in network.items()
-    )
+    for name, table in network.items():
+        yield from _clauses(table, literals[name], [literals[parent] for parent in table.parents])
+        yield ""
 
 
 def _is_plain_atom(table: Table) -> bool:
@@ -40,7 +39,7 @@ def _clauses(table: Table, heads: list[str], parents: list[list[str]]) -> Iterat
     written = [table.states.index("true")] if _is_plain_atom(table) else range(len(heads))
     for number, (body, row) in enumerate(_cases(table.rows, parents, may_merge)):
         if head := "; ".join(f"{row[i]}::{heads[i]}" for i in written if row[i] or not number):
-            yield f"{head} :- {', '.join(body)}.\n" if body else f"{head}.\n"
+            yield f"{head} :- {', '.join(body)}." if body else f"{head}."
 
 
 def _influences(rows: _Rows, parents: list[list[str]]) -> Iterator[bool]:

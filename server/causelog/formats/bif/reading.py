@@ -1,6 +1,7 @@
 """Reads a BIF file, and checks that it is a whole Bayesian network."""
 
 import re
+import sys
 from decimal import Context, Decimal
 from itertools import product
 from math import prod
@@ -27,7 +28,14 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PROPERTY = re.compile(r'(?:[^;"]++|"[^"\r\n]*+")*+;')
+_PLAIN_NAME = r"[\w.<>=+-]++"
 _NUMBER = re.compile(r"\+?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]{1,3})?")
+# A row as nearly every file has it. One match is several times faster than its tokens.
+_PLAIN_ROW = re.compile(
+    rf"""\( ({_PLAIN_NAME}(?:,[ ]?{_PLAIN_NAME})*+) \) [ ]?
+    ({_NUMBER.pattern}(?:,[ ]?{_NUMBER.pattern})*+) ;""",
+    re.VERBOSE,
+)
 
 # How far from 1 a row may add up: always, and at most where its few digits explain it.
 _SINGLE_PRECISION, _COARSEST_ROUNDING = Decimal("1e-5"), Decimal("0.01")
@@ -38,8 +46,8 @@ class _Entry(NamedTuple):
     """One statement of a `probability` block."""
 
     kind: str
-    condition: list[Word]
-    numbers: list[Decimal]
+    condition: tuple[str, ...]
+    numbers: list[str]
     span: Span
 
 
@@ -150,21 +158,27 @@ class _Reader(Cursor):
 
     def _entry(self, parent_count: int) -> _Entry:
         kind, start, condition = self.text, self.span, []
+        if kind == "(" and (row := _PLAIN_ROW.match(self._source.text, start.start)):
+            self.jump_to(row.end())
+            names, weights = (part.replace(" ", "").split(",") for part in row.groups())
+            return _Entry(
+                kind, tuple(map(sys.intern, names)), weights, start._replace(end=row.end())
+            )
         if self.accept("("):
             condition = self._list(is_one=parent_count == 1) if parent_count else []
             self.expect(")")
         elif not self.accept("table", "default"):
             raise self.unexpected(f"a row, {code('table')}, {code('default')} or {code('}')}")
-        numbers: list[Decimal] = []
+        numbers: list[str] = []
         while self.text != ";" or not numbers:
             if not _NUMBER.fullmatch(self.text):
                 raise self.unexpected("a probability" + f" or {code(';')}" * bool(numbers))
-            numbers.append(Decimal(self.text))
+            numbers.append(self.text)
             self.advance()
             self.accept(",")
         span = start._replace(end=self.span.end)
         self.advance()
-        return _Entry(kind, condition, numbers, span)
+        return _Entry(kind, tuple(text for text, _ in condition), numbers, span)
 
     def _names(self) -> list[Word]:
         names = []
@@ -223,7 +237,7 @@ def _table(block: _Block, states: dict[str, tuple[str, ...]]) -> Table:
         if kind == "default":
             default = _distribution(numbers, span)
             continue
-        keys = conditions if kind == "table" else [tuple(text for text, _ in condition)]
+        keys = conditions if kind == "table" else [condition]
         for index, key in enumerate(keys):
             if key not in rows:
                 raise _unknown_condition(condition, parents, states, span)
@@ -241,19 +255,24 @@ def _table(block: _Block, states: dict[str, tuple[str, ...]]) -> Table:
 
 
 def _unknown_condition(
-    condition: list[Word], parents: tuple[str, ...], states: dict[str, tuple[str, ...]], row: Span
+    condition: tuple[str, ...],
+    parents: tuple[str, ...],
+    states: dict[str, tuple[str, ...]],
+    row: Span,
 ) -> InvalidNetwork:
     if len(condition) != len(parents):
-        return InvalidNetwork(row, f"expected one state for each of {listed(map(code, parents))}")
-    (text, span), parent = next(
-        pair for pair in zip(condition, parents, strict=True) if pair[0].text not in states[pair[1]]
+        expected = f"one state for each of {listed(map(code, parents))}" if parents else "no state"
+        return InvalidNetwork(row, f"expected {expected}")
+    text, parent = next(
+        pair for pair in zip(condition, parents, strict=True) if pair[0] not in states[pair[1]]
     )
     known = listed(map(code, states[parent]))
-    return InvalidNetwork(span, f"{code(parent)} has no state {code(text)}; it has {known}")
+    return InvalidNetwork(row, f"{code(parent)} has no state {code(text)}; it has {known}")
 
 
-def _distribution(numbers: list[Decimal], span: Span) -> Distribution:
+def _distribution(texts: list[str], span: Span) -> Distribution:
     """The row with its rounding undone, so that no probability is left over for "no value"."""
+    numbers = list(map(Decimal, texts))
     total = sum(numbers, Decimal(0))
     if total != 1:
         if abs(total - 1) > _SINGLE_PRECISION:
