@@ -1,34 +1,19 @@
-"""A program as its files stood at one moment, with results that are computed on first use."""
+"""A program as its files stood at one moment, with results that are computed on first use.
+
+Each result imports its own stages, which a plain query then never loads.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from causelog.analysis.disk import overlaid
-from causelog.analysis.evidence import STILL_WEIGHING, Weighing, weigh_observations
 from causelog.analysis.levels import Levels
-from causelog.analysis.rivalry import Refusal, Rivalry
 from causelog.analysis.settings import Settings, find_settings
 from causelog.analysis.tables import read_tables
-from causelog.causal.examination import Examination, examine, has_observations
-from causelog.causal.rivals.drafts import Draft
-from causelog.causal.rivals.rival import Rival
-from causelog.causal.verification import Verification
 from causelog.diagnostics import Diagnostic
-from causelog.explain.checks.ground import ground_diagnostics
-from causelog.explain.checks.static import static_diagnostics
-from causelog.explain.continuous import with_values
-from causelog.explain.everywhere import on_every_database
-from causelog.explain.evidence import without_evidence
-from causelog.explain.predicates import predicate_reports
-from causelog.explain.properties import properties_of
-from causelog.explain.report import Report
-from causelog.explain.tallies import WHOLE_PROGRAM
-from causelog.explain.verdicts import Verdicts
-from causelog.fitting.evidence.memory import ContestMemory
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.grounder import Grounding
-from causelog.lifted.answers import RuleAnswers
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
 from causelog.program.databases import Database
@@ -43,7 +28,17 @@ from causelog.source import Source, Span
 from causelog.values import Row
 
 if TYPE_CHECKING:
+    from causelog.analysis.evidence import Weighing
+    from causelog.analysis.rivalry import Refusal
+    from causelog.causal.examination import Examination
+    from causelog.causal.rivals.drafts import Draft
+    from causelog.causal.rivals.rival import Rival
+    from causelog.causal.verification import Verification
+    from causelog.explain.report import Report
+    from causelog.explain.verdicts import Verdicts
+    from causelog.fitting.evidence.memory import ContestMemory
     from causelog.fitting.matching import Matched
+    from causelog.lifted.answers import RuleAnswers
 
 _DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
 
@@ -69,8 +64,12 @@ class Snapshot:
         self._read_tables: dict[Fingerprint, DataTable] = previous._read_tables if previous else {}
         earlier = vars(previous).get("files") if previous else None
         self._parsed = {f.parsed.source.path: f.parsed for f in earlier.loaded} if earlier else {}
-        self._rule_answers: RuleAnswers = previous._rule_answers if previous else RuleAnswers()
-        self._contests: ContestMemory = previous._contests if previous else ContestMemory()
+        self._rule_answers: Callable[[], RuleAnswers] = (
+            previous._rule_answers if previous else cache(_new_rule_answers)
+        )
+        self._contests: Callable[[], ContestMemory] = (
+            previous._contests if previous else cache(_new_contests)
+        )
         self._groundings: list[Grounding] = previous._groundings if previous else []
 
     @cached_property
@@ -110,11 +109,15 @@ class Snapshot:
 
     @cached_property
     def static_diagnostics(self) -> tuple[Diagnostic, ...]:
+        from causelog.explain.checks.static import static_diagnostics
+
         found = static_diagnostics(self.program, self.files)
         return self._presented([*found, *self.settings.diagnostics, *self._levels.diagnostics])
 
     @cached_property
     def examination(self) -> Examination:
+        from causelog.causal.examination import examine
+
         with collector_paused():
             limits = self.settings.limits
             return examine(self.program, self.bindings, limits, self.watcher, self._groundings)
@@ -122,6 +125,8 @@ class Snapshot:
     @cached_property
     def matched(self) -> tuple[Matched, ...]:
         """The observations of each examined model, or nothing if the program has none."""
+        from causelog.causal.examination import has_observations
+
         if not has_observations(self.program):
             return ()
         from causelog.fitting.matching import match_observations
@@ -132,22 +137,31 @@ class Snapshot:
     @cached_property
     def weighing(self) -> Weighing:
         """What the observations say about each examined model."""
+        from causelog.analysis.evidence import Weighing, weigh_observations
+        from causelog.causal.examination import has_observations
+
         if not has_observations(self.program):
             return Weighing(())
         limits = self.settings.limits
         with collector_paused():
             return weigh_observations(
-                self.examination, self.matched, self._contests, limits, self.watcher
+                self.examination, self.matched, self._contests(), limits, self.watcher
             )
 
     def reports(self) -> Iterator[Report]:
         """Ever more complete reports. Each is safe to show."""
+        from causelog.analysis.evidence import STILL_WEIGHING
+        from causelog.causal.examination import has_observations
+        from causelog.explain.evidence import without_evidence
+
         early = self._on_this_database
         yield without_evidence(early, STILL_WEIGHING) if has_observations(self.program) else early
         yield self.report
 
     @cached_property
     def report(self) -> Report:
+        from causelog.explain.everywhere import on_every_database
+
         report = self._on_this_database
         report = report._replace(explanation=self._verdicts.explanation(with_experiments=True))
         report = self.weighing.completed(report, self.sources, self._presented)
@@ -165,12 +179,18 @@ class Snapshot:
                 self.examination,
                 self.sources,
                 budget,
-                self._rule_answers,
+                self._rule_answers(),
                 self._presented,
             )
 
     @cached_property
     def _on_this_database(self) -> Report:
+        from causelog.explain.continuous import with_values
+        from causelog.explain.predicates import predicate_reports
+        from causelog.explain.properties import properties_of
+        from causelog.explain.report import Report
+        from causelog.explain.tallies import WHOLE_PROGRAM
+
         verification = [examined.verification for examined in self.examination.examined]
         with collector_paused():
             verdicts = self._verdicts
@@ -188,17 +208,23 @@ class Snapshot:
 
     def rival(self, span: Span, verification: Verification | None = None) -> Rival | Refusal:
         """For the undetermined clause that the span touches. `findings` choose a mega-example."""
+        from causelog.analysis.rivalry import Rivalry
+
         with collector_paused():
             rivalry = Rivalry(self._verdicts, span, verification)
             return rivalry.rival(self.sources[self.path], self._program_of, self._budget())
 
     def advice(self, span: Span, verification: Verification | None = None) -> tuple[Prose, ...]:
         """What would settle that clause, from a longer search than a report can afford."""
+        from causelog.analysis.rivalry import Rivalry
+
         with collector_paused():
             return Rivalry(self._verdicts, span, verification).advice(self._budget())
 
     @cached_property
     def _verdicts(self) -> Verdicts:
+        from causelog.explain.verdicts import Verdicts
+
         return Verdicts(self.program, self.examination, self.sources, self._budget())
 
     def _budget(self) -> Budget:
@@ -216,6 +242,8 @@ class Snapshot:
 
     def _ground_diagnostics(self) -> Iterator[Diagnostic]:
         """A fault that several mega-examples share is shown for the first."""
+        from causelog.explain.checks.ground import ground_diagnostics
+
         yield from (diagnostic for own in self.matched for diagnostic in own.diagnostics)
         shown: set[object] = set()
         for verification, (database, *_) in self.examination.examined:
@@ -240,3 +268,15 @@ def _answer_subquery(
     from causelog.inference.subqueries import answer_subquery  # A check seldom needs inference.
 
     return answer_subquery(program, database, question, budget)
+
+
+def _new_rule_answers() -> RuleAnswers:
+    from causelog.lifted.answers import RuleAnswers
+
+    return RuleAnswers()
+
+
+def _new_contests() -> ContestMemory:
+    from causelog.fitting.evidence.memory import ContestMemory
+
+    return ContestMemory()
