@@ -97,5 +97,5 @@ def test_a_diagram_imports_is_judged_and_exports(path):
     program = snapshot(text)
     verification = program.examination.of_example(None)
     edges = judged_graph(program, verification).edges
-    assert verification.model.confounders or not any(edge.blocked for edge in edges)
+    assert not any(edge.blocked for edge in edges)
     assert parts(exported(program, verification, "dagitty")) == parts(path.read_text())

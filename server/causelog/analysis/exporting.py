@@ -46,6 +46,7 @@ def judged_graph(snapshot: Snapshot, verification: Verification) -> JudgedGraph:
             names[effect],
             forced=verification.is_forced((cause, effect)),
             blocked=verification.blocks.of_edge((cause, effect)) is not None,
+            robust=verification.is_robust((cause, effect)),
             lines=lines(clauses),
             evidence=snapshot.weighing.evidence(model, (cause, effect)),
         )

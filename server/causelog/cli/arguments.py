@@ -15,6 +15,7 @@ _COMMANDS = {
     "sample": "print random runs of a program as CSV",
     "fit": "print a program with its weights fitted to the observations",
     "compare": "compare a program with a graph learned from its samples",
+    "effect": "print the effect of a cause, how it is identified, and how far to trust it",
     "independent": "say whether the graph makes two atoms independent",
     "adjust": "print what to adjust for to estimate the effect of a cause",
     "import": "print a BIF network or a DAGitty graph as a program",

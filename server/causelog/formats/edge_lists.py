@@ -11,6 +11,8 @@ class JudgedEdge(NamedTuple):
     effect: str
     forced: bool
     blocked: bool
+    robust: bool | None
+    """Whether it holds even if any variable may be hidden. `None` if that ran into a limit."""
     lines: list[int]
     evidence: str
     """What the observations say about it, or `none`."""
@@ -44,7 +46,9 @@ def text_lines(graph: JudgedGraph) -> Iterator[str]:
     nodes, edges, confounders = graph
     for edge in edges:
         lines = f"{'lines' if edge.lines[1:] else 'line'} {', '.join(map(str, edge.lines))}"
-        remarks = [lines] + [edge.evidence] * (edge.evidence != "none")
+        remarks = (
+            [lines] + ["robust"] * bool(edge.robust) + [edge.evidence] * (edge.evidence != "none")
+        )
         yield f"{edge.status:7} {edge.cause} -> {edge.effect}  ({'; '.join(remarks)})"
     yield from (f"hidden  {name} -> {', '.join(fed)}" for name, fed in confounders.items())
     forced = sum(edge.forced for edge in edges)
