@@ -10,7 +10,6 @@ const CHAIN = "0.3::s(X) :- p(X).\n0.3::s(X) :- f(X,Y), s(Y).\np(a). p(b). f(a,b
 
 describe("files and verdicts", { skip: missing }, () => {
   const code = useVsCode();
-  const pageShows = (pattern) => shows(code.webview.locator("body"), pattern);
 
   it("claims a new .pl file as it is typed, and keeps the status bar steady", async () => {
     await code.open("model.pl", "");
@@ -77,16 +76,16 @@ describe("files and verdicts", { skip: missing }, () => {
     code.configureWorkspace({ "files.autoSave": "afterDelay" });
     await code.openTrade();
     await code.page.locator(".codelens-decoration a", { hasText: /^0.of/ }).click();
-    await pageShows(/^trade\.pl, line 7 0\.6::imp.*Clause: undetermined/);
+    await code.pageShows(/^trade\.pl, line 7 0\.6::imp.*Clause: undetermined/);
     await code.line("0.6::imp").click({ position: { x: 1, y: 8 } });
     await code.page.keyboard.insertText("0.1::debt(C) :- corrupt(C).\n");
-    await pageShows(/^trade\.pl, line 8 0\.6::imp.*Clause: undetermined/);
+    await code.pageShows(/^trade\.pl, line 8 0\.6::imp.*Clause: undetermined/);
     await code.press("ArrowRight", "ArrowRight");
     await code.page.keyboard.type("5");
-    await pageShows(/^trade\.pl, line 8 0\.56::imp.*Clause: undetermined/);
+    await code.pageShows(/^trade\.pl, line 8 0\.56::imp.*Clause: undetermined/);
     await code.page.locator(".tab.dirty").waitFor({ state: "detached" });
     await code.reload();
-    await pageShows(/^trade\.pl, line 8 0\.56::imp.*Clause: undetermined/);
+    await code.pageShows(/^trade\.pl, line 8 0\.56::imp.*Clause: undetermined/);
     assert.match(await code.tabs(), /Explanation of trade\.pl/);
     await code.screenshots("explanation");
   });
@@ -108,5 +107,18 @@ describe("files and verdicts", { skip: missing }, () => {
     await code.switchTo("chain.plp");
     await code.hintsBecome("undetermined");
     await code.fixesAt("s(Y)", /^(?!Require).*Show a rival.*Require/, { screenshot: "own-fix" });
+  });
+
+  it("opens a rival without runs of blank lines", async () => {
+    const table = "0.8::wet :- rain.\n\n0.1::wet :- \\+rain.\n\n";
+    await code.open("wet.plp", `0.3::rain.\n\n${table}query(wet).\n`);
+    await code.page.locator(".codelens-decoration a", { hasText: /Show.a.rival/ }).click();
+    const rival = code.page.locator(
+      ".monaco-diff-editor .editor.modified .view-lines:not(.line-delete)",
+    );
+    await shows(rival, /::rain :- .*wet/);
+    const lines = await rival.locator(".view-line").allTextContents();
+    assert.doesNotMatch(lines.map((line) => line.trim()).join("\n"), /\n\n\n/);
+    await code.screenshots("tidy-rival");
   });
 });

@@ -82,7 +82,11 @@ class VsCode {
     this.address = await listeningAddress(this.server);
     this.browser = await chromium.launch({
       executablePath: CHROMIUM,
-      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ],
     });
     // The windows share it, so that only the first has to fetch and compile VS Code.
     this.context = await this.browser.newContext({
@@ -227,6 +231,18 @@ class VsCode {
   /** The page inside the only webview. */
   get webview() {
     return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  }
+
+  /** Waits until one of the webviews has this text. */
+  pageShows(pattern) {
+    return eventually(async () => {
+      const inner = this.page.frames().filter((frame) => frame.parentFrame()?.parentFrame());
+      const texts = await Promise.all(inner.map((frame) => frame.locator("body").innerText()));
+      assert.ok(
+        texts.some((text) => pattern.test(tidy(text))),
+        texts.join("\n"),
+      );
+    });
   }
 
   hintsBecome(...hints) {

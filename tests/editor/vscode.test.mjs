@@ -96,6 +96,7 @@ describe("the VSIX in a real VS Code", { skip: missing }, () => {
       /predicts 0\.18.*::need.*:- .*imp/,
     );
     await shows(code.page.locator(".tab.active"), /imp\(c1,c2\) → need\(c1,p\)/);
+    await code.screenshots("rival");
     await code.screenshot("rival", { isInDocs: true });
   });
 

@@ -124,6 +124,11 @@ def test_a_hidden_cause_is_drawn_and_a_private_coin_is_not():
     assert {(e.cause, e.effect) for e in view.edges} == {("u", "a"), ("u", "b"), ("c", "c2")}
 
 
+def test_only_the_edge_after_a_collider_is_robust():
+    view = graph_view(snapshot("0.3::a. 0.4::b. 0.5::c :- a. 0.6::c :- b. 0.7::d :- c."), ATOMS)
+    assert {(e.cause, e.effect) for e in view.edges if e.is_robust} == {("c", "d")}
+
+
 def test_pages_lead_through_all_neighbours_of_a_hub():
     program, seen = snapshot(LARGE), set()
     for page in range(42):

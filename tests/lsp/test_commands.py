@@ -91,6 +91,27 @@ async def test_a_reversed_clause_has_its_own_fix_first(editor):
     assert fix.title.startswith("Reverse")
 
 
+async def test_a_belief_is_offered_first_and_then_named_in_the_hint(editor):
+    tab = editor.open("0.3::old.\n0.5::quit :- old.\n")
+    await tab.verdict()
+    [belief, *_] = await tab.quick_fixes_at(1)
+    [edit] = belief.edit.changes[tab.uri]
+    tab.edit((0, 0), (0, 0), edit.new_text)
+    await tab.shows(2, "verified, given line 1")
+
+
+async def test_an_effect_is_a_page_and_a_misspelt_cause_is_refused(editor):
+    tab = editor.open("0.3::sky(blue); 0.7::sky(grey).\n0.5::wet :- sky(grey).\n0.2::mud :- wet.\n")
+    assert list((await tab.ask("atoms", text="SKY")).answer) == ["sky(blue)", "sky(grey)"]
+    assert list((await tab.ask("otherValues", atom="sky(grey)")).answer) == ["sky(blue)"]
+    assert (
+        "0.1,"
+        in (await tab.ask("effect", cause="sky(grey)", versus="sky(blue)", effect="mud")).answer
+    )
+    assert "0.2" in (await tab.ask("effect", cause="wet", effect="mud")).answer
+    assert "wte" in (await tab.ask("effect", cause="wte", effect="mud")).failure
+
+
 async def test_a_default_coin_is_marked(editor):
     tab = editor.open("0.1::theft.\n0.9::p1.\nalarm :- theft, p1.\nevidence(theft).\n")
     await tab.verdict()

@@ -120,6 +120,10 @@ export interface Topics {
     { chances: Chance[]; problems: Paragraph[]; given: string[]; do: string[] },
   ];
   rival: [{ clause: number }, { original: string; text: string; cause: string; effect: string }];
+  atoms: [{ text: string }, string[]];
+  otherValues: [{ atom: string }, string[]];
+  /** The answer is Markdown. */
+  effect: [{ cause: string; effect: string; versus?: string }, string];
   export: [{ format: string }, string];
   fit: [
     object,

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { ATTACH_DATA, attach, offerToAttachData } from "./attaching";
 import { claimProbabilisticFiles } from "./claiming";
 import { compare } from "./comparison";
+import { showEffect } from "./effect";
 import { ExplanationView } from "./explanation";
 import { fitWeights } from "./fitting";
 import { GraphPanel } from "./graphPanel";
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "causelog.openExample": () => openExample(causelog, context.extensionUri),
     [ATTACH_DATA]: () => attach("data"),
     "causelog.attachObservations": () => attach("observations"),
+    "causelog.effect": () => showEffect(causelog),
     "causelog.fit": () => fitWeights(causelog),
     "causelog.import": (file?: vscode.Uri) => importNetwork(causelog, file),
     "causelog.export": () => exportNetwork(causelog),

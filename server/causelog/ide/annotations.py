@@ -9,7 +9,7 @@ from causelog.explain.checks.noise import DEFAULT_NOISE
 from causelog.explain.report import ClauseReport, Report, Status, Verdict
 from causelog.fitting.evidence.findings import Evidence
 from causelog.ide.document import Document
-from causelog.prose import Prose, code, counted, listed
+from causelog.prose import Prose, code, counted, line_in_words, listed
 from causelog.source import Span
 
 ANALYSING = "analysing"
@@ -61,7 +61,8 @@ class Summary(NamedTuple):
 def hints(document: Document, start: int, end: int) -> Iterator[Hint]:
     for _, clause, span in document.claims():
         if start <= span.end <= end:
-            yield Hint(span.end, _dated(document, _standing(document, clause.status)))
+            label = _standing(document, clause.status) + _premises(document, clause)
+            yield Hint(span.end, _dated(document, label))
     for diagnostic, _ in document.findings():
         path, _, offset = diagnostic.span
         if (
@@ -150,6 +151,13 @@ def _standing(document: Document, status: Status | Verdict) -> str:
     """What is forced is inconclusive until the observations have been weighed."""
     is_pending = status == Status.INCONCLUSIVE and document.is_current and document.is_busy
     return "weighing the data" if is_pending else in_words(status)
+
+
+def _premises(document: Document, clause: ClauseReport) -> str:
+    """The pragmas that the status rests on."""
+    if len(clause.given) == 1 and clause.given[0].path == document.path:
+        return f", given {line_in_words(document.reported_sources, clause.given[0], document.path)}"
+    return f", given {counted(len(clause.given), 'pragma')}" if clause.given else ""
 
 
 def _verdict_with_count(document: Document, report: Report) -> str:

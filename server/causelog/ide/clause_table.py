@@ -31,11 +31,11 @@ class ClauseTable:
     @property
     def edited_paths(self) -> set[str]:
         """The files that the clauses' fixes would change."""
-        fixes = (fix for report in self._reports for fix in report.fixes)
+        fixes = (fix for report in self._reports for fix in (*report.fixes, *report.beliefs))
         return {edit.span.path for fix in fixes for edit in fix.edits}
 
     def claims(self) -> Iterator[tuple[ClauseReport, Span]]:
-        """The clauses that have causes. Neighbouring rows of a table with one status are one claim."""
+        """The clauses with causes. Neighbouring rows of a table with one status are one claim."""
         return map(self._entry, self._first_rows, self._last_rows, strict=True)
 
     def last_starting_by(self, offset: int) -> tuple[ClauseReport, Span] | None:

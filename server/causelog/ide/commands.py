@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from causelog.analysis import Snapshot
+from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.rivalry import Refusal
 from causelog.diagnostics import Edit
 from causelog.fitting.weights.results import Determination, FitError, FittedWeight
+from causelog.ide.explanations import assumed
 from causelog.ide.pages import Page, PageBlock, Style
-from causelog.prose import Prose, code, line_in_words
+from causelog.inference.errors import QueryError
+from causelog.prose import Prose, code, line_in_words, sentence
 from causelog.source import Source
 
 _MOST_ROWS = 500
@@ -30,6 +33,19 @@ def export(snapshot: Snapshot, form: str) -> str | Refusal:
         return exported(snapshot, snapshot.examination.examined[0].verification, form)
     except NotExportable as error:
         return Refusal(f"The program cannot be written in this format: {error.reason}.")
+
+
+def effect_page(snapshot: Snapshot, cause: str, outcome: str, versus: str | None) -> Page | Refusal:
+    from causelog.analysis.questions.effects import effect
+
+    try:
+        found = effect(Groundings(snapshot), cause, outcome, versus)
+    except QueryError as error:
+        return Refusal(sentence(error.diagnostic.message))
+    page = [PageBlock(Style.PARAGRAPH, text) for text in found.warning()]
+    page.append(PageBlock(Style.TITLE, f"{found.headline()} ({found.trust})"))
+    page += (PageBlock(Style.PARAGRAPH, text) for text in found.details(snapshot.sources))
+    return page + assumed(snapshot.report.explanation)
 
 
 def refit(snapshot: Snapshot) -> Refit | Refusal:

@@ -104,10 +104,12 @@ def _clause_page(clause: ClauseReport) -> Page:
 
 def _explanation_page(title: str, explanation: Explanation) -> Page:
     page = [PageBlock(Style.TITLE, title), PageBlock(Style.PARAGRAPH, explanation.headline)]
-    page += _items(explanation.reasons)
-    if explanation.assumptions:
-        page += [PageBlock(Style.PARAGRAPH, "Assumed:"), *_items(explanation.assumptions)]
-    return page
+    return page + _items(explanation.reasons) + assumed(explanation)
+
+
+def assumed(explanation: Explanation) -> Page:
+    items = _items(explanation.assumptions)
+    return [PageBlock(Style.PARAGRAPH, "Assumed:"), *items] if items else []
 
 
 def _items(texts: tuple[Prose, ...]) -> Page:

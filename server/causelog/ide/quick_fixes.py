@@ -41,7 +41,7 @@ def quick_fixes(document: Document, start: int, end: int) -> list[Offer | RivalO
     own: list[Offer | RivalOffer] = []
     for number, clause, span in document.claims() if document.is_current else ():
         if is_here(span):
-            fixes = (fix for fix in clause.fixes if fix not in offers)
+            fixes = (fix for fix in (*clause.fixes, *clause.beliefs) if fix not in offers)
             own += (Offer(fix, document.reported_sources) for fix in fixes)
             own += [RivalOffer(number)] * clause.has_rival
             break

@@ -94,7 +94,11 @@ class VariableLayer:
         for edge in budget.checked(dict.fromkeys(edges)):
             counts[status := self._status(edge)] += 1
             examples.setdefault(status, edge)
-            is_robust = is_robust and status is EdgeStatus.FORCED and self._is_robust(edge)
+            is_robust = (
+                is_robust
+                and status is EdgeStatus.FORCED
+                and bool(self.verification.is_robust(edge))
+            )
             if self.verification.triangles and not in_triangle and edge[0] != edge[1]:
                 in_triangle = not self._around(edge[0]).isdisjoint(self._around(edge[1]))
         loops = {
@@ -156,9 +160,6 @@ class VariableLayer:
         is_assumed = verification.if_independent and verification.if_independent.is_forced(edge)
         is_blocked = is_assumed or verification.blocks.of_edge(edge)
         return EdgeStatus.BLOCKED if is_blocked else EdgeStatus.REVERSIBLE
-
-    def _is_robust(self, edge: Edge) -> bool:
-        return False
 
     def _around(self, node: Node) -> set[Node]:
         if node not in self._neighbours:

@@ -34,6 +34,7 @@ from causelog.values import show
 
 _MOST_DRAWN_WHOLE = 60
 _MOST_MATCHES = 12
+_MOST_ATOMS = 100
 _MOST_EXAMPLES = 200
 _MOST_CLAUSES = 50
 _NEIGHBOURS_PER_PAGE = 12
@@ -156,14 +157,22 @@ def graph_view(snapshot: Snapshot, viewpoint: Viewpoint, chosen: Iterable[str] =
 
 def search(snapshot: Snapshot, viewpoint: Viewpoint, text: str) -> Matches:
     """The nodes whose names hold the text, shortest first. Case and spaces do not count."""
-
-    def bare(name: str) -> str:
-        return name.replace(" ", "").casefold()
-
-    wanted = bare(text)
-    names = _atlas(snapshot, viewpoint.example).layer(viewpoint).named
-    found = sorted((name for name in names if wanted in bare(name)), key=len)
+    found = _holding(text, _atlas(snapshot, viewpoint.example).layer(viewpoint).named)
     return Matches(found[:_MOST_MATCHES], len(found))
+
+
+def search_atoms(snapshot: Snapshot, text: str) -> list[str]:
+    """The same among the atoms of all variables and definitions."""
+    layer = _atlas(snapshot, None).variables
+    atoms = (atom for node in layer.nodes for atom in layer.model.atoms_of(node))
+    return _holding(text, map(layer.model.atoms.show, atoms))[:_MOST_ATOMS]
+
+
+def other_values(snapshot: Snapshot, text: str) -> list[str]:
+    """The other atoms of the many-valued variable that has this atom, if there is one."""
+    model = _atlas(snapshot, None).variables.model
+    variables = (list(map(model.atoms.show, atoms)) for atoms in model.members.values())
+    return [atom for own in variables if text in own for atom in own if atom != text]
 
 
 def edge_reasons(snapshot: Snapshot, viewpoint: Viewpoint, cause: str, effect: str) -> list[Prose]:
@@ -212,6 +221,14 @@ def _atlas(snapshot: Snapshot, example: str | None) -> _Atlas:
             VariableLayer(verification, snapshot.weighing, _budget(snapshot))
         )
     return _atlases[snapshot]
+
+
+def _holding(text: str, names: Iterable[str]) -> list[str]:
+    def bare(name: str) -> str:
+        return name.replace(" ", "").casefold()
+
+    wanted = bare(text)
+    return sorted((name for name in names if wanted in bare(name)), key=len)
 
 
 def _budget(snapshot: Snapshot) -> Budget:
