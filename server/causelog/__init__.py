@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from causelog.api import *  # noqa: F403
 else:
     __all__ = (
-        *("load", "loads", "plain", "Model", "Answer", "Report", "Graph", "Edge", "Independence"),
-        *("Adjustment", "Limits", "Watcher", "QueryError", "Cancelled", "import_network"),
+        *("load", "loads", "import_network", "formatted", "manual_page", "plain", "Model"),
+        *("Answer", "Report", "Graph", "Edge", "Independence", "Adjustment", "Rival", "Effect"),
+        *("Fit", "Weight", "Comparison", "Limits", "Watcher", "QueryError", "Cancelled"),
     )
 
     def __getattr__(name: str) -> object:
