@@ -7,8 +7,7 @@ from causelog.graphs import reachable
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import GoalFailed
-from causelog.grounding.ground_program import GroundProgram
-from causelog.inference.compiled_model import CompiledModel
+from causelog.inference.compiled_model import compile_program
 from causelog.inference.conditioned_model import ConditionedModel
 from causelog.inference.errors import QueryError
 from causelog.inference.estimates import Method, Strategy
@@ -32,7 +31,7 @@ def answer_subquery(
     part = replace(program, clauses=clauses, constraints=[], requests=[], questions=[])
     part = with_questions(part, database, [question])
     conditions = Conditions(part, Bindings(part), database, budget)
-    compiled = CompiledModel(conditions, GroundProgram(conditions), Vocabulary(program))
+    compiled = compile_program(conditions, Vocabulary(program))
     try:
         atoms = compiled.expand(Goal(question.goals, (), question.span), budget)
         given = compiled.expand_each((Goal((g,), (), g.span) for g in question.given), budget)
