@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 from causelog.program.patterns import pattern_of
-from causelog.syntax import Compound, Constant, Fact, TermError, parse_term, subterms
+from causelog.syntax import Compound, Constant, Fact, GroundRule, TermError, parse_term, subterms
 from causelog.syntax.fact_reader import FactReader
 from causelog.values import Predicate
+from support import snapshot
 from syntax.trees import parsed
 
 SEEDS = range(int(os.environ.get("CAUSELOG_FUZZ_SEEDS", "5")))
@@ -110,3 +111,37 @@ def test_the_fast_path_agrees_with_the_grammar(seed):
         for statement in statements:
             assert statement.fact == fact_of(parse_term(statement.text)), text
             assert statement.term == parse_term(statement.text), text
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_ground_rules_and_requests_mean_the_same_without_the_grammar(seed):
+    random = Random(seed)
+
+    def gap():
+        return random.choice(["", "", " ", "\n ", "\r\n"])
+
+    def atom():
+        name = random.choice(["a", "b1", "'Sky'", "e", "e", "mod", "once", "true", "max", "'a b'"])
+        arguments = random.choices(ATOMICS + NEAR_MISSES[:3], k=random.choice([0, 0, 1, 2]))
+        return f"{name}({','.join(arguments)})" if arguments else name
+
+    def statement():
+        if random.random() < 0.2:
+            form = random.choice(
+                ["query({})", "evidence({} )", "evidence({}, false)", "query({},true)"]
+            )
+            return form.format(atom()) + ". "
+        form = random.choice(["{0}{1}::{1}{2}", "{2}{1}:{1}{0}"])
+        weights = random.choices(["0.25", "1e-3", "0", "1", "0.50"], k=random.choice([1, 1, 3]))
+        heads = f"{gap()};".join(form.format(weight, gap(), atom()) for weight in weights)
+        body = [random.choice(["", "\\+", "\\+ "]) + atom() for _ in range(random.randint(1, 3))]
+        return f"{heads} :- {gap()}{(',' + gap()).join(body)}{gap()}.\n"
+
+    def meaning(text):
+        program = snapshot(text).program
+        return program.clauses, program.requests, sorted(program.diagnostics)
+
+    # Under a condition, every statement goes the long way. The comment keeps the offsets.
+    opening, text = ":- if(true).\n", "".join(statement() for _ in range(60))
+    assert sum(isinstance(each.plain, GroundRule) for each in parsed(text).statements) > 3
+    assert meaning("%" * (len(opening) - 1) + "\n" + text) == meaning(opening + text)

@@ -87,7 +87,7 @@ class _Clauses:
         }
 
     def completed(self, report: ClauseReport) -> ClauseReport:
-        if report.status is Status.VERIFIED:
+        if report.status is Status.VERIFIED and not report.given:  # A pragma is no shape.
             return self._raised(report, self._at[report.span])
         if report.status is Status.UNEXERCISED and self.sentences and not self._has_database:
             prospects = self._prospects(self._at[report.span])

@@ -101,7 +101,10 @@ class Bindings:
     def safety(self, predicate: Predicate, inputs: Positions) -> Safety:
         """The least fixpoint: an entry counts as bound until one of its clauses shows otherwise."""
         entry = predicate, inputs
-        if predicate not in self._program.clauses_of or predicate in self._program.procedural:
+        program = self._program
+        if predicate in program.propositional or predicate not in program.clauses_of:
+            return Safety.BOUND
+        if predicate in program.procedural:
             return Safety.BOUND
         if predicate.name == CALL and 0 not in inputs:
             return Safety.STUCK

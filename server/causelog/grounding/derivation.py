@@ -107,12 +107,15 @@ class _Derivation:
         return Derived(relations, found | dict.fromkeys(facts, ONE_INSTANCE), on_demand)
 
     def _add_facts(self) -> tuple[list[int], list[int]]:
-        """Gives the indexes of the ground facts, and of the rules that are computed in full."""
+        """The indexes of the ground clauses that apply, and of the rules to compute in full."""
         relations, facts, roots = self._relations, [], []
+        propositional, rules = self._program.propositional, []
         for index, clause in enumerate(self._program.clauses):
             heads = clause.heads
             if heads[0].predicate in relations and clause.is_understood and self._is_intact(clause):
-                if clause.is_ground_fact:
+                if clause.body and heads[0].predicate in propositional:
+                    rules.append(index)
+                elif heads[0].predicate in propositional or clause.is_ground_fact:
                     facts.append(index)
                     for head in heads:
                         if not head.negated:
@@ -121,7 +124,26 @@ class _Derivation:
                     roots.append(index)
         for atom in self._imposed:
             relations[atom.predicate].rows[atom.arguments] = None
-        return facts, roots
+        return facts + self._fired(rules), roots
+
+    def _fired(self, indexes: list[int]) -> list[int]:
+        """Ground rules need no join: each waits for one missing cause after another."""
+        clauses, relations = self._program.clauses, self._relations
+        waiting: dict[GroundAtom, list[int]] = {}
+        fired, pending = [], indexes[::-1]
+        while pending:
+            clause = clauses[index := pending.pop()]
+            for predicate, row, _, negated, _ in clause.body:
+                if not negated and row not in relations[predicate].rows:
+                    waiting.setdefault((predicate, row), []).append(index)
+                    break
+            else:
+                fired.append(index)
+                for predicate, row, _, negated, _ in clause.heads:
+                    if not negated and row not in relations[predicate].rows:
+                        relations[predicate].rows[row] = None
+                        pending += waiting.pop((predicate, row), ())
+        return fired
 
     def _rule_set(self, isolates: bool) -> RuleSet:
         rules = self._conditions.rule_set(self._relations, self._in_full, isolates)

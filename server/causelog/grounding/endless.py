@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from causelog.program.builtins import IS, UNIFY, bound_by
 from causelog.program.clauses import Clause, Literal, is_auxiliary
-from causelog.program.patterns import Var, are_ground, leaves, variables_in
+from causelog.program.patterns import Var, leaves, variables_in
 from causelog.program.program import Program
 from causelog.values import Predicate
 
@@ -55,8 +55,8 @@ def _builds_terms(program: Program, literal: Literal) -> bool:
 
 def _self_feeding(program: Program) -> Iterator[Predicate]:
     """Each call makes an atom of `coin(N)`, so `coin(N), M is N+1, coin(M)` has no last one."""
-    varying = (clause for clause in program.clauses if program.can_vary(clause.heads[0].predicate))
-    rules = [clause for clause in varying if not are_ground(clause.patterns())]
+    others = (c for c in program.clauses if c.heads[0].predicate not in program.propositional)
+    rules = [c for c in others if program.can_vary(c.heads[0].predicate) and c.variables()]
     fed = program.dependants(h.predicate for c in rules if _is_loose(program, c) for h in c.heads)
     stepping = (c for c in rules if fed and _steps_on(program, c, fed))
     for predicate in program.dependants(head.predicate for c in stepping for head in c.heads):

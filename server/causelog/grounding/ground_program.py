@@ -46,16 +46,30 @@ class GroundProgram:
         clause = self._program.clauses[index]
         if not rows or not is_intact(clause, self._conditions.failures.lost):
             return
-        head, *other_heads = clause.heads
-        if rows is ONE_INSTANCE and not (other_heads or head.negated):  # There may be millions.
-            atom = self.atoms.numbers[head.predicate][head.arguments]
-            (probability,) = clause.probabilities or (1.0,)
-            self.instances.add_fact(index, atom, probability, self._parameter(index, 0))
-            return
         try:
-            self.instances.extend(*self._columns(index, clause, rows))
+            if rows is ONE_INSTANCE:
+                self._link_ground(index, clause)
+            else:
+                self.instances.extend(*self._columns(index, clause, rows))
         except FAILURES as error:
             self._conditions.failures.record(error, clause, [h.predicate for h in clause.heads])
+
+    def _link_ground(self, index: int, clause: Clause) -> None:
+        """There may be millions of these, so they get no columns."""
+        numbers, chances = self.atoms.numbers, clause.probabilities or (1.0,)
+        head = clause.heads[0]
+        if not (clause.body or clause.heads[1:] or head.negated):
+            atom = numbers[head.predicate][head.arguments]
+            self.instances.add_fact(index, atom, chances[0], self._parameter(index, 0))
+            return
+
+        def number(literal: Literal) -> GroundLiteral | None:
+            atom = numbers[literal.predicate].get(literal.arguments)
+            return ~atom if literal.negated and atom is not None else atom
+
+        causes = tuple([cause for cause in map(number, clause.body) if cause is not None])
+        outcomes = self._outcomes(index, list(map(number, clause.heads)), chances, causes)
+        self.instances.extend(*zip(*outcomes, strict=True))
 
     def _columns(self, index: int, clause: Clause, rows: list[Row]) -> Iterable[Iterable[object]]:
         """The fields of the clause's instances. Once it has returned, nothing can fail."""

@@ -44,6 +44,8 @@ class Shapes:
         """The first thing that keeps the argument from applying to this clause."""
         if any(head.predicate in self._disjoined for head in clause.heads):
             return Obstacle(clause.span, "has an effect that is part of an annotated disjunction")
+        for pragma in self._program.hidden.values():
+            return Obstacle(pragma, "declares a hidden variable")
         if self._first_obstacle:
             return self._first_obstacle
         if (head := clause.heads[0].predicate) not in self._cancelling:

@@ -33,6 +33,10 @@ class Universe:
         """Whether some sort lacks values that the program names."""
         for clause in rules:
             self._note_numbers(clause)
+        # A witness is replayed on the whole program, so it must suit the other rules too.
+        for clause in program.clauses:
+            if clause.body:
+                self._note_numbers(clause, takes_limits=False)
         for clause in rules:
             self._note_terms(clause)
 
@@ -73,13 +77,17 @@ class Universe:
         taken = self._program.named_constants
         return (name for name in names if name not in taken and name not in self.strangers)
 
-    def _note_numbers(self, clause: Clause) -> None:
+    def _note_numbers(self, clause: Clause, takes_limits: bool = True) -> None:
         sorts = self._program.sorts
         for literal in clause.body:
             name = literal.predicate.name
             if self._program.roles[literal.predicate] is Role.BUILTIN and name in _ARITHMETIC:
                 limits = [leaf for leaf, _ in leaves(literal.arguments) if type(leaf) is int]
-                near = [n + step for n in limits for step in (0, 1, -1)] if name != "is" else []
+                near = (
+                    [n + step for n in limits for step in (0, 1, -1)]
+                    if name != "is" and takes_limits
+                    else []
+                )
                 for variable in variables_in(literal.arguments):
                     sort = sorts.of_variable(clause, variable)
                     self._numbers.setdefault(sort, {}).update(dict.fromkeys(near))

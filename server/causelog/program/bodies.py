@@ -17,6 +17,7 @@ from causelog.program.patterns import (
     pattern_of,
     variables_in,
 )
+from causelog.program.plain_statements import COLLECTORS, EVERYDAY_NAMES, OUTPUT_NAMES
 from causelog.program.sections import Written
 from causelog.prose import Prose, code
 from causelog.source import Span
@@ -28,7 +29,6 @@ Variables = dict[Var, None]
 NO_VALUE = "_"
 """What a variable of one branch of a disjunction holds in the other branches."""
 
-COLLECTORS = {"findall", "aggregate_all", "bagof", "setof", "all", "all_or_none"}
 CONTROL = {
     *(Predicate(name, 0) for name in ("true", "false")),
     *(Predicate(name, 1) for name in ("\\+", "not", "once", "call")),
@@ -37,13 +37,6 @@ CONTROL = {
 """Goals that lowering turns into others, and that a program may also pass around as terms."""
 
 _NEGATED_TESTS = {"\\=": "=", "dif": "=", "\\==": "=="}
-_OUTPUT_ONLY = {"write", "writeln", "writenl", "writeq", "print", "debugprint"}
-_EVERYDAY_NAMES = {
-    *_OUTPUT_ONLY,
-    *("format", "nl", "db", "dif", "otherwise", "once", "ignore", "cut", "all", "all_or_none"),
-    *("subquery", "prob", "=>"),
-}
-"""A program may define these for itself, as in `format(report,pdf)`."""
 _AGGREGATES = {"sum": "sum_list", "max": "max_list", "min": "min_list", "set": "sort"}
 _TESTS = {*ARITHMETIC_COMPARISONS, *_NEGATED_TESTS, "==", "@<", "@>", "@=<", "@>=", "\\+"}
 
@@ -148,14 +141,14 @@ class Lowering:
     def _goal(self, goal: Term, shared: Variables, has_coin: bool) -> Iterable[Literal]:
         """`shared` are the goal's variables that have a meaning outside it."""
         match goal:
-            case Constant(name) | Compound(name) if name in _EVERYDAY_NAMES and self._is_own(goal):
+            case Constant(name) | Compound(name) if name in EVERYDAY_NAMES and self._is_own(goal):
                 pass
             case Constant("true" | "otherwise"):
                 return ()
             case Constant("nl") | Compound("format", (_,) | (_, _)):
                 self.prints = True
                 return ()
-            case Compound(name) if name in _OUTPUT_ONLY:
+            case Compound(name) if name in OUTPUT_NAMES:
                 self.prints = True
                 return ()
             case Constant("false"):

@@ -1,10 +1,11 @@
 """Reads the statements of all files, in the order that they depend on each other."""
 
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 
 from causelog.diagnostics import UNSUPPORTED
 from causelog.program.builtins import BUILTINS
-from causelog.program.clauses import Clause, Literal
+from causelog.program.clauses import Clause, Literal, Request
 from causelog.program.databases import NEGATIVE, split_by_key
 from causelog.program.declarations import declared_name
 from causelog.program.directives import is_set_up, shares_coins
@@ -24,6 +25,7 @@ from causelog.program.sections import Section, Sections, Written
 from causelog.program.statements import StatementReader, changed_predicates
 from causelog.prose import code
 from causelog.source import Span, text_at
+from causelog.syntax import Statement
 from causelog.syntax.terms import Compound, Term, operands
 from causelog.values import Predicate
 
@@ -79,7 +81,7 @@ class ClauseReader:
 
     def _annotated_texts(self) -> Iterator[str]:
         section, sources = self._sections.program, self._files.sources
-        yield from (text_at(sources, span) for _, span in section.weighted_facts)
+        yield from (text_at(sources, clause.span) for clause in section.weighted)
         yield from (text_at(sources, w.span) for w in section.others if is_annotated(w.term))
 
     def _read_pragmas(self) -> None:
@@ -95,8 +97,7 @@ class ClauseReader:
 
     def _read_clauses(self) -> None:
         sections, statements = self._sections, self.statements
-        for fact, span in sections.program.weighted_facts + sections.host.weighted_facts:
-            statements.weighted_fact(fact, span)
+        statements.clauses += sections.program.weighted + sections.host.weighted
         rules, declarations = self._set_aside(sections.program, is_host=False)
         host_rules, host_declarations = self._set_aside(sections.host, is_host=True)
         for written in rules + [written for written in host_rules if is_annotated(written.term)]:
@@ -107,6 +108,7 @@ class ClauseReader:
                 statements.clause(written, sections.program)
             else:
                 statements.declaration(written)
+        self._read_requests(called)
         host_rules = [written for written in host_rules if not is_annotated(written.term)]
         host_rules = self._without_host_facts(host_rules)
         self._host = HostRules(host_rules, sections.has_learner_data)
@@ -116,6 +118,17 @@ class ClauseReader:
             if changed := called.intersection(changed_predicates(written.term) or ()):
                 message = f"this Prolog rule changes {code(min(changed))} while it runs"
                 statements.give_up(UNSUPPORTED.at(written.span, message), written.span, changed)
+
+    def _read_requests(self, called: set[Predicate]) -> None:
+        statements, program = self.statements, self._sections.program
+        is_mixed = bool(statements.requests)
+        for request, statement in program.requests + self._sections.host.requests:
+            if statement.fact and statement.fact.predicate in called:
+                statements.clause(_written(request, statement), program)
+            else:
+                statements.requests.append(request)
+        if is_mixed or self._sections.host.requests or self._files.loaded[1:]:
+            statements.requests.sort(key=lambda request: self._files.order(request.span))
 
     def _set_aside(
         self, section: Section, is_host: bool
@@ -170,8 +183,8 @@ class ClauseReader:
     def _read_examples(self) -> None:
         statements, sections = self.statements, self._sections
         for example in sections.examples.values():
-            spans = [span for _, span in example.weighted_facts]
-            for written in example.others:
+            spans = [clause.span for clause in example.weighted]
+            for written in example.others + list(starmap(_written, example.requests)):
                 known = len(statements.clauses)
                 statements.clause(written, example)
                 spans += [clause.span for clause in statements.clauses[known:]]
@@ -222,3 +235,7 @@ class ClauseReader:
 
     def _in_clauses(self) -> set[Predicate]:
         return {lit.predicate for c in self.statements.clauses for lit in c.heads + c.body}
+
+
+def _written(request: Request, statement: Statement) -> Written:
+    return Written(statement.term, request.span, request.span.start)

@@ -6,6 +6,7 @@ Each becomes ordinary clauses, so that roles and dependencies still follow from 
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from causelog.program.arithmetic import as_value
 from causelog.program.bodies import CONTROL, variables_of
 from causelog.program.builtins import BUILTINS, FAIL, IS_DISPATCHED
 from causelog.program.clauses import CALL, Clause, Literal, is_auxiliary
@@ -15,7 +16,7 @@ from causelog.program.sections import Sections, Written
 from causelog.program.statements import StatementReader
 from causelog.source import Span
 from causelog.syntax.terms import Compound, Constant, Variable
-from causelog.values import LIST, STRING, Predicate, Real
+from causelog.values import LIST, STRING, Predicate, Real, Value
 
 _TERM_BUILDERS = {Predicate("=..", 2), Predicate("functor", 3)}
 _INSPECTORS = Predicate("clause", 2), Predicate("clause", 3)
@@ -136,8 +137,12 @@ def _written_clauses(statements: StatementReader, sections: Sections) -> Iterato
     for predicate, table in sections.program.facts.items():
         for row in table.rows:
             yield (predicate.name, *row) if row else predicate.name, "true", certain
-    for ((name, _), row, weight), _ in sections.program.weighted_facts:
-        yield (name, *row) if row else name, "true", Real(weight or 0)
+    for clause in sections.program.weighted:
+        *goals, whole = map(_goal_of, clause.body) if clause.body else ["true"]
+        for goal in reversed(goals):
+            whole = ",", goal, whole
+        for literal, weight in zip(clause.heads, clause.probabilities, strict=True):
+            yield _goal_of(literal), whole, as_value(weight)
     requests = {request.span for request in statements.requests}
     for written in statements.written:
         head, body = split_clause(written.term)
@@ -147,3 +152,9 @@ def _written_clauses(statements: StatementReader, sections: Sections) -> Iterato
         ):
             weight = pattern_of(annotation) if annotation else certain
             yield pattern_of(atom), pattern_of(body) if body else "true", weight
+
+
+def _goal_of(literal: Literal) -> Value:
+    name = literal.predicate.name
+    atom = (name, *literal.arguments) if literal.arguments else name
+    return ("\\+", atom) if literal.negated else atom

@@ -93,14 +93,20 @@ collect_list(Body, Group, Value, Values) :- collectgroup(Body, Value, Group, Val
 """,
 }
 LIBRARY_NAMES = frozenset(_BY_LIBRARY)
-_WORDS = frozenset(line.partition("(")[0].strip("'") for line in _ALWAYS.split("\n"))
+LIBRARY_WORDS = frozenset(
+    line.partition("(")[0].strip("'")
+    for text in (_ALWAYS, *_BY_LIBRARY.values())
+    for line in text.split("\n")
+    if line[:1].strip()
+)
+"""The names of their predicates."""
 
 type Library = Mapping[Predicate, list[Term]]
 
 
 def library_clauses(predicate: Predicate, loaded: frozenset[str]) -> list[Term]:
     """Its clauses, if it is a library predicate. Most programs never make the library be parsed."""
-    if predicate.name not in _WORDS and LIBRARY_NAMES.isdisjoint(loaded):
+    if predicate.name not in LIBRARY_WORDS:
         return []
     return library(loaded & LIBRARY_NAMES).get(predicate, [])
 

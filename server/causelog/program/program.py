@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from causelog.diagnostics import Diagnostic
@@ -146,9 +147,24 @@ class Program:
             if self.roles[stratum[0]] is Role.INTERNAL and self.negative_calls(stratum)
         ]
 
-    @property
-    def unstratified_gaps(self) -> list[Gap]:
-        return []  # Grounding reports them among its failures.
+    @cached_property
+    def propositional(self) -> set[Predicate]:
+        """The random and defined predicates that no variable and no condition has a part in."""
+        varying = {predicate for predicate in self.clauses_of if self.roles[predicate].can_vary}
+        others = {
+            head.predicate
+            for clause in self.clauses
+            if not are_ground(clause.patterns())
+            for head in clause.heads
+        }
+        others.update(p for p in varying if not self.dependencies[p].keys() <= varying)
+        # The heads of a disjunction are derived together.
+        linked = {p: list(callers) for p, callers in self._callers.items()} if others else {}
+        for clause in self.clauses if others else ():
+            for first, second in pairwise(clause.heads):
+                linked.setdefault(first.predicate, []).append(second.predicate)
+                linked.setdefault(second.predicate, []).append(first.predicate)
+        return varying.difference(reachable(linked, others))
 
     @cached_property
     def procedural(self) -> set[Predicate]:
@@ -298,6 +314,8 @@ class Program:
         return literal._replace(predicate=predicate, arguments=arguments)
 
     def without_values(self, clause: Clause) -> Clause:
+        if not self.value_positions:
+            return clause
         heads, body = (tuple(map(self.without_value, part)) for part in (clause.heads, clause.body))
         return clause._replace(heads=heads, body=body)
 

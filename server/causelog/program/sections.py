@@ -3,19 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from causelog.program.clauses import Clause, Literal
+from causelog.program.clauses import Clause, Literal, Request
 from causelog.program.loading import LoadedFile, Order
+from causelog.program.plain_statements import DECLARING_NAMES, ground_request, weighted_clause
 from causelog.source import Span
-from causelog.syntax import Fact, ParsedFile
+from causelog.syntax import Fact, ParsedFile, Statement
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.values import Predicate, Row
 
-# A fact with one of these names may turn out to be something else.
-_DECLARING_NAMES = {
-    *("query", "evidence", "do", "true", "not", "abducible", "map_query", "begin", "end"),
-    *("base", "mode", "modeh", "modeb", "fold", "lookahead", "lookahead_cons", "banned"),
-    *("in", "bg"),
-}
 _LEARNER_DIRECTIVES = {"sc", "lift", "lemur", "phil", "pascal"}
 _BLOCKS = {"lpad", "plp", "in", "bg"}
 
@@ -73,7 +68,10 @@ class FactTable:
 class Section:
     def __init__(self) -> None:
         self.facts: dict[Predicate, FactTable] = {}
-        self.weighted_facts: list[tuple[Fact, Span]] = []
+        self.weighted: list[Clause] = []
+        """The ground clauses with probabilities that needed no grammar."""
+        self.requests: list[tuple[Request, Statement]] = []
+        """The same for ground queries and evidence."""
         self.others: list[Written] = []
 
     def table(self, predicate: Predicate) -> FactTable:
@@ -84,7 +82,8 @@ class Section:
     def absorb(self, other: Section) -> None:
         for predicate, theirs in other.facts.items():
             self.table(predicate).extend(theirs)
-        self.weighted_facts += other.weighted_facts
+        self.weighted += other.weighted
+        self.requests += other.requests
         self.others += other.others
 
 
@@ -115,18 +114,19 @@ class _FileSplitter:
     def run(self) -> None:
         parsed = self._file.parsed
         for index, statement in enumerate(parsed.statements):
-            fact = statement.fact
-            if fact is None or self._conditions or fact.predicate.name in _DECLARING_NAMES:
-                span = _span_of(parsed, index)
-                self._place(Written(statement.term, span, span.start, None in self._conditions))
-            elif fact.probability is None:
-                table = self._current.facts.get(fact.predicate) or self._current.table(
-                    fact.predicate
-                )
-                table.rows.append(fact.row)
+            plain = None if self._conditions else statement.plain
+            if type(plain) is Fact and plain[2] is None and plain[0].name not in DECLARING_NAMES:
+                table = self._current.facts.get(plain[0]) or self._current.table(plain[0])
+                table.rows.append(plain[1])
                 table.places.append((parsed, index))
+                continue
+            span = _span_of(parsed, index)
+            if plain and (clause := weighted_clause(plain, span)):
+                self._current.weighted.append(clause)
+            elif type(plain) is Fact and (request := ground_request(statement.text, plain, span)):
+                self._current.requests.append((request, statement))
             else:
-                self._current.weighted_facts.append((fact, _span_of(parsed, index)))
+                self._place(Written(statement.term, span, span.start, None in self._conditions))
         (self._sections.host if self._has_host else self._sections.program).absorb(self._outside)
 
     def _place(self, written: Written) -> None:

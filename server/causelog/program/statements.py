@@ -22,14 +22,12 @@ from causelog.program.heads import (
     is_empty_head,
     split_clause,
     weighted_heads,
-    why_invalid,
 )
 from causelog.program.library import LIBRARY_NAMES, Library, library
 from causelog.program.program import Gap
 from causelog.program.sections import Section, Sections, Written
 from causelog.prose import code
 from causelog.source import Span
-from causelog.syntax import Fact
 from causelog.syntax.terms import Compound, Constant, Term, subterms
 from causelog.values import Predicate
 
@@ -64,15 +62,6 @@ class StatementReader:
         self._without_clauses, self._implicitly_weighted = without_clauses, implicitly_weighted
         self._names = count()
         self._reported: set[Span] = set()
-
-    def weighted_fact(self, fact: Fact, span: Span) -> None:
-        assert fact.probability is not None
-        head, probability = Literal(fact.predicate, fact.row, span), float(fact.probability)
-        problem = why_invalid(probability)
-        self.clauses.append(Clause((head,), (), span, (min(probability, 1.0),), not problem))
-        if problem:
-            diagnostic = INVALID_PROBABILITY.at(span, f"the probability {problem}")
-            self.give_up(diagnostic, span, [fact.predicate])
 
     def clause(self, written: Written, facts: Section) -> None:
         """A ground fact goes to `facts`."""
@@ -162,7 +151,7 @@ class StatementReader:
         """The predicates with a fact or clause, as far as that shows before clauses are read."""
         found = set(self._without_clauses)
         for section in self._sections:
-            found.update(section.facts, (fact.predicate for fact, _ in section.weighted_facts))
+            found.update(section.facts, (h.predicate for c in section.weighted for h in c.heads))
             for written in section.others:
                 heads = alternatives(split_clause(written.term)[0])
                 found.update(filter(None, (predicate_of(atom) for atom, _ in heads)))

@@ -3,6 +3,7 @@
 from causelog.syntax.comments import Comment, Pragma
 from causelog.syntax.facts import Fact
 from causelog.syntax.files import ParsedFile, parse
+from causelog.syntax.ground_rules import GroundRule
 from causelog.syntax.lone_terms import TermError, parse_term
 from causelog.syntax.mistakes import SYNTAX_ERROR
 from causelog.syntax.statements import Statement
@@ -14,6 +15,7 @@ __all__ = [
     "Compound",
     "Constant",
     "Fact",
+    "GroundRule",
     "ListTerm",
     "ParsedFile",
     "Pragma",

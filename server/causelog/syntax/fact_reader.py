@@ -1,6 +1,7 @@
-"""The fast path for plain ground facts, which make up nearly all of a large file."""
+"""The fast paths for ground facts and rules, which make up nearly all of a large file."""
 
 from causelog.syntax.facts import ARGUMENT, ATOMIC, FACT, Fact
+from causelog.syntax.ground_rules import GROUND_RULE, GroundRuleReader
 from causelog.syntax.literals import decimal_or_prefixed
 from causelog.syntax.statements import Statement
 from causelog.values import LIST, STRING, Predicate, Value
@@ -33,6 +34,7 @@ class FactReader:
         self._starts = starts
         self._statements = statements
         self._values = _Values()
+        self._rules = GroundRuleReader(self._values)
         self._predicates: dict[tuple[str, int], Predicate] = {}
 
     def read(self, offset: int, until: int) -> int:
@@ -58,3 +60,12 @@ class FactReader:
             add_statement(Statement(whole, new_tuple(Fact, (predicate, row, probability))))
             offset = match.end()
         return offset
+
+    def read_rule(self, offset: int) -> int:
+        """Read the ground rule that starts here, if there is one, and return its end."""
+        match = GROUND_RULE.match(self._text, offset)
+        if not match or not (rule := self._rules.read(match[1])):
+            return offset
+        self._starts.append(offset)
+        self._statements.append(Statement(match[1], rule))
+        return match.end()

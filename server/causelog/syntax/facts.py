@@ -10,25 +10,25 @@ from causelog.syntax.tokens import BLANK, FULL_STOP, scan
 from causelog.values import Predicate, Row, Value
 
 # Short enough that no number is past a limit or overflows. The grammar takes the rest.
-_NUMBER = r"[0-9]{1,50}+(?:\.[0-9]{1,50}+)?+(?:[eE](?:-[0-9]{1,3}+|\+?[0-9]{1,2}+))?+"
-_NAME = r"[a-z]\w*+"
+NUMBER = r"[0-9]{1,50}+(?:\.[0-9]{1,50}+)?+(?:[eE](?:-[0-9]{1,3}+|\+?[0-9]{1,2}+))?+"
+NAME = r"[a-z]\w*+"
 QUOTED = "|".join(rf"{quote}[^{quote}\\\r\n\ufffd]*+{quote}" for quote in "'\"")
-_ATOMIC = rf"(?:{_NAME}|-?{_NUMBER}|{QUOTED})"
+_ATOMIC = rf"(?:{NAME}|-?{NUMBER}|{QUOTED})"
 ATOMIC = re.compile(_ATOMIC)
 _GAP = r"[ \t]*+"
 
 
-def _bracketed(argument: str, opener: str = r"\(", closer: str = r"\)") -> str:
+def bracketed(argument: str, opener: str = r"\(", closer: str = r"\)") -> str:
     item = rf"{_GAP}{argument}{_GAP}(?:,(?!{closer})|(?={closer}))"
     return rf"{opener}(?:{item}){{1,1000}}+{closer}"
 
 
 # One level of nesting covers `neg(ill(p1))`, `evidence(on(3),true)` and `ring([a,b])`.
-_LIST = _bracketed(_ATOMIC, r"\[", r"\]")
-ARGUMENT = re.compile(rf"(?:{_NAME}(?:{_bracketed(_ATOMIC)})?+|-?{_NUMBER}|{QUOTED}|{_LIST}|\[\])")
+_LIST = bracketed(_ATOMIC, r"\[", r"\]")
+ARGUMENT = re.compile(rf"(?:{NAME}(?:{bracketed(_ATOMIC)})?+|-?{NUMBER}|{QUOTED}|{_LIST}|\[\])")
 FACT = re.compile(
-    rf"((?:({_NUMBER}){_GAP}::{_GAP})?+({_NAME})({_bracketed(ARGUMENT.pattern)})?+{_GAP}"
-    rf"(?(2)|(?::{_GAP}({_NUMBER}){_GAP})?+){FULL_STOP}){BLANK}*+"
+    rf"((?:({NUMBER}){_GAP}::{_GAP})?+({NAME})({bracketed(ARGUMENT.pattern)})?+{_GAP}"
+    rf"(?(2)|(?::{_GAP}({NUMBER}){_GAP})?+){FULL_STOP}){BLANK}*+"
 )
 
 
@@ -38,8 +38,8 @@ class Fact(NamedTuple):
     probability: float | None
 
 
-def term_of(text: str, fact: Fact) -> Term:
-    if fact.probability is not None or "[" in text or '"' in text:
+def term_of(text: str, fact: Fact | None) -> Term:
+    if fact is None or fact.probability is not None or "[" in text or '"' in text:
         return read_clause(scan(text, 0), STANDARD)[0]
     return _term(text, 0, (fact.predicate.name, *fact.row) if fact.row else fact.predicate.name)
 

@@ -82,6 +82,8 @@ def _read(parsed: ParsedFile, reuse: Reuse) -> None:
             continue
         if (end := facts.read(start, reuse.next_chance(start))) > start:
             continue
+        if operators is STANDARD and (end := facts.read_rule(start)) > start:
+            continue
         try:
             statement = read_statement(text, start, operators)
         except Mistake as mistake:

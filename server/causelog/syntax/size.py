@@ -5,6 +5,7 @@ from itertools import islice
 
 from causelog.limits import Limits, OverBudget
 from causelog.syntax.facts import FACT
+from causelog.syntax.ground_rules import GROUND_RULE
 from causelog.syntax.tokens import FULL_STOP, skip_layout
 
 _MEGABYTE = 1_000_000
@@ -29,7 +30,7 @@ def _has_more_than_facts(text: str, room: int) -> bool:
     """Whether the grammar would have to read more than so many characters."""
     offset = 0
     while 0 <= room < len(text) - (offset := skip_layout(text, offset)):
-        while fact := FACT.match(text, offset):
+        while fact := FACT.match(text, offset) or GROUND_RULE.match(text, offset):
             offset = fact.end()
         start = skip_layout(text, offset)
         if start == offset:

@@ -4,6 +4,7 @@ import re
 
 from causelog.syntax.facts import Fact, term_of
 from causelog.syntax.grammar import read_clause
+from causelog.syntax.ground_rules import GroundRule
 from causelog.syntax.operators import Operators
 from causelog.syntax.terms import Term
 from causelog.syntax.tokens import FULL_STOP, scan
@@ -16,20 +17,26 @@ _STOP = re.compile(FULL_STOP)
 class Statement:
     """A clause or directive, from its first token through its full stop."""
 
-    __slots__ = ("_term", "fact", "text")
+    __slots__ = ("_term", "plain", "text")
 
-    def __init__(self, text: str, fact: Fact | None, term: Term | None = None) -> None:
+    def __init__(
+        self, text: str, plain: Fact | GroundRule | None, term: Term | None = None
+    ) -> None:
         self.text = text
-        self.fact = fact
+        self.plain = plain
+        """What it says, if it was read without the grammar."""
         self._term = term
 
     def __repr__(self) -> str:
         return f"Statement({self.text!r})"
 
     @property
+    def fact(self) -> Fact | None:
+        return self.plain if type(self.plain) is Fact else None
+
+    @property
     def term(self) -> Term:
         if self._term is None:
-            assert self.fact
             self._term = term_of(self.text, self.fact)
         return self._term
 

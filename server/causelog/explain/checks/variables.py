@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Label, Severity
 from causelog.explain.checks.fixes import insertion
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
-from causelog.program.bodies import COLLECTORS
 from causelog.program.heads import is_annotated, split_clause
+from causelog.program.plain_statements import COLLECTORS
 from causelog.program.sections import Written
 from causelog.prose import closest, code
 from causelog.source import Sources, Span, text_at
