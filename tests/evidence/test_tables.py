@@ -46,6 +46,7 @@ def messages(program):
         "sky\twet(a, 1)\tcafé\nblue\tno\tYes\ngrey\tT\t\nred\tf\tFALSE\n",
         'Sky, "WET(A,1)", Café\nBLUE, 0, 1\n Grey ,1,\nsky(red),0,0\n',
         f"Our survey,,\n,,\n{CLEAN}\n,,\n\n",
+        "sky,wet(a,1),café\nblue,0E+00,1.000e+00\ngrey,1.00,NaN\nred,0,0\n",
         f"Our survey\n\n{CLEAN}",
         ',sky,"wet(a,1)",café\n0,blue,0,1.0\n1,grey,1,\n2,red,0,0.0\n',
         "sky(blue),sky(grey),sky(red),wet(a,1),café\n1,0,0,0,1\n0,1,0,1,\n0,0,1,0,0\n",

@@ -200,7 +200,8 @@ def _rival(found: EdgeEvidence) -> Prose:
     for verb, edges in ("adds", added), ("drops", dropped):
         if edges:
             changes.append(f"{verb} {listed((code(' → '.join(edge)) for edge in edges), most=2)}")
-    return ", and ".join(changes) if len(added + dropped) > 1 else listed(changes)
+    is_long = max(len(added), len(dropped)) > 1
+    return f"{', '.join(changes[:-1])}, and {changes[-1]}" if is_long else listed(changes)
 
 
 def _focus(clause: ClauseReport, weighed: _Weighed, summary: Prose) -> Label:

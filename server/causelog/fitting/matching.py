@@ -308,10 +308,11 @@ class _TableMatcher:
         return self._model.node_of(target.atom)
 
     def _counts(self, column: TableColumn) -> NDArray[np.float64]:
-        for cell, text in enumerate(column.texts):
+        texts = list(map(folded, column.texts))
+        for cell, text in enumerate(texts):
             if not (text.isdecimal() and len(text) < 13):
                 raise _Unusable(f"{self._place(column, cell)}, which is no number of runs")
-        return np.asarray(np.array(list(map(float, column.texts)))[self._cells(column)])
+        return np.asarray(np.array(list(map(float, texts)))[self._cells(column)])
 
     def _codes(self, column: TableColumn, values: dict[str, int]) -> Codes:
         lookup = [self._code(column, cell, values) for cell in range(len(column.texts))]

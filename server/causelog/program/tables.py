@@ -22,18 +22,23 @@ if TYPE_CHECKING:
 INVALID_OBSERVATIONS = Check("invalid-observations", Severity.ERROR)
 
 TRUTH_VALUES = {
-    **dict.fromkeys(("1", "1.0", "true", "t", "yes"), True),
-    **dict.fromkeys(("0", "0.0", "false", "f", "no"), False),
+    **dict.fromkeys(("1", "true", "t", "yes"), True),
+    **dict.fromkeys(("0", "false", "f", "no"), False),
 }
-UNOBSERVED = ("", "na", "?")
+UNOBSERVED = ("", "na", "n/a", "nan", "?")
 EXPERIMENTS = "do"
 _INTEGER = re.compile(r"-?\d{1,18}")
+_FORMATTED = re.compile(r"-?\d{1,15}(?:\.\d+(?:e\+?\d\d?)?|e\+\d\d?)")
 _IGNORED = re.compile(r"[\s']+")
 
 
 def folded(text: str) -> str:
-    """A name or a cell without what a spreadsheet may change: spaces, quotes and letter case."""
-    return _IGNORED.sub("", unicodedata.normalize("NFC", text).casefold())
+    """A name or a cell without what a spreadsheet may change: spaces, quotes and letter case.
+
+    A whole number loses its format too, as in `1.0` or `1E+00`.
+    """
+    text = _IGNORED.sub("", unicodedata.normalize("NFC", text).casefold())
+    return str(int(float(text))) if _FORMATTED.fullmatch(text) and float(text) % 1 == 0 else text
 
 
 def names_in_cell(text: str) -> list[str]:

@@ -44,8 +44,9 @@ class Judge:
         if against := self._reversal(cause, effect) or self._absence(cause, effect):
             return against
         # Where the best graph leaves the direction open, the program's own has to beat it.
-        pair = Margin(self._written[0], weakest.lacking) if abs(weakest.value) < TIE else weakest
-        needed = rows_to_decide(pair, self._rows)
+        is_tie = abs(weakest.value) < TIE
+        pair = Margin(self._written[0], weakest.lacking) if is_tie else weakest
+        needed = rows_to_decide(pair, self._rows, only_for=is_tie)
         return found._replace(evidence=Evidence.INCONCLUSIVE, rows_needed=needed)
 
     def dependence(self, cause: int, effect: int) -> EdgeEvidence:

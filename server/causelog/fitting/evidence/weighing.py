@@ -29,6 +29,7 @@ MAX_VARIABLES = 500
 
 _NO_ROWS = undecided("no row observes all the variables that have a column")
 _TOO_WIDE = undecided(f"the table has more than {MAX_VARIABLES} variables")
+_CONFOUNDED = "this part of the graph has a hidden common cause"
 _MISSING_AT_RANDOM = (
     "Cells are missing at random: whether a row has a blank depends at most on the columns that "
     "have none. Only complete rows are scored."
@@ -212,13 +213,9 @@ def _doubts(world: World) -> dict[Node, Prose]:
     for node in model.nodes:
         if node not in scored and model.children.get(node):
             sources[node] = f"{code(model.show(node))} is a cause that cannot be scored"
-    for node in model.confounders:
-        sources[node] = (
-            f"{code(model.show(node))} is a hidden common cause in this part of the graph"
-        )
     for node, *_ in model.reduction.cycles:
         sources[node] = f"{code(model.show(node))} lies on a cycle in this part of the graph"
-    doubts: dict[Node, Prose] = {}
+    doubts = dict.fromkeys(world.verification.confounding.nodes, _CONFOUNDED)
     for node, reason in sources.items():
         if node not in doubts:
             for part in model.components.around([node]):

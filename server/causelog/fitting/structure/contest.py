@@ -63,8 +63,11 @@ class Contest:
         return [Margins(GraphSearch(candidates.copy(), score), empty) for score in self.scores]
 
 
-def rows_to_decide(margin: Margin, rows: float) -> int | None:
-    """Roughly the least number of rows at which BIC would decide, if the data stays as it looks."""
+def rows_to_decide(margin: Margin, rows: float, only_for: bool) -> int | None:
+    """Roughly the least number of rows at which BIC would decide, if the data stays as it looks.
+
+    With `only_for`, a decision against the graph that has the edge does not count.
+    """
     gained = margin.having.likelihood - margin.lacking.likelihood
     spent = margin.having.parameters - margin.lacking.parameters
     if not math.isfinite(gained) or (not spent and abs(gained) < TIE):
@@ -77,7 +80,7 @@ def rows_to_decide(margin: Margin, rows: float) -> int | None:
     needed = 2 * rows
     while needed < _MOST_ROWS:
         expected = real * needed / rows + chance - spent * math.log(needed) / 2
-        if abs(expected) > DECISIVE_FOR and (expected > 0 or real < 0):
+        if expected > DECISIVE_FOR or (expected < -DECISIVE_AGAINST and real < 0 and not only_for):
             return int(float(f"{needed:.1g}"))
         needed *= 1.25
     return None
