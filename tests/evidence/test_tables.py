@@ -75,7 +75,7 @@ def test_a_data_frame_gives_them_too():
         ("", "it has no header row"),
         ("sky,café\n", "there are no rows below the header"),
         ("blue,0,1\ngrey,1,1\n", "no column names a variable of the program"),
-        ("sky,Sky\nblue,red\n", "two columns are called Sky"),
+        ("sky,Sky\nblue,red\n", "columns 1 and 2 have one name"),
         ("sky,café,do\nblue,1,skye\n", "row 2 sets skye, which is no variable; did you mean sky?"),
         ("sky,café,do\nblue,1,\nblue,,café\n", "row 3 of rows.csv sets café, but does not say"),
         (CLEAN.encode("utf-16").decode("utf-8", "replace"), "save it as CSV UTF-8"),
@@ -143,3 +143,28 @@ def test_what_sample_writes_is_read_back(tmp_path):
         "check", path, "--observations", rows, "--require", "verified", "--format", "json"
     )
     assert (run.status, run.json()["files"][0]["diagnostics"]) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("rows.csv", "a,b\n1,1\n", None),
+        ("rows.csv", "a,secret,b\n1,secret,1\n", "column 2 of rows.csv matches no variable"),
+        ("rows.csv", "secret,b\n1,secret\n", "row 2 has an unknown value in column 2"),
+        ("rows.csv", "a,b,do\n1,1,secret\n", "row 2 sets something that is no variable"),
+        ("rows.csv", "person,c\nsecret,1\n", "it has no key columns"),
+        ("rows.txt", "a,b\n1,1\n", "outside the project, so it is not read"),
+        (".rows.csv", "a,b\n1,1\n", "outside the project, so it is not read"),
+    ],
+)
+def test_a_table_beside_the_project_is_read_but_never_quoted(tmp_path, name, text, expected):
+    (tmp_path / "programs").mkdir()
+    (tmp_path / name).write_text(text)
+    path = tmp_path / "programs" / "main.pl"
+    path.write_text(
+        f"% causelog: observations ../{name}\n0.5::a. 0.5::b :- a.\n"
+        "0.5::c(P) :- person(P). person(x)."
+    )
+    run = causelog("check", path, "--format", "json")
+    assert "secret" not in run.out
+    assert expected in run.out if expected else run.json()["files"][0]["diagnostics"] == []

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePath
 
+from causelog.diagnostics import Diagnostic
 from causelog.limits import Cancelled, Watcher
 from causelog.paths import identity
 from causelog.program.lfi import holds_examples
@@ -31,7 +34,9 @@ def read_tables(
     for source, span in named:
         if isinstance(source, DataTable):
             tables.attached.append(AttachedTable(source, span))
-        elif not given and (refusal := files.refusal_of(source, span)):
+            continue
+        refusal = None if given else files.refusal_of(source, span)
+        if refusal and not _is_plain_table(source, span.path):
             tables.diagnostics.append(refusal)
         elif identity(source) not in map(identity, tables.tried):
             tables.tried.append(source)
@@ -41,36 +46,39 @@ def read_tables(
                 reason = code(getattr(error, "strerror", None) or error)
                 message = f"cannot read {code(source)}: {reason}"
                 tables.diagnostics.append(MISSING_FILE.at(span, message))
+                continue
+            fingerprint = source, len(text), hash(text)
+            table = earlier.get(fingerprint) or _parsed(source, text, span, watcher)
+            if isinstance(table, Diagnostic):
+                tables.diagnostics.append(table)
             else:
-                _add(tables, source, text, span, watcher, earlier)
+                tables.by_fingerprint[fingerprint] = table
+                tables.attached.append(
+                    AttachedTable(replace(table, is_private=bool(refusal)), span)
+                )
     return tables
 
 
-def _add(
-    tables: Tables,
-    path: str,
-    text: str,
-    span: Span,
-    watcher: Watcher,
-    earlier: Mapping[Fingerprint, DataTable],
-) -> None:
+def _is_plain_table(path: str, program: str) -> bool:
+    """Data often lies beside a project. Hidden folders are no such place, whatever links there."""
+    target, own = PurePath(identity(path)), PurePath(identity(program))
+    beyond = (step for step in (target, *target.parents) if step not in own.parents)
+    is_hidden = any(step.name.startswith(".") for step in beyond)
+    return not is_hidden and target.suffix.lower() in (".csv", ".tsv")
+
+
+def _parsed(path: str, text: str, span: Span, watcher: Watcher) -> DataTable | Diagnostic:
     from causelog.formats.spreadsheets import TableError, read_table
 
     def check() -> None:
         if watcher.is_cancelled():
             raise Cancelled
 
-    fingerprint = path, len(text), hash(text)
-    if (table := earlier.get(fingerprint)) is None:
-        watcher.progress("Reading observations")
-        try:
-            table = read_table(os.path.basename(path), text, check)
-        except TableError as error:
-            message = f"cannot read {code(path)}: {error}"
-            tables.diagnostics.append(INVALID_OBSERVATIONS.at(span, message))
-            return
-    tables.by_fingerprint[fingerprint] = table
-    tables.attached.append(AttachedTable(table, span))
+    watcher.progress("Reading observations")
+    try:
+        return read_table(os.path.basename(path), text, check)
+    except TableError as error:
+        return INVALID_OBSERVATIONS.at(span, f"cannot read {code(path)}: {error}")
 
 
 def _named_by_pragmas(files: Files) -> Iterator[tuple[str, Span]]:

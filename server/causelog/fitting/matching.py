@@ -32,6 +32,10 @@ from causelog.values import GroundAtom, Predicate, Row, show_atom
 UNKNOWN_COLUMN = Check("unknown-column", Severity.WARNING)
 
 _COUNTS, _NO_VALUE = "count", "none"
+_PRIVATE = (
+    "The table lies outside the project, so its text is not shown, and it has no key columns. "
+    f"Give it with {code('--observations')}, or put a {code('causelog.toml')} above both files."
+)
 _BOOLEAN = {text: int(truth) for text, truth in TRUTH_VALUES.items()}
 
 
@@ -52,7 +56,11 @@ def match_observations(model: CausalModel, databases: Sequence[Database]) -> Mat
         except _Unusable as error:
             message = f"in {code(attached.table.name)}, {error}"
             return Matched(
-                None, (*matcher.warnings, INVALID_OBSERVATIONS.at(attached.span, message))
+                None,
+                (
+                    *matcher.warnings,
+                    INVALID_OBSERVATIONS.at(attached.span, message, notes=matcher.notes),
+                ),
             )
         diagnostics += matcher.warnings
     with_facts = [p for p in program.roles if p in program.observed_by_facts]
@@ -172,6 +180,7 @@ class _TableMatcher:
         self._attached, self._model, self._names, self._builder = attached, model, names, builder
         self._numbers = attached.table.row_numbers
         self.warnings: list[Diagnostic] = []
+        self.notes = [_PRIVATE] if attached.table.is_private else []
 
     def match(self) -> None:
         attached = self._attached
@@ -190,7 +199,8 @@ class _TableMatcher:
         self.warnings = [self._unknown(column) for column in others.values()]
         if not known:
             header = listed(code(column.name) for column in attached.table.columns)
-            raise _Unusable(f"no column names a variable of the program; the header has {header}")
+            shown = "" if attached.table.is_private else f"; the header has {header}"
+            raise _Unusable(f"no column names a variable of the program{shown}")
         known = [column for column in known if not self._is_continuous(column)]
         if attached.keys:
             self._match_individuals(known, experiments)
@@ -215,6 +225,9 @@ class _TableMatcher:
 
     def _unknown(self, column: TableColumn) -> Diagnostic:
         name, table = column.name, code(self._attached.table.name)
+        if self._attached.table.is_private:
+            message = f"column {column.number:,} of {table} matches no variable"
+            return UNKNOWN_COLUMN.at(self._attached.span, message, notes=self.notes)
         message = f"column {code(name)} of {table} matches no variable"
         notes = []
         if folded(name) in self._names.predicates:
@@ -244,9 +257,13 @@ class _TableMatcher:
         seen: dict[_Target, TableColumn] = {}
         for column in known:
             if (target := self._names.find(column.name)) is None:
-                builder.observe_certain(column.name, False, rows, self._codes(column, _BOOLEAN))
+                builder.observe_certain(
+                    folded(column.name), False, rows, self._codes(column, _BOOLEAN)
+                )
             elif seen.setdefault(target, column) is not column:
-                raise _Unusable(f"two columns are called {code(column.name)}")
+                raise _Unusable(
+                    f"columns {seen[target].number:,} and {column.number:,} have one name"
+                )
             elif not column.is_blank:
                 observe = builder.observe_variable if target.is_variable else builder.observe_atom
                 observe(target.atom, rows, self._codes(column, self._names.values(target)))
@@ -301,6 +318,8 @@ class _TableMatcher:
 
     def _set_variable(self, name: str, index: int) -> Node:
         if (target := self._names.find(name)) is None:
+            if self._attached.table.is_private:
+                raise _Unusable(f"{self._row(index)} sets something that is no variable")
             suggestion = self._names.suggestion(name)
             raise _Unusable(
                 f"{self._row(index)} sets {code(name)}, which is no variable{suggestion}"
@@ -330,12 +349,14 @@ class _TableMatcher:
 
     def _cells(self, column: TableColumn) -> NDArray[np.unsignedinteger]:
         if column.cells is None:
-            raise _Unusable(f"column {code(column.name)} has too many different values")
+            raise _Unusable(f"column {column.number:,} has too many different values")
         return column.cells
 
     def _place(self, column: TableColumn, cell: int) -> Prose:
         row = self._row(int(np.argmax(self._cells(column) == cell)))
         value = f"the value {code(text[:60])}" if (text := column.texts[cell]) else "no value"
+        if self._attached.table.is_private:
+            return f"{row} has an unknown value in column {column.number:,}"
         return f"{row} gives {code(column.name)} {value}"
 
     def _row(self, index: int) -> Prose:

@@ -83,12 +83,12 @@ class _Columns:
 
     def _column(self, index: int) -> TableColumn:
         if index not in self._positions:
-            return TableColumn(self._names[index], (), None)
+            return TableColumn(self._names[index], index + 1, (), None)
         positions: defaultdict[str, int] = defaultdict(count().__next__)
         merged = [positions[self._text_of(cell)] for cell in self._positions[index]]
         lookup = np.array(merged, np.min_scalar_type(len(positions)))
         cells = lookup[np.concatenate(self._parts[index])]
-        return TableColumn(self._names[index], tuple(positions), cells)
+        return TableColumn(self._names[index], index + 1, tuple(positions), cells)
 
 
 def _text_of(cell: Any) -> str:

@@ -53,6 +53,8 @@ def functor_of(name: str) -> str:
 @dataclass(frozen=True, eq=False)
 class TableColumn:
     name: str
+    number: int
+    """Its place in the header, from 1."""
     texts: tuple[str, ...]
     """Its distinct cells."""
     cells: NDArray[np.unsignedinteger] | None
@@ -77,6 +79,8 @@ class DataTable:
     columns: tuple[TableColumn, ...]
     row_numbers: NDArray[np.int32]
     """As a spreadsheet numbers them."""
+    is_private: bool = False
+    """It lies outside the project. A stranger's program may name it, so none of it is shown."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +176,7 @@ def with_keys(
     logical = {p for p, role in roles.items() if role in (Role.EXTERNAL, Role.INTERNAL)}
     by_name = {(folded(p.name), p.arity): p for p in sorted(logical | (sorts - roles.keys()))}
     named = [c for c in attached.table.columns if (folded(c.name), 1) in by_name and c.rows()]
-    if not named:
+    if not named or attached.table.is_private:
         return attached
     known = {folded(name): name for name in _names_in(database)}
     keys = {

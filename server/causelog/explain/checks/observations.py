@@ -33,7 +33,7 @@ def observation_diagnostics(
                 span = tables[0].span if tables else Span(next(iter(sources)), 0, 0)
             if span not in shown:
                 shown.add(span)
-                yield _impossible(rows, span)
+                yield _impossible(rows, span, any(t.table.is_private for t in model.program.tables))
 
 
 def _missing_cause(
@@ -53,10 +53,11 @@ def _missing_cause(
     )
 
 
-def _impossible(rows: ImpossibleRows, span: Span) -> Diagnostic:
+def _impossible(rows: ImpossibleRows, span: Span, is_private: bool) -> Diagnostic:
     others = rows.count_of_rows - 1
     notes = [f"The same kind of fault is in {counted(others, 'more row')}."] if others else []
-    return IMPOSSIBLE_ROW.at(span, f"{rows.first} cannot happen: {rows.reason}", notes=notes)
+    reason = "" if is_private else f": {rows.reason}"
+    return IMPOSSIBLE_ROW.at(span, f"{rows.first} cannot happen{reason}", notes=notes)
 
 
 def _head_of(model: CausalModel, node: Node) -> Span:
