@@ -105,6 +105,29 @@ def test_impossible_evidence_names_a_smallest_conflict(query):
     assert error["message"] == "the evidence is impossible: d and \\+y cannot hold together"
 
 
+def test_a_query_without_an_answer_says_so(query):
+    text = PEOPLE + "0.5::pet(X) :- person(X), X = cy. query(pet(P)). query(smoke(ann))."
+    assert query(text).json()["unanswered"] == ["pet(P)", "smoke(ann)"]
+    assert query(text, format="text").out.splitlines() == [
+        "P(pet(P)) has no answer: no atom that fits it can be true.",
+        "P(smoke(ann)) has no answer.",
+    ]
+
+
+def test_a_query_needs_a_do_for_each_decision_that_it_depends_on(query):
+    text = "?::umbrella. 0.3::rain. 0.9::wet :- rain, \\+umbrella."
+    found = query(text, "wet", "rain").json()
+    assert [result["atom"] for result in found["results"]] == ["rain"]
+    assert "the decision umbrella" in found["errors"][0]["message"]
+    assert query(text, "wet", "--given", "umbrella").status == 1
+    assert query(text, "wet", "--do", "\\+umbrella").json()["results"][0]["probability"] == 0.27
+
+
+def test_text_has_four_digits_unless_that_looks_certain(query):
+    out = query("0.123456::a. 0.999991::b.", "a", "b", format="text").out
+    assert out == "P(a) = 0.1235\nP(b) = 0.99999\n"
+
+
 def test_one_bad_query_leaves_the_others(query):
     found = query(PEOPLE + "query(smoke(ann)). query(smokes(ann)).").json()
     assert (len(found["results"]), found["errors"][0]["line"]) == (1, 4)

@@ -58,11 +58,15 @@ def _query(options: Namespace, groundings: Groundings) -> int:
             raise UsageError(f"{code(snapshot.path)} has no query, so name an atom after it")
     # Evidence can be long, so answers are told apart by the identity of its shared tuple.
     answers = list({(a.atom, id(a.given), a.do): a for one in found for a in one.answers}.values())
+    unanswered = [outcome for outcome in found if outcome.query and not outcome.answers]
     if options.format == "json":
         results = [_as_json(snapshot, answer) for answer in answers]
-        print_json({"results": results, "errors": errors_as_json(snapshot, errors)})
+        reply: dict[str, object] = {"results": results, "errors": errors_as_json(snapshot, errors)}
+        print_json(
+            reply | ({"unanswered": [one.query for one in unanswered]} if unanswered else {})
+        )
     else:
-        _draw(snapshot, answers, [outcome for outcome in found if not outcome.answers])
+        _draw(snapshot, answers, unanswered)
         draw_errors(snapshot, errors)
     return 1 if errors else 0
 
@@ -74,7 +78,7 @@ def _draw(snapshot: Snapshot, answers: list[Answer], unanswered: list[Outcome]) 
         terminal.write(f"{terminal.prose(code(answer.question))} = {figure(answer)}{trust}")
         for line in answer.details(snapshot.sources):
             terminal.write(f"  {terminal.prose(line)}")
-    for outcome in (outcome for outcome in unanswered if outcome.query):
+    for outcome in unanswered:
         reason = "" if outcome.errors else ": no atom that fits it can be true"
         terminal.write(terminal.prose(f"{code(f'P({outcome.query})')} has no answer{reason}."))
     if any(answer.do for answer in answers):
