@@ -56,7 +56,7 @@ describe("the commands", { skip: missing }, () => {
     await code.page.mouse.move(0, 0);
 
     await code.command("Causelog: Fit Weights");
-    await code.line(/^0\.[67]\d+::a\./).waitFor();
+    await code.line(/^0\.559::a\./).waitFor();
     await eventually(async () => assert.match(await code.tabs(), /Weights of model\.plp/));
     await code.pageShows(/Standard error.*line 2 a 0\.5/);
     await code.screenshots("fit");

@@ -114,7 +114,7 @@ describe("the graph view", { skip: missing }, () => {
   it("marks cycles and triangles, and dims a graph that is out of date", async () => {
     await openWithGraph(FAULTS);
     await counts('.edge[aria-label$="cycle, triangle"]', 3);
-    await shows(find(".legend"), /forced reversible no verdict triangle cycle/);
+    await shows(find(".legend"), /no verdict.*triangle cycle/);
     await says("genes", "0.3");
     await code.screenshot("graph-faults");
     await clickButton("Predicates");

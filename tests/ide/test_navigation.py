@@ -6,7 +6,7 @@ import pytest
 from causelog.ide.language import navigation, outline
 from causelog.ide.language.colours import coloured
 from causelog.ide.language.index import FileIndex
-from causelog.ide.language.renaming import Refusal
+from causelog.ide.language.renaming import RenameRefused
 from causelog.ide.language.signatures import signature_help
 from causelog.source import Source
 from ide.typing_desk import FACTS, RULES, TRADE, Desk, lines
@@ -107,7 +107,7 @@ def test_every_feature_survives_any_edit_and_the_index_equals_a_fresh_one(tmp_pa
         desk.type(f"{before}§{after}")
         desk.suggestions(), desk.definitions(), desk.references(), roles(desk)
         signature_help(desk.project, desk.offset), outline.folds(desk.file)
-        with contextlib.suppress(Refusal):
+        with contextlib.suppress(RenameRefused):
             desk.renamed(chance.choice(["fresh", "Fresh"]))
         fresh = FileIndex(desk.document)
         fresh.refresh()
