@@ -146,11 +146,11 @@ def _warnings(likelihood: Likelihood, data: Sequence[ObservedModel]) -> Iterator
             f"that of {code(model.show(vertex))} in {observations.describe_row(rows[0])}."
         )
     contradictions = (
-        f"{observations.describe_row(row)}: {reason}"
+        f"{observations.describe_row(row)}, since {reason}"
         for _, observations in data
         for row, reason in observations.impossible.items()
     )
     if first := next(contradictions, None):
-        yield f"Left out what contradicts the program itself, such as in {first}."
+        yield f"Left out observations that no clause allows, such as one in {first}."
     if likelihood.tallies.omissions:
         yield "Continuous variables, and all that depends on them, are not fitted."

@@ -25,7 +25,7 @@ _CELLS_OF_A_CALL = 2000
 """What one call to NumPy costs, as a number of cells."""
 
 
-class Blocks(NamedTuple):
+class WeightBlocks(NamedTuple):
     """A division of the free weights into blocks. What depends on no free weight is in the last."""
 
     of_outcomes: Vector
@@ -118,7 +118,7 @@ class Likelihood:
             return Expectation(totals, self.cells.expected_outcomes(logs, counts), counts)
 
     @staticmethod
-    def _totals(log_cells: Vector, counts: Vector, blocks: Blocks) -> Vector:
+    def _totals(log_cells: Vector, counts: Vector, blocks: WeightBlocks) -> Vector:
         terms = np.where(counts > 0, counts * log_cells, 0)
         return np.bincount(blocks.of_cells, terms, blocks.size)
 
@@ -169,12 +169,14 @@ class Likelihood:
                 linked.join(owners[cell], distribution)
         of_cells = np.array(owners)
 
-        def numbering() -> tuple[Vector, Blocks]:
+        def numbering() -> tuple[Vector, WeightBlocks]:
             numbers: dict[int, int] = {}
             found = {d: numbers.setdefault(linked.find(d), len(numbers)) for d in sorted(free)}
             lookup = np.full(len(distributions) + 1, len(numbers))
             lookup[list(found)] = list(found.values())
-            return lookup, Blocks(lookup[self.distributions], lookup[of_cells], len(numbers) + 1)
+            return lookup, WeightBlocks(
+                lookup[self.distributions], lookup[of_cells], len(numbers) + 1
+            )
 
         self.mechanisms = numbering()[1]
         owners_of_rows = []

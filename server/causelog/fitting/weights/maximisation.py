@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from causelog.fitting.weights.likelihood import Blocks, Expectation, Likelihood
+from causelog.fitting.weights.likelihood import Expectation, Likelihood, WeightBlocks
 from causelog.fitting.weights.polynomials import Vector
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 20, 500
@@ -34,7 +34,7 @@ class Climb(NamedTuple):
     """A search that changes only the free weights."""
 
     expectation: Callable[[Vector], Expectation]
-    blocks: Blocks
+    blocks: WeightBlocks
     distributions: Vector
     is_free: Vector
 

@@ -13,7 +13,7 @@ from causelog.program.clauses import Literal
 from causelog.program.patterns import Var, match_all
 from causelog.values import Row, Value
 
-type Outcome = int
+type CoinOutcome = int
 """One head of a clause, or that none of its heads is chosen."""
 
 
@@ -60,10 +60,12 @@ class Outcomes:
         start = self._start_of(clause)
         return not model.program.clauses[clause].heads[1:] and not (start and start.keys)
 
-    def of_coin(self, model: CausalModel, coin: Sequence[Instance]) -> list[tuple[Outcome, ...]]:
+    def of_coin(
+        self, model: CausalModel, coin: Sequence[Instance]
+    ) -> list[tuple[CoinOutcome, ...]]:
         """Those that choose each instance of one coin, and then those that choose none."""
         index = coin[0].clause
-        chosen: list[tuple[Outcome, ...]]
+        chosen: list[tuple[CoinOutcome, ...]]
         if (start := self._start_of(index)) is None:
             chosen = [(outcome,) for outcome in self._of_fixed(coin)]
         else:

@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 
 from causelog.fitting.observations import code_of
-from causelog.fitting.weights.outcomes import Outcome
+from causelog.fitting.weights.outcomes import CoinOutcome
 from causelog.limits import Budget
 from causelog.model.evaluation import tossed, uninhibited
 
 type Vector = Any
 type Cell = int
 """The number of a polynomial: the probability of a state, given the coins that are active."""
-type CoinFaces = tuple[tuple[int, tuple[Outcome, ...]], ...]
+type CoinFaces = tuple[tuple[int, tuple[CoinOutcome, ...]], ...]
 """What a coin can do to a variable: the bits that it sets, and the outcomes that set them."""
 type _Symbol = int
 """An outcome, or a negative number for whether any coin of a pool comes up."""
-type _Pool = tuple[tuple[Outcome, Outcome, int], ...]
+type _Pool = tuple[tuple[CoinOutcome, CoinOutcome, int], ...]
 """Coins with one and the same head: the outcomes of each kind, and how many there are of it."""
 
 IMPOSSIBLE, CERTAIN = 0, 1
@@ -91,7 +91,7 @@ class CellNumbering:
         self, coins: Iterable[tuple[CoinFaces, int]]
     ) -> list[list[tuple[int, _Polynomial]]]:
         """A noisy-or of any width becomes one coin, so that its polynomial stays short."""
-        pools: dict[int, list[tuple[Outcome, Outcome, int]]] = {}
+        pools: dict[int, list[tuple[CoinOutcome, CoinOutcome, int]]] = {}
         others = []
         for faces, count in coins:
             match faces:
@@ -141,8 +141,8 @@ class CellArrays:
         """If not, the likelihood of complete rows has only one peak."""
         return len(self._cells) > len(self)
 
-    def outcomes_of_cells(self) -> Iterable[tuple[Cell, Outcome]]:
-        pooled: list[list[Outcome]] = [[] for _ in range(self._pool_count)]
+    def outcomes_of_cells(self) -> Iterable[tuple[Cell, CoinOutcome]]:
+        pooled: list[list[CoinOutcome]] = [[] for _ in range(self._pool_count)]
         for pool, head in zip(self._pools.tolist(), self._heads.tolist(), strict=True):
             pooled[pool].append(head)
         cells = self._cells[self._terms].tolist()
