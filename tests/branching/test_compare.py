@@ -10,7 +10,7 @@ import pytest
 from causelog.analysis.questions import comparing
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.comparing import compare, comparison, default_intervention
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.limits import Cancelled, Watcher
 from causelog.prose import plain
 from support import causelog, seeds, snapshot

@@ -2,7 +2,7 @@
 
 import pytest
 
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.prose import plain
 from causelog.values import Predicate
 from support import codes, named_edges, snapshot, statuses, verification

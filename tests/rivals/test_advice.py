@@ -2,7 +2,7 @@
 
 import pytest
 
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.prose import plain
 from support import causelog, named_edges, snapshot, verification
 
@@ -59,20 +59,6 @@ def test_a_rival_rewrites_only_what_must_turn():
     assert "more than 200 edges" in opened.rival(clauses[-1].span).reason
 
 
-@pytest.mark.parametrize(
-    ("text", "files"),
-    [
-        (":- consult(other).\n0.5::b :- a.", {"other.pl": "0.3::a."}),
-        ("[(b:0.5 :- a), (a:0.3 :- true)].", {}),
-    ],
-)
-def test_clauses_that_cannot_be_edited_give_a_whole_ground_program(text, files):
-    opened = snapshot(text, files)
-    rival = opened.rival(undetermined(opened)[0].span)
-    assert rival.is_whole
-    assert named_edges(verification(rival.text).model) == {("b", "a")}
-
-
 def test_each_mega_example_has_its_own_rival(tmp_path):
     examples = "".join(f"begin(model({m})).\np({m}1).\nend(model({m})).\n" for m in "uv")
     path = tmp_path / "learned.pl"
@@ -115,3 +101,8 @@ def test_the_command_says_why_there_is_no_rival(tmp_path, line, status, message)
     run = causelog("rival", path, "--line", line)
     assert (run.status, run.out) == (status, "")
     assert message in run.err
+
+
+def test_a_prediction_does_not_depend_on_unrelated_clauses():
+    last = undetermined(snapshot(CHAIN + "0.3::a.\n0.5::b :- a."))[-1]
+    assert "predicts 0.15 for b under do(a)" in str(last.explanation)

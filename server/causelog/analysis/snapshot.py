@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from causelog.analysis.disk import overlaid
 from causelog.analysis.levels import Levels
 from causelog.analysis.settings import Settings, find_settings
 from causelog.analysis.tables import read_tables
@@ -29,9 +28,8 @@ from causelog.values import Row
 
 if TYPE_CHECKING:
     from causelog.analysis.evidence import Weighing
-    from causelog.analysis.rivalry import Refusal
+    from causelog.analysis.refusal import Refusal
     from causelog.causal.examination import Examination
-    from causelog.causal.rivals.drafts import Draft
     from causelog.causal.rivals.rival import Rival
     from causelog.causal.verification import Verification
     from causelog.explain.report import Report
@@ -207,19 +205,18 @@ class Snapshot:
             )
 
     def rival(self, span: Span, verification: Verification | None = None) -> Rival | Refusal:
-        """For the undetermined clause that the span touches. `findings` choose a mega-example."""
-        from causelog.analysis.rivalry import Rivalry
+        """For the undetermined clause that the span touches. A verification picks a database."""
+        from causelog.analysis.rivals import find_rival
 
         with collector_paused():
-            rivalry = Rivalry(self._verdicts, span, verification)
-            return rivalry.rival(self.sources[self.path], self._program_of, self._budget())
+            return find_rival(self._verdicts, span, verification, self.sources, self._budget())
 
     def advice(self, span: Span, verification: Verification | None = None) -> tuple[Prose, ...]:
         """What would settle that clause, from a longer search than a report can afford."""
-        from causelog.analysis.rivalry import Rivalry
+        from causelog.analysis.rivals import find_advice
 
         with collector_paused():
-            return Rivalry(self._verdicts, span, verification).advice(self._budget())
+            return find_advice(self._verdicts, span, verification, self._budget())
 
     @cached_property
     def _verdicts(self) -> Verdicts:
@@ -229,16 +226,6 @@ class Snapshot:
 
     def _budget(self) -> Budget:
         return Budget(self.settings.limits, self.watcher)
-
-    def _program_of(self, draft: Draft) -> Program:
-        texts = {path: source.text for path, source in self.sources.items()}
-        read = overlaid(texts | {self.path: draft.text}, self._read)
-        data = () if draft.is_whole else self._data
-        tables = [attached.table for attached in self.tables.attached]
-        limits = self.settings.limits
-        return Snapshot(
-            self.path, read, data=data, observations=tables, limits=limits, previous=self
-        ).program
 
     def _ground_diagnostics(self) -> Iterator[Diagnostic]:
         """A fault that several mega-examples share is shown for the first."""

@@ -65,7 +65,7 @@ class Model:
 
     def rival(self, line: int) -> Rival:
         """For the undetermined clause on that line. Raises `ValueError` if it has none."""
-        from causelog.analysis.rivalry import Refusal
+        from causelog.analysis.refusal import Refusal
 
         snapshot = self._snapshot
         source = snapshot.sources[snapshot.path]

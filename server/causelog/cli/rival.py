@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.cli.arguments import (
     UsageError,
     add_program,
@@ -34,9 +34,7 @@ def run(options: Namespace) -> int:
     if isinstance(rival, Refusal):
         terminal.write(f"causelog: line {options.line}: {terminal.prose(rival.reason)}")
     else:
-        data = () if rival.is_whole else (snapshot.sources.get(path) for path in options.data)
-        for text in rival.text, *(own.text for own in data if own and own is not source):
-            print(text.rstrip("\n"), flush=True)
+        print(rival.text, end="", flush=True)
         terminal.write(terminal.prose(rival.prediction.describe()))
     for sentence in snapshot.advice(line, verification):
         terminal.write(terminal.prose(sentence))

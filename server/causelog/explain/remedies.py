@@ -28,17 +28,20 @@ _NO_EVIDENCE = (
 
 
 class Remedies:
-    """All the clauses of a report share one allowance, so it stays quick however many are open."""
+    """The sentences for open edges. Clauses share allowances of steps, so a report stays quick."""
 
     def __init__(self, budget: Budget, replay_steps: int) -> None:
         self._budget = budget
-        self._predicting = Effort(_PREDICTION_STEPS, budget)
+        self._predicting: dict[tuple[int, int], Effort] = {}
+        """One for each connected component, so that no clause elsewhere can use it up."""
         self._replaying = Effort(replay_steps, budget)
         self._proposing = Effort(_PROPOSAL_STEPS, budget)
         self._proposals: dict[int, Proposals] = {}
 
     def prediction(self, example: Example) -> Iterator[Prose]:
-        verification, effort = example.verification, self._predicting
+        verification = example.verification
+        key = id(verification), verification.model.components.of(example.edge[1])[0]
+        effort = self._predicting.setdefault(key, Effort(_PREDICTION_STEPS, self._budget))
         if why_no_rival(verification) or verification.is_confounded(example.edge[1]):
             return
         try:

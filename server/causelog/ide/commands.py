@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from causelog.analysis import Snapshot
 from causelog.analysis.questions.asking import Groundings
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.diagnostics import Edit
 from causelog.fitting.weights.results import Determination, FitError, FittedWeight
 from causelog.ide.explanations import assumed

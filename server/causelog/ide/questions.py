@@ -9,7 +9,7 @@ from causelog.analysis.picture.graph_view import GraphView, Viewpoint, graph_vie
 from causelog.analysis.questions.answers import figure
 from causelog.analysis.questions.comparing import comparison, default_intervention
 from causelog.analysis.questions.queries import QueryHint, marginals, query_faults, query_hints
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.diagnostics import Diagnostic
 from causelog.fitting.comparison.results import Comparison
 from causelog.ide.comparison_libraries import Unequipped, why_broken, why_missing

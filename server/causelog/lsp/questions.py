@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from causelog.analysis import Snapshot
 from causelog.analysis.picture import graph_view
 from causelog.analysis.picture.graph_view import Viewpoint
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.ide import questions
 from causelog.ide.comparison_libraries import Unequipped
 from causelog.ide.document import Document

@@ -9,7 +9,7 @@ from typing import Any
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.comparison_design import ComparisonDesign
 from causelog.analysis.questions.samples import sampled
-from causelog.analysis.rivalry import Refusal
+from causelog.analysis.refusal import Refusal
 from causelog.analysis.snapshot import Snapshot
 from causelog.explain.checks.branches import loop_at
 from causelog.fitting.comparison.results import Comparison, Regressor

@@ -1,17 +1,28 @@
-"""Takes the instances of some atoms out of a user's file, and leaves the rest as it was typed."""
+"""Edits that take the instances of some atoms out of a program, and leave the rest as typed."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from causelog.diagnostics import Edit, with_edits
 from causelog.model.atoms import Atom, atom_of
 from causelog.model.causal_model import CausalModel
 from causelog.program.clauses import Clause, Literal, Role, is_auxiliary
+from causelog.program.engines import Engine
 from causelog.program.heads import split_clause
+from causelog.program.loading import consulted_files
 from causelog.program.patterns import variables_in
 from causelog.program.program import Program
-from causelog.source import Source
+from causelog.source import LINE_BREAK, Sources, Span, text_at
 from causelog.syntax.terms import Compound
+
+_CUT = "\0"
+"""Marks where text was taken out. No program holds it."""
+_CUTS = r"(?<![ \t\0])[ \t]*+\0[ \t\0]*+"
+_EMPTIED_LINE = re.compile(rf"^{_CUTS}(?:%(?!.*causelog:).*)?\n", re.MULTILINE)
+_CUT_AT_AN_END = re.compile(rf"^{_CUTS}|{_CUTS}$", re.MULTILINE)
+_CUT_INSIDE = re.compile(_CUTS)
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
 
 
 class Guard(NamedTuple):
@@ -27,38 +38,64 @@ type Guards = Callable[[Literal], Iterable[Guard]]
 
 def edited_texts(
     model: CausalModel,
-    source: Source,
+    sources: Sources,
     target: int,
-    replaced: set[Atom],
+    replaced: Collection[Atom],
     guards: Guards,
-    lines: list[str],
+    block: str,
 ) -> Iterator[str]:
-    """The lines go after the target clause.
+    """All the program's files as one, with the block after the target clause.
 
     A clause with nothing left to do is first removed, and then kept for the sorts that it links.
     """
-    program, text = model.program, source.text
+    program = model.program
     touched = {i.clause for atom in replaced for i in model.instances_of(atom)}
     needed = {i.clause for i in model.instances if atom_of(i.head) not in replaced}
     spans = (program.clauses[index].span for index in touched)
-    is_in_reach = all(span.path == source.path and text[span.end - 1] == "." for span in spans)
-    if not is_in_reach or program.databases[0].name is not None:
+    is_in_reach = all(text_at(sources, span).endswith(".") for span in spans)
+    if not is_in_reach or program.databases[0].name is not None or program.engine is Engine.CPLINT:
         return
     place = program.clauses[target].span
     for kept in (needed, touched) if touched - needed else (needed,):
-        edits: list[Edit] = []
+        edits, removed = [Edit(place._replace(start=place.end), f"{_CUT}\n{block}\n{_CUT}")], set()
         for index in touched:
             clause = program.clauses[index]
             own = list(dict.fromkeys(guard for head in clause.heads for guard in guards(head)))
-            edits += (
-                _guarded(program, clause, own, text)
-                if own and index in kept
-                else [Edit(clause.span, "")]
-            )
-        starts_line = Edit(place, "") in edits and source.position(place.start).column == 0
-        ends_line = text[place.end : place.end + 1] in "\r\n"
-        block = [""] * (not starts_line) + lines + [""] * (not ends_line)
-        yield with_edits(text, [*edits, Edit(place._replace(start=place.end), "\n".join(block))])
+            if own and index in kept:
+                edits += _guarded(program, clause, own, sources[clause.span.path].text)
+            else:
+                removed.add(clause.span)
+        removed.update(_unused_coins(program, removed), _file_references(program))
+        edits += (Edit(span, _CUT) for span in removed)
+        texts = (
+            with_edits(source.text, (edit for edit in edits if edit.span.path == path))
+            for path, source in sources.items()
+        )
+        yield _tidied("\n\n".join(texts))
+
+
+def _unused_coins(program: Program, removed: set[Span]) -> Iterator[Span]:
+    """The facts of default noise that only the removed clauses name."""
+    left = (clause for clause in program.clauses + program.calls if clause.span not in removed)
+    unused = program.default_noise.keys() - {g.predicate for clause in left for g in clause.body}
+    for clause in program.own_clauses(*unused):
+        if all(head.predicate in unused for head in clause.heads):
+            yield clause.span
+
+
+def _file_references(program: Program) -> Iterator[Span]:
+    yield from (p.span for p in program.pragmas if p.name in ("data", "observations"))
+    for written in program.written:
+        match written.term:
+            case Compound(":-" | "?-", (goal,)) if consulted_files(goal):
+                yield written.span
+
+
+def _tidied(text: str) -> str:
+    """Without the lines that a cut left empty, or any run of blank lines."""
+    text = _EMPTIED_LINE.sub("", LINE_BREAK.sub("\n", text) + "\n")
+    text = _CUT_AT_AN_END.sub("", text)
+    return _BLANK_LINES.sub("\n\n", _CUT_INSIDE.sub(" ", text)).strip() + "\n"
 
 
 def _guarded(program: Program, clause: Clause, guards: list[Guard], text: str) -> Iterator[Edit]:

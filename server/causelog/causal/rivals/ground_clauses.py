@@ -1,24 +1,25 @@
-"""Ground clauses with exact probabilities: those of a reversal, and those of a whole graph."""
+"""Ground clauses with exact probabilities: those of tables, and those that a rival keeps."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from causelog.causal.rivals.reversal import Reversal
-from causelog.causal.verification import Verification
+from causelog.causal.rivals.reversal import Table
+from causelog.graphs import reachable
 from causelog.model.atoms import Atom, GroundLiteral, atom_of
-from causelog.model.causal_model import CausalModel
-from causelog.model.evaluation import Distribution
+from causelog.model.causal_model import CausalModel, Node
 from causelog.model.instances import by_coin
 from causelog.model.rationals import as_prolog, rational
-from causelog.model.shapes import State
+from causelog.program.clauses import is_auxiliary
 
 
 class GroundClause(NamedTuple):
+    """One coin, with its heads and its causes."""
+
     heads: tuple[tuple[GroundLiteral, Fraction | None], ...]
     body: tuple[GroundLiteral, ...]
 
-    def renamed(self, images: dict[Atom, Atom]) -> GroundClause:
+    def renamed(self, images: Mapping[Atom, Atom]) -> GroundClause:
         heads = tuple((images[head], chance) for head, chance in self.heads)
         return GroundClause(heads, tuple(images[c] if c >= 0 else ~images[~c] for c in self.body))
 
@@ -34,42 +35,37 @@ class GroundClause(NamedTuple):
         return f"{heads} :- {body}." if body else f"{heads}."
 
 
-def new_clauses(verification: Verification, reversal: Reversal) -> Iterator[GroundClause]:
-    """One for each row of each table. Their bodies exclude each other."""
-    model, literals = verification.model, verification.model.literals
-    for node, (parents, rows) in reversal.tables.items():
+def clauses_of_tables(model: CausalModel, tables: Mapping[Node, Table]) -> Iterator[GroundClause]:
+    """One for each row. Their bodies exclude each other."""
+    for node, (parents, rows) in tables.items():
         atoms = model.atoms_of(node)
-        is_exclusive = all(state.bit_count() <= 1 for row in rows.values() for state in row)
-        for setting, row in reversed(rows.items()):
+        for setting, row in reversed(list(rows.items())):
             pairs = zip(parents, setting, strict=True)
-            body = tuple(literal for pair in pairs for literal in literals(*pair))
-            if not is_exclusive:
-                yield from _atom_by_atom(atoms, row, body)
-            elif heads := [(atoms[s.bit_length() - 1], p) for s, p in sorted(row.items()) if s]:
+            body = tuple(literal for pair in pairs for literal in model.literals(*pair))
+            if heads := [(atoms[s.bit_length() - 1], p) for s, p in sorted(row.items()) if s]:
                 yield GroundClause(tuple(heads), body)
 
 
-def _atom_by_atom(
-    atoms: list[Atom], row: Distribution[Fraction], body: tuple[GroundLiteral, ...]
-) -> Iterator[GroundClause]:
-    """The chain rule, for atoms that can hold together, which no disjunction can say."""
-    for bit, atom in enumerate(atoms):
-        weights: dict[State, list[Fraction]] = {}
-        for state, chance in row.items():
-            before = state % (1 << bit)
-            weights.setdefault(before, [Fraction(), Fraction()])[state >> bit & 1] += chance
-        for before, (false, true) in weights.items():
-            if true:
-                earlier = (a if before >> b & 1 else ~a for b, a in enumerate(atoms[:bit]))
-                yield GroundClause(((atom, true / (false + true)),), (*body, *earlier))
-
-
-def clauses_without(model: CausalModel, replaced: set[Atom]) -> Iterator[GroundClause]:
-    for tosses in by_coin(i for i in model.instances if atom_of(i.head) not in replaced):
+def clauses_kept(model: CausalModel, replaced: Collection[Atom] = ()) -> Iterator[GroundClause]:
+    """Those of the other atoms, without any noise or part of a body that no variable then reads."""
+    inner = model.noise_atoms | model.atoms.of(filter(is_auxiliary, model.atoms.ranges))
+    aliases = {a for a in model.definitions - inner if reads_noise(model, a)}
+    wiring = model.atom_wiring if inner else {}
+    readers = (
+        atom for atom in wiring if not (atom in inner or atom in aliases or atom in replaced)
+    )
+    behind = {atom: wiring[atom] for atom in inner if atom in wiring}
+    read = reachable(behind, (cause for atom in readers for cause in wiring[atom]))
+    skipped = (inner - read.keys()).union(aliases, replaced)
+    for tosses in by_coin(i for i in model.instances if atom_of(i.head) not in skipped):
         heads = (
             (i.head, None if i.probability is None else rational(i.probability)) for i in tosses
         )
         yield GroundClause(tuple(heads), tosses[0].causes)
     for atom, is_true in model.constants.items():
-        if is_true:
+        if is_true and atom not in skipped:
             yield GroundClause(((atom, Fraction(1)),), ())
+
+
+def reads_noise(model: CausalModel, atom: Atom) -> bool:
+    return not model.noise_atoms.isdisjoint(model.atom_wiring.get(atom, ()))

@@ -3,7 +3,7 @@
 from array import array
 from itertools import compress
 
-from causelog.causal.rivals.reversal import is_covered
+from causelog.causal.rivals.equivalent_graphs import is_covered
 from causelog.causal.verification import Verification
 from causelog.model.causal_model import Node
 

@@ -1,4 +1,4 @@
-"""Finds the instances of a clause that one reversal fits, to write it with variables."""
+"""The instances of a clause that one reversal fits, so that it can be written with variables."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from causelog.values import Row, Value
 
 
 class Family(NamedTuple):
+    """Instances that are built like one example."""
+
     variables: tuple[Var, ...]
     templates: dict[Atom, Literal]
     """The atoms that the example's new clauses mention, with variables for its individuals."""

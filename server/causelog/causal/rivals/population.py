@@ -1,11 +1,11 @@
-"""Looks for a small change to the observed population that would force an open edge."""
+"""Small changes to the population that would force an open edge."""
 
 from collections.abc import Iterator
 from itertools import chain, count, islice
 from typing import NamedTuple
 
 from causelog.causal.orientation import orient
-from causelog.causal.rivals.rival import open_edges
+from causelog.causal.rivals.equivalent_graphs import open_edges
 from causelog.causal.symmetry import Symmetries
 from causelog.causal.verification import Verification, verify
 from causelog.effort import Effort
@@ -23,12 +23,16 @@ _STEPS_PER_CLAUSE = 30
 
 
 class Change(NamedTuple):
+    """Facts to add to a database."""
+
     facts: tuple[GroundAtom, ...]
     twin_of: Value | None = None
     """The individual that the facts describe a second one of."""
 
 
 class Suggestion(NamedTuple):
+    """A change that forces the edge."""
+
     change: Change
     still_open: int
     """Edges of the clause."""
@@ -103,7 +107,7 @@ def _single_facts(
 def _replay(
     verification: Verification, change: Change, edge: Edge, budget: Budget
 ) -> Verification | None:
-    """The findings on the changed database, if it is legal and has the edge, forced."""
+    """The verification of the changed database, if it is legal and has the edge, forced."""
     conditions, atoms = verification.grounding.conditions, verification.model.atoms
     name, facts, observations, _ = conditions.database
     facts, observations = dict(facts), dict(observations)

@@ -1,16 +1,18 @@
-"""One intervention on which a program and its rival disagree."""
+"""An intervention on which a program and its rival disagree."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
-from causelog.causal.rivals.reversal import NoRival, Reversal, exact_rows
+from causelog.causal.rivals.reversal import Reversal, table_of
 from causelog.causal.verification import Verification
 from causelog.effort import Effort
-from causelog.model.evaluation import Distribution
 from causelog.prose import Prose, code
+
+_DIGITS = range(4, 18)
 
 
 class Prediction(NamedTuple):
+    """The probability of an atom under some interventions, by the program and by its rival."""
+
     atom: str
     interventions: tuple[str, ...]
     """Literals: `a` sets an atom to true, and `\\+a` to false."""
@@ -18,13 +20,13 @@ class Prediction(NamedTuple):
     rival: float
 
     def describe(self) -> Prose:
-        digits = 3
-        while f"{self.own:.{digits}g}" == f"{self.rival:.{digits}g}" and digits < 17:
-            digits += 1
+        """With more than four significant digits only if the numbers would look the same."""
+        shown = [(f"{self.own:.{digits}g}", f"{self.rival:.{digits}g}") for digits in _DIGITS]
+        own, rival = next((pair for pair in shown if pair[0] != pair[1]), shown[0])
         action = code(", ".join(f"do({literal})" for literal in self.interventions))
         return (
-            f"The rival predicts {self.rival:.{digits}g} for {code(self.atom)} under {action}, "
-            f"where this program predicts {self.own:.{digits}g}."
+            f"The rival predicts {rival} for {code(self.atom)} under {action}, "
+            f"where this program predicts {own}."
         )
 
 
@@ -36,25 +38,15 @@ def differing_prediction(
     The rival's effect has only some of these parents, and not the cause, which makes a difference.
     """
     model, effect = verification.model, reversal.edge[1]
-    parents = model.parents[effect]
+    parents, rows = table_of(verification, effect, effort)
     answers = []
-    for setting, own in exact_rows(model, effect, effort).items():
-        rival = reversal.tables[effect].row(dict(zip(parents, setting, strict=True)))
+    for setting, row in rows.items():
+        theirs = reversal.tables[effect].row(dict(zip(parents, setting, strict=True)))
         for bit, atom in enumerate(model.atoms_of(effect)):
-            answers.append((setting, atom, _chance(own, bit), _chance(rival, bit)))
-    setting, atom, own_chance, rival_chance = max(
-        answers,
-        key=lambda answer: (answer[2] != answer[3], 0 not in answer[0], abs(answer[2] - answer[3])),
+            answers.append((row.get(1 << bit, 0), theirs.get(1 << bit, 0), setting, atom))
+    own, rival, setting, atom = max(
+        answers, key=lambda a: (a[0] != a[1], 0 not in a[2], abs(a[0] - a[1]))
     )
-    if own_chance == rival_chance:
-        raise NoRival("it differs only in how the heads of a disjunction go together")
-    interventions = tuple(
-        model.atoms.show(member if state >> bit & 1 else ~member)
-        for parent, state in zip(parents, setting, strict=True)
-        for bit, member in enumerate(model.atoms_of(parent))
-    )
-    return Prediction(model.atoms.show(atom), interventions, float(own_chance), float(rival_chance))
-
-
-def _chance(distribution: Distribution[Fraction], bit: int) -> Fraction:
-    return sum((p for state, p in distribution.items() if state >> bit & 1), Fraction())
+    literals = verification.assumptions.support.literals(zip(parents, setting, strict=True))
+    interventions = tuple(map(model.atoms.show, literals))
+    return Prediction(model.atoms.show(atom), interventions, float(own), float(rival))

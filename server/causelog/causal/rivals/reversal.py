@@ -1,69 +1,73 @@
-"""Turns an open edge round with Bayes' rule, and with it the fewest others that must follow."""
+"""The reversal of an open edge by Bayes' rule, with the others that must follow it.
 
+Each step turns a covered edge, which keeps the distribution and the graph's independences. So the
+result is faithful if the program is.
+"""
+
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from causelog.causal.rivals.equivalent_graphs import edges_to_turn
 from causelog.causal.verification import Verification
 from causelog.effort import Effort
-from causelog.graphs import restrict, strongly_connected
-from causelog.limits import OverBudget
-from causelog.model.causal_model import NO_PARENTS, CausalModel, Edge, Node
+from causelog.model.causal_model import CausalModel, Edge, Node
 from causelog.model.evaluation import Distribution, in_fractions
 from causelog.model.settings import Setting
 from causelog.model.shapes import State
+from causelog.model.variables import linked
 from causelog.prose import Prose, code
 
-MOST_NODES = 200
 _STEPS_PER_CELL = 30
 
 
 class NoRival(Exception):
-    """Its text is `Prose` that completes "There is no rival to show: ..."."""
+    """The reason why there is no rival to show, as `Prose` that completes a sentence."""
 
 
 class Table(NamedTuple):
-    parents: tuple[Node, ...]
-    rows: dict[Setting, Distribution[Fraction]]
+    """A variable's exact distribution in each setting of some parents."""
 
-    def row(self, states: dict[Node, State]) -> Distribution[Fraction]:
+    parents: tuple[Node, ...]
+    rows: Mapping[Setting, Distribution[Fraction]]
+
+    def row(self, states: Mapping[Node, State]) -> Distribution[Fraction]:
         return self.rows[tuple(states[parent] for parent in self.parents)]
 
 
 class Reversal(NamedTuple):
+    """An edge of the program, and the mechanisms that a rival has in place of the program's."""
+
     edge: Edge
-    tables: dict[Node, Table]
-    """For the nodes whose parents change, causes first."""
+    tables: Mapping[Node, Table]
 
 
 def reverse_edge(verification: Verification, edge: Edge, effort: Effort) -> Reversal:
+    """Raises `NoRival` or `OverBudget`."""
     if doubt := why_no_rival(verification):
         raise NoRival(doubt)
     if verification.orientation and (reason := verification.orientation.withheld.get(edge[1])):
         raise NoRival(reason)
-    model, parents = verification.model, verification.model.parents
-    effort.spend(1)  # With nothing left, even the search below is too much for each clause.
-    upstream = _open_ancestors(verification, edge[1])
-    effort.spend(len(upstream) ** 2 - 1)
-    ranks = {node: rank for rank, node in enumerate(_new_order(verification, upstream, edge))}
-    against = [(c, e) for e in upstream for c in parents.get(e, ()) if ranks.get(c, -1) > ranks[e]]
-    tables = {}
-    for node in dict.fromkeys(node for pair in against for node in pair):
-        if node in verification.continuous.affected:
-            raise NoRival("Causelog writes no rival where a variable is continuous")
-        if node in verification.assumptions.unknown:
-            raise NoRival(f"a probability of {code(verification.model.show(node))} is unknown")
-        tables[node] = _table(verification, node, effort)
-    if any(map(verification.is_forced, against)):
-        raise NoRival("the reversal that was tried would turn a forced edge too")
-    while against:
-        effort.spend(len(against))
-        # Chickering (1995): two equivalent graphs always differ in a covered edge.
-        covered = ((c, e) for c, e in against if {*tables[e].parents} == {c, *tables[c].parents})
-        if not (pair := next(covered, None)):
-            raise NoRival("the reversal that was tried would make a new collider")
-        against.remove(pair)
+    if verification.is_confounded(edge[1]):
+        raise NoRival("its part of the graph has a hidden common cause")
+    model = verification.model
+    effort.spend(1)
+    pending = edges_to_turn(verification, edge, effort)
+    nodes = sorted({node for pair in pending for node in pair})
+    tables = {node: table_of(verification, node, effort) for node in nodes}
+    # Chickering (1995): two equivalent graphs always differ in a covered edge.
+    while pair := next(
+        ((c, e) for c, e in pending if {*tables[e].parents} == {c, *tables[c].parents}), None
+    ):
+        effort.spend(pending.index(pair))
+        pending.remove(pair)
         tables |= _flipped(model, pair, tables, effort)
-    return Reversal(edge, {node: tables[node] for node in ranks if node in tables})
+    if pending or not tables:
+        raise NoRival("the reversal that was tried would change a collider or a forced edge")
+    for fault in _faults(verification, tables, effort):
+        raise NoRival(fault)
+    # One with fewer parents was an earlier one in their clique, and reads better first.
+    return Reversal(edge, dict(sorted(tables.items(), key=lambda item: len(item[1].parents))))
 
 
 def why_no_rival(verification: Verification) -> Prose | None:
@@ -72,48 +76,41 @@ def why_no_rival(verification: Verification) -> Prose | None:
     return None
 
 
-def is_covered(verification: Verification, edge: Edge) -> bool:
-    """Whether the cause and the effect have the same other parents, so that it can turn alone."""
-    parents = verification.model.parents
-    theirs, own = parents.get(edge[0], NO_PARENTS), parents[edge[1]]
-    return len(own) == len(theirs) + 1 and theirs.keys() <= own.keys()
-
-
-def _open_ancestors(verification: Verification, effect: Node) -> list[Node]:
-    """The effect, after all that reach it along open edges, causes first."""
-    assert verification.orientation
-    found = [effect]
-    for node in found:
-        found += [c for c in verification.orientation.open_into.get(node, ()) if c not in found]
-        if len(found) > MOST_NODES:
-            raise OverBudget(f"more than {MOST_NODES} edges would have to turn with it")
-    return [node for (node,) in strongly_connected(restrict(verification.model.parents, found))]
-
-
-def _new_order(verification: Verification, upstream: list[Node], edge: Edge) -> list[Node]:
-    """A maximum cardinality search, which makes no collider, with the effect before its cause."""
-    model, (cause, effect) = verification.model, edge
-    earlier = upstream[: upstream.index(cause)]
-    starts = [*(node for node in earlier if node in model.parents[effect]), effect]
-    placed_neighbours = dict.fromkeys(upstream, 0)
-    order: list[Node] = []
-    while placed_neighbours:
-        node = (
-            starts.pop(0) if starts else max(placed_neighbours, key=placed_neighbours.__getitem__)
-        )
-        order.append(node)
-        del placed_neighbours[node]
-        for other in placed_neighbours:
-            placed_neighbours[other] += model.are_adjacent(node, other)
-    return order
+def table_of(verification: Verification, node: Node, effort: Effort) -> Table:
+    """The program's own. Raises `NoRival` if the variable's clauses say more than a table can."""
+    model, name = verification.model, code(verification.model.show(node))
+    if node in verification.continuous.affected:
+        raise NoRival("Causelog writes no rival where a variable is continuous")
+    behind, seen = [node], {node, *model.parents.get(node, ())}
+    for vertex in behind:
+        effort.spend(1)
+        if vertex in verification.assumptions.unknown:
+            raise NoRival(f"a probability of {name} is unknown")
+        if block := verification.blocks.of(vertex):
+            raise NoRival(f"a clause for {name} would have to change, but {block.reason}")
+        if vertex in model.passed_through:
+            certain = code(model.show(vertex))
+            raise NoRival(f"{certain} is a function of its causes, so a rival would be unfaithful")
+        for cause in model.wiring.get(vertex, ()):
+            inner = model.definitions, model.noise, model.hidden, model.passed_through
+            if cause not in seen and any(cause in own for own in inner):
+                seen.add(cause)
+                behind.append(cause)
+    mechanism, states = model.mechanism(node), set(model.states(node))
+    effort.spend(mechanism.setting_count * (1 + len(mechanism.domains)))
+    rows = mechanism.table(in_fractions)
+    # A row with a state that the variable never takes is never reached, so any other will do.
+    usual = next(row for row in rows if row.keys() <= states)
+    rows = [row if row.keys() <= states else usual for row in rows]
+    parents = tuple(model.parents.get(node, ()))
+    return Table(parents, dict(zip(mechanism.settings(), rows, strict=True)))
 
 
 def _flipped(
-    model: CausalModel, edge: Edge, tables: dict[Node, Table], effort: Effort
+    model: CausalModel, edge: Edge, tables: Mapping[Node, Table], effort: Effort
 ) -> dict[Node, Table]:
     cause, effect = edge
-    shared = tables[cause].parents
-    new_effect, new_cause = Table(shared, {}), Table((*shared, effect), {})
+    shared, margins, posteriors = tables[cause].parents, {}, {}
     for setting, prior in tables[cause].rows.items():
         states = dict(zip(shared, setting, strict=True))
         effort.spend(_STEPS_PER_CELL * len(prior) * len(model.states(effect)))
@@ -122,25 +119,33 @@ def _flipped(
             for outcome, likelihood in tables[effect].row(states | {cause: state}).items():
                 joint.setdefault(outcome, {})[state] = chance * likelihood
         margin = {outcome: sum(row.values(), Fraction()) for outcome, row in joint.items()}
-        new_effect.rows[setting] = margin
+        margins[setting] = margin
         for outcome in model.states(effect):
-            posterior = {s: p / margin[outcome] for s, p in joint.get(outcome, {}).items()}
-            new_cause.rows[*setting, outcome] = posterior or prior  # Never observed: any will do.
-    return {cause: new_cause, effect: new_effect}
+            given = outcome if outcome in joint else min(joint)  # It never occurs: any row will do.
+            posteriors[*setting, outcome] = {s: p / margin[given] for s, p in joint[given].items()}
+    return {cause: Table((*shared, effect), posteriors), effect: Table(shared, margins)}
 
 
-def _table(verification: Verification, node: Node, effort: Effort) -> Table:
-    """A row with a state that the node never takes is never reached, so any other will do."""
-    rows = exact_rows(verification.model, node, effort)
-    states = set(verification.model.states(node))
-    usual = next(row for row in rows.values() if row.keys() <= states)
-    reachable = {setting: row if row.keys() <= states else usual for setting, row in rows.items()}
-    return Table(tuple(verification.model.parents.get(node, ())), reachable)
-
-
-def exact_rows(
-    model: CausalModel, node: Node, effort: Effort
-) -> dict[Setting, Distribution[Fraction]]:
-    mechanism = model.mechanism(node)
-    effort.spend(mechanism.setting_count * (1 + len(mechanism.domains)))
-    return dict(zip(mechanism.settings(), mechanism.table(in_fractions), strict=True))
+def _faults(
+    verification: Verification, tables: Mapping[Node, Table], effort: Effort
+) -> Iterator[Prose]:
+    """The ways in which the same distribution in an equivalent graph is still no rival."""
+    model, restrictions = verification.model, verification.restrictions
+    read = {parent for table in tables.values() for parent in table.parents}
+    for node, (_, rows) in tables.items():
+        name, atoms = code(model.show(node)), model.atoms_of(node)
+        has_child = node in read or any(c not in tables for c in model.children.get(node, ()))
+        if has_child and all(len(row) == 1 for row in rows.values()):
+            yield f"{name} would be a function of its causes, so the rival would be unfaithful"
+        coins = [[state for state in row if state] for row in rows.values()]
+        is_always_one = all(0 not in row for row in rows.values())
+        is_one_predicate = len({model.atoms.predicates[atom] for atom in atoms}) == 1
+        groups = [set().union(*coins)] if is_always_one and is_one_predicate else linked(coins)
+        if atoms[1:] and list(map(len, groups)) != [len(atoms)]:
+            yield f"the values of {name} would no longer be one variable"
+    if restrictions:
+        nodes = [node for component in model.components.around(tables) for node in component]
+        effort.spend(len(nodes))
+        parents = {n: tables[n].parents if n in tables else model.parents.get(n, ()) for n in nodes}
+        if not restrictions.allows(parents):
+            yield "the reversal that was tried would break what a pragma states"

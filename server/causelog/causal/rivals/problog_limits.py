@@ -1,12 +1,41 @@
-"""Spots a rival whose ground graph is acyclic, but which ProbLog may still refuse to run."""
+"""What Causelog reads without complaint, and ProbLog may refuse to run."""
 
 from collections.abc import Collection
 
 from causelog.program.builtins import UNIFY
 from causelog.program.clauses import Clause, Literal, is_auxiliary
+from causelog.program.list_builtins import LIST_BUILTINS
 from causelog.program.patterns import variables_in
 from causelog.program.program import Program
+from causelog.syntax.terms import Compound, Constant
 from causelog.values import Predicate
+
+_ONLY_IN_PROLOG = {
+    *("pairs_keys_values", "pairs_keys", "pairs_values", "msort", "keysort", "sumlist"),
+    *("atom_length", "atom_chars", "atom_concat", "atomic_list_concat"),
+}
+
+
+def is_unknown_to_problog(program: Program) -> bool:
+    """Whether it has a directive or calls a built-in predicate that ProbLog lacks."""
+    constraints, has_lists = {constraint.span for constraint in program.constraints}, False
+    for written in program.written:
+        match written.term:
+            case Compound(
+                ":-", (Compound("use_module", (Compound("library", (Constant("lists"),)),)),)
+            ):
+                has_lists = True
+            case Compound(":-" | "?-", (_,)) if written.span not in constraints:
+                return True
+    return any(
+        predicate.name in _ONLY_IN_PROLOG
+        or (
+            predicate in LIST_BUILTINS
+            and not has_lists
+            and predicate.name not in ("length", "sort")
+        )
+        for predicate in filter(program.is_builtin, program.roles)
+    )
 
 
 def may_loop_in_problog(program: Program, rewritten: Collection[Predicate]) -> bool:
