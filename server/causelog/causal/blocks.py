@@ -71,7 +71,7 @@ class Blocks(NamedTuple):
 
 
 def find_blocks(grounding: Grounding, loops: list[Loop]) -> Blocks:
-    """Those that gaps, constraints, cycles and hidden common causes call for."""
+    """Those that gaps, constraints, cycles and shared coins call for."""
     model, program, failures = (
         grounding.model,
         grounding.model.program,
@@ -100,7 +100,7 @@ def find_blocks(grounding: Grounding, loops: list[Loop]) -> Blocks:
             on_cycles |= dict.fromkeys(loop.vertices, Block(_ON_A_LOOP[loop.kind], span))
     blocks = blocks.adding(model, whole)
     blocks = blocks._replace(nodes=on_cycles | blocks.nodes)
-    return blocks.adding(model, _confounded(model))
+    return blocks.adding(model, _behind_shared_coins(model))
 
 
 def _around_gaps(
@@ -131,11 +131,21 @@ def _users(model: CausalModel, vertices: list[Node]) -> set[Node]:
     return reachable(model.readers_of_definitions, vertices).keys() - model.definitions
 
 
-def _confounded(model: CausalModel) -> Iterator[tuple[Node, Block]]:
+def _behind_shared_coins(model: CausalModel) -> Iterator[tuple[Node, Block]]:
+    """A shared coin is judged as a hidden cause only where its heads are plain, observed nodes."""
+    if not model.variables.shared_coins:
+        return
+    cyclic = (node for cycle in model.reduction.cycles for node in cycle)
+    odd = model.noise_atoms.union(
+        model.hidden, model.reduction.certain, *model.components.around(cyclic)
+    )
+
     def names(nodes: Iterable[Node]) -> Prose:
         return listed((code(model.show(node)) for node in nodes), most=3)
 
     for group in model.variables.shared_coins:
+        if odd.isdisjoint(group):
+            continue
         reason = (
             f"{names(group)} share a coin and are no values of one variable, so the coin is a "
             "hidden common cause"

@@ -10,12 +10,13 @@ from causelog.causal.diagrams import CausalDiagram
 from causelog.causal.knowledge.restrictions import Restrictions
 from causelog.causal.orientation import Orientation, Robust
 from causelog.causal.robustness import robust_parents
+from causelog.causal.shared_coins import tied_together, variables_by_coin
 from causelog.causal.symmetry import Symmetries
 from causelog.effort import Effort
-from causelog.graphs import reachable, restrict, reverse, strongly_connected
+from causelog.graphs import Components, reachable, restrict, reverse, strongly_connected
 from causelog.limits import Budget, OverBudget
 from causelog.model.causal_model import CausalModel, Edge, Node
-from causelog.prose import code
+from causelog.prose import Prose, code, listed
 
 _STEPS_PER_COMPONENT = 2_000_000
 
@@ -23,12 +24,27 @@ _STEPS_PER_COMPONENT = 2_000_000
 class Confounding(NamedTuple):
     """The components that have a hidden common cause."""
 
-    nodes: Mapping[Node, Node]
+    causes: Mapping[int, Collection[Node]]
+    """The observed variables that each such cause feeds. A shared coin has a negative number."""
+    nodes: Mapping[Node, int]
     """For each of their variables, one such cause."""
     graph: AncestralGraph
     """Of their observed variables, but for those that are blocked or lie below a cycle."""
     twins: Mapping[Edge, Node]
     """For an edge of that graph, an image of its effect under a symmetry that fixes its cause."""
+
+    def name(self, model: CausalModel, cause: int) -> Prose:
+        return _name(model, cause, self.causes[cause])
+
+    def unordered_pair(self, model: CausalModel) -> tuple[int, Node, Node] | None:
+        """A hidden common cause, and two of its effects that no directed path joins."""
+        for cause, effects in self.causes.items():
+            above, fed = restrict(model.parents, reachable(model.parents, effects)), set(effects)
+            ordered = [node for part in strongly_connected(above) for node in part if node in fed]
+            for first, second in pairwise(ordered):
+                if first not in above[second] and first not in reachable(above, [second]):
+                    return cause, first, second
+        return None
 
     def with_robust_edges(
         self, orientation: Orientation, restrictions: Restrictions, budget: Budget
@@ -58,46 +74,44 @@ def find_confounding(
     model: CausalModel, blocks: Blocks, symmetries: Symmetries | None, budget: Budget
 ) -> tuple[Confounding, Blocks]:
     """The new blocks have each component whose ancestral graph is too much work."""
-    nodes: dict[Node, Node] = {}
+    coins = variables_by_coin(model)
+    causes = {**model.confounders, **{~number: fed for number, fed in enumerate(coins)}}
+    if not causes:
+        return Confounding({}, {}, AncestralGraph({}, {}), {}), blocks
+    components = Components(tied_together(model.reduction.parents, coins), len(model.atoms))
+    diagram, skipped = CausalDiagram(model.parents, causes), _unsuited(model)
+    nodes: dict[Node, int] = {}
     parents: dict[Node, Collection[Node]] = {}
     spouses: dict[Node, Collection[Node]] = {}
     twins: dict[Edge, Node] = {}
-    too_large = []
-    diagram = CausalDiagram(model.parents, model.confounders)
-    skipped = _unsuited(model) if model.confounders else set()
-    for cause in model.confounders:
-        if cause in nodes:
+    blocked: list[tuple[Node, Block]] = []
+    for cause, (first, *_) in causes.items():
+        if first in nodes:
             continue
-        component = model.components.of(cause)
+        component = components.of(first)
         nodes |= dict.fromkeys(component, cause)
-        if blocks.everything or cause in blocks.components:
-            continue
+        # A block has not yet spread along shared coins.
+        block = next(filter(None, map(blocks.components.get, component)), None)
         try:
-            own = diagram.among(node for node in component if node not in skipped)
-            graph = maximal_ancestral_graph(own, Effort(_STEPS_PER_COMPONENT, budget))
-            if symmetries:
-                twins.update(_twins(graph, symmetries))
+            if not (block or blocks.everything):
+                own = diagram.among(node for node in component if node not in skipped)
+                graph = maximal_ancestral_graph(own, Effort(_STEPS_PER_COMPONENT, budget))
+                twins.update(_twins(graph, symmetries) if symmetries else ())
+                parents |= graph.parents
+                spouses |= graph.spouses
         except OverBudget as error:
-            name, span = code(model.show(cause)), model.clauses_of(cause)[0].span
-            reason = f"it is unknown what the hidden {name} could account for, since {error.reason}"
-            too_large.append((cause, Block(reason, span)))
-        else:
-            parents |= graph.parents
-            spouses |= graph.spouses
-    confounding = Confounding(nodes, AncestralGraph(parents, spouses), twins)
-    return confounding, blocks.adding(model, too_large)
+            name = _name(model, cause, causes[cause])
+            reason = f"it is unknown what {name} could account for, since {error.reason}"
+            block = Block(reason, model.clauses_of(first)[0].span)
+        blocked += ((node, block) for node in component if block)
+    confounding = Confounding(causes, nodes, AncestralGraph(parents, spouses), twins)
+    return confounding, blocks.adding(model, blocked)
 
 
-def unordered_pair(model: CausalModel) -> tuple[Node, Node, Node] | None:
-    """A hidden common cause, and two of its effects that no directed path joins."""
-    for cause, effects in model.confounders.items():
-        above = restrict(model.parents, reachable(model.parents, effects))
-        fed = set(effects)
-        ordered = [node for part in strongly_connected(above) for node in part if node in fed]
-        for first, second in pairwise(ordered):
-            if first not in above[second] and first not in reachable(above, [second]):
-                return cause, first, second
-    return None
+def _name(model: CausalModel, cause: int, effects: Collection[Node]) -> Prose:
+    if cause >= 0:
+        return f"the hidden cause {code(model.show(cause))}"
+    return f"the coin of {listed((code(model.show(node)) for node in effects), most=3)}"
 
 
 def _twins(graph: AncestralGraph, symmetries: Symmetries) -> Iterator[tuple[Edge, Node]]:

@@ -19,7 +19,7 @@ _SOME_HIDDEN = "In a part of the graph that has no hidden common cause, the trut
 class Assumptions:
     def __init__(self, examination: Examination) -> None:
         self._verification = [examined.verification for examined in examination.examined]
-        self._has_hidden = any(own.model.hidden for own in self._verification)
+        self._has_hidden = any(v.model.hidden or v.confounding.nodes for v in self._verification)
 
     def of(self, clause: int) -> tuple[Prose, ...]:
         """For a clause index or `WHOLE_PROGRAM`."""

@@ -94,10 +94,10 @@ def why_open(verification: Verification, edge: Edge) -> Prose:
     if verification.orientation and (reason := verification.orientation.withheld.get(edge[1])):
         return f"{arrow(model, edge)} is not shown to be forced: {reason}."
     if verification.is_confounded(edge[1]):
-        hidden = code(model.show(verification.confounding.nodes[edge[1]]))
+        hidden = verification.confounding.name(model, verification.confounding.nodes[edge[1]])
         return (
-            f"{arrow(model, edge)} is not shown to be robust. Its part of the graph has the hidden "
-            f"common cause {hidden}, so a rival may have others, and one could stand in for it."
+            f"{arrow(model, edge)} is not shown to be robust. Its part of the graph has {hidden}, "
+            "so a rival may have hidden causes too, and one could stand in for this edge."
         )
     if len(model.parents[edge[1]]) == 1:
         lack = f"{effect} has no second cause that would show the direction"

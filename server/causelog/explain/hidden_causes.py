@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from causelog.causal.blocks import Block
-from causelog.causal.confounding import unordered_pair
 from causelog.causal.verification import Verification
 from causelog.explain.report import Explanation
 from causelog.graphs import reachable, reverse
@@ -57,10 +56,12 @@ def hidden_claims_of(verifications: Iterable[Verification]) -> dict[int, Explana
 def unordered_effects(verifications: Iterable[Verification]) -> Prose | None:
     """For a program whose edges are all forced, why it is undetermined none the less."""
     for verification in verifications:
-        if found := unordered_pair(model := verification.model):
-            cause, first, second = (code(model.show(node)) for node in found)
+        model, confounding = verification.model, verification.confounding
+        if found := confounding.unordered_pair(model):
+            cause = confounding.name(model, found[0])
+            first, second = (code(model.show(node)) for node in found[1:])
             return (
-                f"{first} and {second} share the hidden cause {cause}, and no forced edge orders "
+                f"{first} and {second} both depend on {cause}, and no forced edge orders "
                 "them. One of them could be a cause of the other."
             )
     return None

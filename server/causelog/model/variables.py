@@ -83,7 +83,10 @@ class Variables:
             return bool(self.states(node)[0] >> self.atoms_of(node).index(atom) & 1)
 
         def siblings(atom: Atom) -> list[Atom]:
-            return self.atoms_of(self.node_of(atom))
+            # Atoms that share a coin must be tossed together.
+            sharing = (group for group in self.shared_coins if are_inner and atom in group)
+            whole = (group for group in sharing if set(atoms).issuperset(group))
+            return next(whole, None) or self.atoms_of(self.node_of(atom))
 
         domains = ((self.atoms_of(parent), self.states(parent)) for parent in parents)
         return shape_of(atoms, domains, self._instances_of, fixed, siblings, are_inner)

@@ -9,8 +9,9 @@ from causelog.causal.assumptions.local_faults import Flaw, LocalFaults, Unfaithf
 from causelog.causal.assumptions.networks import cyclic_network_of, network_of
 from causelog.causal.assumptions.support import Support
 from causelog.causal.blocks import Block, Blocks
+from causelog.causal.shared_coins import tied_together, variables_by_coin
 from causelog.effort import Effort
-from causelog.graphs import Components, reachable, restrict
+from causelog.graphs import Adjacency, Components, reachable, restrict, reverse
 from causelog.limits import Budget, OverBudget
 from causelog.model.causal_model import CausalModel, Edge, Node
 from causelog.prose import Prose, code, listed
@@ -18,6 +19,7 @@ from causelog.source import Span
 
 MOST_NODES = 10
 CONTINUOUS = "its part of the graph has continuous variables"
+_MOST_SHARED_COINS = 6
 _CYCLIC = "its part of the graph has a cycle"
 _STEPS_PER_NODE = 3_000_000
 
@@ -67,6 +69,9 @@ class _Check:
         self.blocked_edges: dict[Edge, Block] = {}
         self._support, self._model, self._budget = support, support.model, budget
         self._settled = set(blocks.components)
+        coins = variables_by_coin(self._model)
+        self._coins = [coin for coin in coins if self._settled.isdisjoint(coin)]
+        self._coins_of = reverse(dict(enumerate(self._coins)))
 
     def variables(self) -> None:
         model, support = self._model, self._support
@@ -85,11 +90,11 @@ class _Check:
                     self._block(node, f"{code(model.show(node))} has one value in every run")
 
     def components(self, continuous: set[Node], unknown: set[Node]) -> None:
-        model, parents = self._model, self._support.parents
+        model, parents = self._model, tied_together(self._support.parents, self._coins)
         is_whole = parents is model.reduction.parents
         components = model.components if is_whole else Components(parents, len(model.atoms))
         for component in components.around(parents):
-            if component[0] in self._settled:
+            if not self._settled.isdisjoint(component):
                 continue
             try:
                 doubt = CONTINUOUS if component[0] in continuous else self._exactly(component)
@@ -110,12 +115,18 @@ class _Check:
             return _CYCLIC
         if len(component) > MOST_NODES:
             return f"its part of the graph has more than {MOST_NODES} nodes"
-        if len(component) > 2:
+        numbers = sorted({number for node in component for number in self._coins_of.get(node, ())})
+        if len(numbers) > _MOST_SHARED_COINS:
+            raise OverBudget(f"it has more than {_MOST_SHARED_COINS} kinds of shared coin")
+        if (coins := [self._coins[number] for number in numbers]) or len(component) > 2:
             self._budget.check()
-            network, nodes = network_of(support, component)
+            network, nodes = network_of(support, component, coins)
             hidden = self._model.hidden
             observed = sum(1 << place for place, node in enumerate(nodes) if node not in hidden)
-            self._record(_named(nodes, filter(None, [hidden_independence(network, observed)])))
+            graph = _with_coins(support.parents, nodes, coins) if coins else ()
+            self._record(
+                _named(nodes, filter(None, [hidden_independence(network, observed, graph)]))
+            )
         return None
 
     def _beside_cycles(self, component: list[Node]) -> None:
@@ -164,6 +175,15 @@ class _Check:
             self.blocked.append((node, Block(reason, span or _first_clause(self._model, node))))
 
 
+def _with_coins(
+    parents: Adjacency[Node], nodes: list[Node], coins: list[tuple[Node, ...]]
+) -> tuple[tuple[int, ...], ...]:
+    """The positions of each node's parents. The coins come after the nodes."""
+    tossed = reverse(dict(enumerate(coins, len(nodes))))
+    own = ((*map(nodes.index, parents.get(node, ())), *tossed.get(node, ())) for node in nodes)
+    return *own, *[()] * len(coins)
+
+
 def _named(
     nodes: list[Node], found: Iterable[tuple[int, int, tuple[int, ...]]]
 ) -> Iterator[Unfaithfulness]:
@@ -192,7 +212,8 @@ def place(model: CausalModel, fault: Unfaithfulness) -> Span:
         return _first_clause(model, first if is_own_doing else fault.given[0])
     if first in parents.get(second, ()):
         return next(model.links(*model.route(first, second)[-2:])).literal.span
-    return _first_clause(model, next(n for n in (second, first, *fault.given) if n in parents))
+    caused = (node for node in (second, first, *fault.given) if node in parents)
+    return _first_clause(model, next(caused, second))
 
 
 def _first_clause(model: CausalModel, node: Node) -> Span:

@@ -34,12 +34,15 @@ class Network(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def hidden_independence(network: Network, observed: int) -> Independence | None:
+def hidden_independence(
+    network: Network, observed: int, graph: tuple[tuple[int, ...], ...] = ()
+) -> Independence | None:
     """The one with the fewest given nodes that is no d-separation. `observed` is a set of nodes.
 
     Pairs suffice, since an independence of two sets implies one for each pair across them.
+    `graph` has each node's parents, if the mechanisms do not show them. It may add hidden nodes.
     """
-    connections = _connections([causes for _, causes in network.mechanisms])
+    connections = _connections([*graph] or [causes for _, causes in network.mechanisms])
     claims = [
         claim
         for claim in _claims(len(network.widths))
