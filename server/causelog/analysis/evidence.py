@@ -1,6 +1,6 @@
 """Weighs a snapshot's models against its observations, within the limits."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from causelog.causal.examination import Examination
@@ -9,6 +9,7 @@ from causelog.diagnostics import Diagnostic
 from causelog.explain.checks.observations import observation_diagnostics
 from causelog.explain.evidence import with_evidence, without_evidence
 from causelog.explain.objections import objections_from, unchecked
+from causelog.explain.poor_fit import poor_fit_diagnostics
 from causelog.explain.report import Explanation, Report, Verdict
 from causelog.fitting.evidence.findings import Evidence, ModelEvidence
 from causelog.fitting.evidence.memory import ContestMemory
@@ -35,6 +36,8 @@ class Weighing(NamedTuple):
     worlds: Sequence[ModelEvidence]
     """One for each examined model, unless there is an obstacle."""
     obstacle: Prose | None = None
+    rejected: Mapping[int, Sequence[float]] = {}
+    """The fitted weights of each clause that fits poorly."""
 
     def evidence(self, model: CausalModel, edge: Edge) -> Evidence:
         """For an edge of an examined model."""
@@ -64,7 +67,8 @@ class Weighing(NamedTuple):
             report = report._replace(verdict=Verdict.BLOCKED, explanation=Explanation(headline))
         if not self.worlds:
             return without_evidence(report, self.obstacle) if self.obstacle else report
-        found = present(observation_diagnostics(self.worlds, sources))
+        misfits = poor_fit_diagnostics(self.worlds[0].model.program, sources, self.rejected)
+        found = present([*observation_diagnostics(self.worlds, sources), *misfits])
         report = with_evidence(report, self.worlds, sources)
         return report._replace(diagnostics=report.diagnostics + found)
 
@@ -76,6 +80,7 @@ def weigh_observations(
     limits: Limits,
     watcher: Watcher,
 ) -> Weighing:
+    from causelog.analysis.weight_check import with_weights_checked
     from causelog.fitting.evidence.weighing import weigh
     from causelog.fitting.evidence.worlds import World
 
@@ -92,7 +97,10 @@ def weigh_observations(
     watcher.progress("Checking against the observations")
     try:
         budget = Budget(limits._replace(seconds=limits.seconds + extra), watcher)
-        return Weighing(weigh(worlds, memory, budget))
+        found = weigh(worlds, memory, budget)
+        is_whole = all(world.verification.is_whole for world in worlds)
+        found, rejected = with_weights_checked(found, is_whole, budget.renewed())
+        return Weighing(found, rejected=rejected)
     except OverBudget as error:
         advice = f"; raise {code(f'limits.{error.setting}')}" if error.setting else ""
         return Weighing((), f"the search was cut short, because {error.reason}{advice}")
