@@ -10,7 +10,7 @@ import causelog
 import support
 from causelog.analysis.questions.asking import Groundings
 from causelog.analysis.questions.marginals import all_marginals
-from causelog.inference import compiled_model
+from causelog.inference.compiled_model import CompiledModel
 from inference.networks import RandomNetwork
 
 SKY = "0.5::sky(sunny); 0.2::sky(cloudy); 0.3::sky(rainy); 0.0::sky(green).\n"
@@ -19,8 +19,7 @@ WEATHER = SKY + "0.1::wet :- sky(cloudy).\n0.9::wet :- sky(rainy).\n0.5::tan :- 
 
 @pytest.fixture(params=["tables", "gates"])
 def route(request, monkeypatch):
-    most = 0 if request.param == "tables" else 10**6
-    monkeypatch.setattr(compiled_model, "_MOST_INSTANCES_OF_A_SMALL_CASE", most)
+    monkeypatch.setattr(CompiledModel, "is_tabular", lambda *_: request.param == "tables")
 
 
 def scenarios(count):

@@ -4,9 +4,9 @@ A rival has the same distribution, so its prediction follows from which parents 
 intervened node: adjust for those. This is the idea of IDA (Maathuis, Kalisch and Bühlmann, 2009).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import chain, combinations, product
+from itertools import batched, chain, combinations, product
 from math import prod
 from typing import TYPE_CHECKING
 
@@ -30,33 +30,42 @@ _MOST_STRATA = 512
 
 def rival_predictions(
     conditioned: ConditionedModel,
-    queries: Sequence[Conjunction],
+    answers: Mapping[Conjunction, float],
     verification: Verification,
     doubts: Doubts,
     budget: Budget,
-) -> list[tuple[float, ...]]:
+) -> dict[Conjunction, tuple[float, ...]]:
     """For each query, one for each way to direct the open edges at the one intervened variable.
 
-    It gives none unless those are few, and all the answers can be exact.
+    `answers` are the program's own. There are none unless the edges are few and all is exact.
     """
-    model, nothing = verification.model, [tuple[float, ...]()] * len(queries)
+    model, queries = verification.model, list(answers)
     if not queries or len(conditioned.interventions) != 1 or len(doubts.targets) != 1:
-        return nothing
+        return {}
     ((node, state),) = doubts.targets.items()
     odd = model.definitions, model.noise, model.hidden, verification.continuous.affected
     if state is None or any(node in own for own in odd):
-        return nothing
+        return {}
     open_ends = [a if b == node else b for a, b in doubts.open_edges(node)]
     is_opaque = verification.blocks.of(node) or verification.is_confounded(node)
     if is_opaque or not 0 < len(open_ends) <= _MOST_OPEN_EDGES:
-        return nothing
+        return {}
     settled = [parent for parent in model.parents.get(node, ()) if parent not in open_ends]
     parent_sets = list(_parent_sets(model, settled, open_ends))
     if sum(count_strata(model, parents) for parents in parent_sets) > _MOST_STRATA:
-        return nothing
+        return {}
     action = literals_of(model, node, state)
-    found = [_adjusted(conditioned, queries, action, strata(model, p), budget) for p in parent_sets]
-    return [() if None in own else own for own in zip(*found, strict=True)]
+    found: list[Sequence[float | None]] = []
+    for parents in parent_sets:
+        if (weights := _weights(conditioned, action, strata(model, parents), budget)) is None:
+            return {}
+        is_own = set(parents) == set(model.parents.get(node, ()))
+        found.append(
+            [*answers.values()] if is_own else _mean(conditioned, queries, weights, budget)
+        )
+    return {
+        q: own for q, own in zip(queries, zip(*found, strict=True), strict=True) if None not in own
+    }
 
 
 def count_strata(model: CausalModel, nodes: Sequence[Node]) -> int:
@@ -87,33 +96,38 @@ def _parent_sets(
                 yield [*settled, *chosen]
 
 
-def _adjusted(
-    conditioned: ConditionedModel,
-    queries: Sequence[Conjunction],
-    action: Conjunction,
-    cases: list[Conjunction],
-    budget: Budget,
-) -> list[float | None]:
-    """The mean over z of P(query | given, action, z), weighted by P(given | action, z) P(z)."""
-    compiled, given = conditioned.compiled, tuple(conditioned.given)
+def _weights(
+    conditioned: ConditionedModel, action: Conjunction, cases: list[Conjunction], budget: Budget
+) -> dict[Conjunction, float] | None:
+    """For each case z with the action and evidence, the logarithm of P(given | action, z) P(z)."""
+    given, weights = tuple(conditioned.given), {}
     events = [event for z in cases for event in (z, z + action, z + action + given)]
-    logs = ConditionedModel(compiled, budget).exact_logs(events)
-    weights, columns = [], []
-    for z, of_z, with_action, with_given in zip(cases, *[iter(logs)] * 3, strict=True):
-        budget.check()
+    logs = batched(
+        ConditionedModel(conditioned.compiled, budget).exact_logs(events), 3, strict=True
+    )
+    for z, (of_z, with_action, with_given) in zip(cases, logs, strict=True):
         # A rival may do anything in a case that no run shows.
         if of_z is None or with_action is None or with_given is None or of_z > with_action == NEVER:
-            return [None] * len(queries)
+            return None
         if with_given > NEVER:
-            weights.append(of_z - with_action + with_given)
-            columns.append(
-                ConditionedModel(compiled, budget, z + action + given).exact_logs(queries)
-            )
-    total = reduce(log_sum, weights, NEVER)
+            weights[z + action + given] = of_z - with_action + with_given
+    return weights or None
 
-    def mean(values: Sequence[float | None]) -> float | None:
-        terms = [w + value for w, value in zip(weights, values, strict=True) if value is not None]
-        is_whole = terms and len(terms) == len(weights)
-        return Estimate(reduce(log_sum, terms) - total).probability if is_whole else None
 
-    return [mean([column[number] for column in columns]) for number in range(len(queries))]
+def _mean(
+    conditioned: ConditionedModel,
+    queries: Sequence[Conjunction],
+    weights: Mapping[Conjunction, float],
+    budget: Budget,
+) -> list[float | None]:
+    """The probability of each query, averaged over the weighted cases."""
+    sums: list[float | None] = [NEVER] * len(queries)
+    total = reduce(log_sum, weights.values())
+    for case, weight in weights.items():
+        budget.check()
+        logs = ConditionedModel(conditioned.compiled, budget, case).exact_logs(queries)
+        sums = [
+            None if old is None or new is None else log_sum(old, new + weight - total)
+            for old, new in zip(sums, logs, strict=True)
+        ]
+    return [None if own is None else Estimate(own).probability for own in sums]

@@ -49,6 +49,11 @@ class Coins:
             )
         return self.circuit.all_of([*causes, toss]) if causes else toss
 
+    def count_heads(self, number: int) -> int:
+        """Those of the instance's coin."""
+        coin = self.instances.coins[number]
+        return 1 if coin is None else len(self._disjunctions.get(coin, ()))
+
     @cached_property
     def _disjunctions(self) -> dict[int, dict[int, float]]:
         weights: dict[int, dict[int, float]] = {}

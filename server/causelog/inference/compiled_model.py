@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     from causelog.inference.network import Event, Network
 
 _NETWORKS_KEPT = 8
-_CAUSES_OF_A_ROW = 3
+_MANY = 3
+"""Of values, or of causes that several rows read."""
 _MOST_INSTANCES_OF_A_SMALL_CASE = 30
 """So few are answered before NumPy could be imported."""
 
@@ -159,27 +160,32 @@ class CompiledModel:
         return self._networks[key]
 
     def is_tabular(self, literals: Iterable[Literal]) -> bool:
-        """Whether their ancestors are written as tables. Noisy-ors and logic do better as gates."""
+        """Whether some ancestor has many values or rows. Anything else does better as gates."""
         if not self._has_rows:
             return False
         coins, instances = self._coins, self._coins.instances
         queue = list({atom for atom in map(self.atom, literals) if atom is not None})
-        seen, size, has_row = set(queue), 0, False
+        seen, size, has_table = set(queue), 0, False
         for atom in queue:
-            for number in coins.by_head.get(atom, ()):
-                causes, size = instances.causes[number], size + 1
-                has_row |= instances.coins[number] is not None or len(causes) >= _CAUSES_OF_A_ROW
-                if has_row and size > _MOST_INSTANCES_OF_A_SMALL_CASE:
-                    return True
-                queue += (new := {*map(atom_of, causes)} - seen)
-                seen |= new
+            own = coins.by_head.get(atom, ())
+            reads = [atom_of(cause) for number in own for cause in instances.causes[number]]
+            causes, size = set(reads), size + len(own)
+            has_table = (
+                has_table
+                or 2 * _MANY <= 2 * len(causes) <= len(reads)
+                or any(coins.count_heads(number) >= _MANY for number in own)
+            )
+            if has_table and size > _MOST_INSTANCES_OF_A_SMALL_CASE:
+                return True
+            queue += causes - seen
+            seen |= causes
         return False
 
     @cached_property
     def _has_rows(self) -> bool:
         instances = self.model.unpruned
         widest = max(map(len, instances.causes), default=0)
-        return widest >= _CAUSES_OF_A_ROW or instances.has_shared_coins
+        return widest >= _MANY or instances.has_shared_coins
 
     def event(self, literals: Iterable[Literal], budget: Budget) -> Event:
         event = []

@@ -154,10 +154,11 @@ def _judged(
         doubts = groundings.doubts(verification, conditioned.interventions, conditioned.given)
         reasons = list(map(doubts.about, queries))
         triples = zip(queries, answers, reasons, strict=True)
-        unsure = [query for query, answer, own in triples if own and answer.method is Method.EXACT]
+        unsure = {
+            q: one.probability for q, one, own in triples if own and one.method is Method.EXACT
+        }
         with suppress(QueryError, OverBudget):
-            found = rival_predictions(conditioned, unsure, verification, doubts, budget.renewed())
-            predictions = dict(zip(unsure, found, strict=True))
+            predictions = rival_predictions(conditioned, unsure, verification, doubts, budget)
     else:
         program = conditioned.compiled.vocabulary.program
         levers = [do for do in conditioned.interventions if not program.can_vary(do.predicate)]
