@@ -49,7 +49,7 @@ class Worlds:
         self.choices = np.array(list(product(*map(range, self.sizes))))
         self.truths = {
             do: np.array([least_model(clauses, c, {do: True} if do else {}) for c in self.choices])
-            for do in ("", "b")
+            for do in ("", "b", "c")
         }
 
     def probabilities(self, distributions):
@@ -67,9 +67,9 @@ def test_the_likelihood_is_right_and_highest(seed):
     worlds = Worlds(clauses)
     truth = worlds.probabilities(worlds.from_logits(generator.normal(size=sum(worlds.sizes))))
     hidden, blanks = draw.choice(["", "", "a", "b"]), draw.choice([0, 0.2])
-    rows = []
+    rows, settable = [], ["b", "c", ""][seed % 3]
     for world in generator.choice(len(truth), draw.choice([12, 150]), p=truth):
-        do = "b" if seed % 3 == 0 and hidden != "b" and draw.random() < 0.3 else ""
+        do = settable if settable != hidden and draw.random() < 0.3 else ""
         seen = [atom == do or (atom != hidden and draw.random() >= blanks) for atom in ATOMS]
         rows.append((do, *np.where(seen, worlds.truths[do][world], -1).tolist()))
     distinct = sorted(set(rows))
