@@ -68,6 +68,8 @@ def _summary(
         yield from (f"assumes: {assumption}" for assumption in report.explanation.assumptions)
     if report.forced and not snapshot.matched:
         yield _NO_DATA
+    if supported := {code(c.variable): None for c in report.clauses if c.evidence == "supported"}:
+        yield f"The observations support edges into {listed(supported)}."
 
 
 def _draw_clauses(terminal: Terminal, group: list[ClauseReport]) -> None:

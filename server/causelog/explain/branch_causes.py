@@ -29,7 +29,7 @@ def branch_causes(model: CausalModel, clause: int) -> Iterator[Prose]:
         node = model.node_of(cause)
         readers = [s for s in siblings if node in map(model.node_of, map(atom_of, s.causes))]
         others = {literal for s in siblings if s not in readers for literal in s.causes}
-        for guard in () if is_auxiliary(predicates[cause]) else guards:
+        for guard in () if is_auxiliary(predicates[cause]) or node in model.noise else guards:
             is_shared = atom_of(guard) != cause and all(guard in s.causes for s in readers)
             if is_shared and any(_exclude(model, guard, other) for other in others):
                 behind.setdefault(guard, []).append(code(model.atoms.show(cause)))
