@@ -33,6 +33,8 @@ def test_the_last_value_of_a_discrete_distribution_takes_the_remainder():
         ("0.5::a. 0.5::c. 0.5::b :- (a | c).", True),
         ("0.5::a. 0.5::b :- a, member(_,[1|[2]]), X = (p -> q), atomic(X).", False),
         (PITA + "a:0.5. b:0.5 :- (a -> true ; fail).", False),
+        ("n(1). n(2). 0.5::a(X) :- once(n(X)).", True),
+        ("n(1). n(2). 0.5::a(X) :- n(X), once(n(X)).", False),
         ("0.5::a; 0.500001::b.", True),
         ("0.1::a; 0.2::b; 0.7::c.", False),
         ("0.5::a :- sort([10,9],[9,10]).", True),

@@ -15,7 +15,7 @@ from causelog.grounding.relations import Positions
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.builtins import BUILTINS, UNIFY
 from causelog.program.clauses import CALL, Clause, Literal, Role
-from causelog.program.patterns import Var, is_ground, leaves, parts, variables_in
+from causelog.program.patterns import ListPattern, Var, is_ground, leaves, parts, variables_in
 from causelog.program.program import Program
 from causelog.program.sorts import Sort
 from causelog.values import Predicate
@@ -70,7 +70,14 @@ class Bindings:
         is_partial = any(type(argument) is not Var for argument in withheld)
         if predicate in self._seeing_order:
             return is_partial or len(set(withheld)) < len(withheld)
-        return is_partial and self.safety(predicate, call.inputs) > Safety.BOUND
+        if not is_partial:
+            return False
+        # Then the term may be all that keeps the call finite, as `[_,_]` does.
+        has_length = any(type(a) is ListPattern and is_ground(a.tail) for a in withheld)
+        is_bounding = has_length and (not call.inputs or self._program.can_vary(predicate))
+        if is_bounding and predicate in self.endless:
+            return True
+        return self.safety(predicate, call.inputs) > Safety.BOUND
 
     @cached_property
     def _resolved(self) -> set[Predicate]:

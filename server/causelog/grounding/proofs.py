@@ -10,7 +10,7 @@ from causelog.grounding.planning import known_positions, patterns_of
 from causelog.grounding.relations import Compute, Goal, Index, Positions, extend_index
 from causelog.limits import Budget
 from causelog.program.bodies import NO_VALUE
-from causelog.program.clauses import GROUPS, Clause, Role
+from causelog.program.clauses import FIRST_PROOF, GROUPS, Clause, Role
 from causelog.program.databases import Database
 from causelog.program.patterns import Pattern, variables_in
 from causelog.program.program import Program
@@ -66,6 +66,8 @@ class Proofs:
                 if self._known[key] is None:
                     del self._known[key]
         rows = self._known[key]
+        if rows and entry[0].name.startswith(FIRST_PROOF):
+            return rows[:1]
         if rows and entry[0].name.startswith(GROUPS):
             return sorted(set(rows), key=lambda row: list(map(standard_order, row)))
         if rows is None:  # Prolog would loop here, so take each tabled answer once.

@@ -17,7 +17,7 @@ from causelog.grounding.planning import known_positions
 from causelog.grounding.relations import Positions, Relation
 from causelog.limits import Budget, OverBudget
 from causelog.program.builtins import CUT
-from causelog.program.clauses import CUTTING, GROUPS, Clause, Literal
+from causelog.program.clauses import CUTTING, FIRST_PROOF, GROUPS, Clause, Literal
 from causelog.program.patterns import are_ground, is_ground, list_pattern
 from causelog.program.unification import (
     Arguments,
@@ -276,6 +276,8 @@ class Resolver:
             table = yield _Call(predicate, applied(arguments, numbering(arguments)), is_ordered)
             if is_ordered and predicate.name.startswith(GROUPS) and table.is_complete:
                 table.answers = sorted(set(table.answers), key=_in_standard_order)
+            elif is_ordered and predicate.name.startswith(FIRST_PROOF) and table.is_complete:
+                del table.answers[1:]
             return table
         known = known_positions(arguments, set())
         values = tuple(arguments[position] for position in known)

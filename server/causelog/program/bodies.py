@@ -6,7 +6,7 @@ from itertools import chain
 
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.builtins import COPY, CUT, FAIL, IS, REDUCERS, SUBQUERY, UNIFY
-from causelog.program.clauses import AUXILIARY, CALL, CUTTING, GROUPS, Clause, Literal
+from causelog.program.clauses import AUXILIARY, CALL, CUTTING, FIRST_PROOF, GROUPS, Clause, Literal
 from causelog.program.library import copy_for, library_clauses
 from causelog.program.patterns import (
     ListPattern,
@@ -162,6 +162,9 @@ class Lowering:
                 return [self._negation(goal, counterexample, shared)]
             case Compound(";" | "->", (_, _)):
                 return [self._disjunction(goal, shared, has_coin)]
+            case Compound(name, (inner,)) if name == FIRST_PROOF:
+                kept = _shown_variables(inner) | shared
+                return [self._projection(goal, self.body(inner, kept), kept, FIRST_PROOF)]
             case Compound("once", (inner,)):
                 return self._goal(_infix("->", inner, _atom("true", goal)), shared, has_coin)
             case Compound("ignore", (inner,)):
@@ -352,7 +355,8 @@ def _guarded_branches(disjunction: Term, bound: Variables) -> list[Term] | None:
             condition, branch = branch.arguments
             if not _has_one_outcome(condition, bound):
                 return None
-            guards.append(condition)
+            is_test = all(map(_is_test, operands(condition, ",")))
+            guards.append(condition if is_test else _negated(condition)._replace(name=FIRST_PROOF))
             refused.append(_negated(condition))
         for guard in reversed(guards):
             branch = _both(guard, branch)
@@ -370,10 +374,13 @@ def _alternatives(term: Term) -> Iterator[Term]:
 
 def _has_one_outcome(condition: Term, bound: Variables) -> bool:
     return all(
-        (isinstance(goal, Compound) and goal.name in _TESTS)
-        or variables_of(goal).keys() <= bound.keys()
+        _is_test(goal) or variables_of(goal).keys() <= bound.keys()
         for goal in operands(condition, ",")
     )
+
+
+def _is_test(goal: Term) -> bool:
+    return isinstance(goal, Compound) and goal.name in _TESTS
 
 
 def _with_cut(branch: Term) -> Term:
@@ -429,5 +436,5 @@ def _both(left: Term, right: Term) -> Term:
     return _infix(",", left, right)
 
 
-def _negated(term: Term) -> Term:
+def _negated(term: Term) -> Compound:
     return Compound("\\+", (term,), term.start, term.end)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Severity
 from causelog.grounding.conditions import Conditions
+from causelog.program.bodies import variables_of
 from causelog.program.clauses import Clause, Literal, RequestKind
 from causelog.program.engines import Engine
 from causelog.program.heads import PROBLOG_TOLERANCE, alternatives, split_clause
@@ -16,13 +17,13 @@ from causelog.program.sections import Written
 from causelog.prose import code
 from causelog.source import Sources, Span, text_at
 from causelog.syntax import ParsedFile, TermError, parse_term
-from causelog.syntax.terms import Compound, Constant, Term
+from causelog.syntax.terms import Compound, Constant, Term, subterms
 from causelog.syntax.tokens import scan
 from causelog.values import show
 
 ENGINE_MISMATCH = Check("engine-mismatch", Severity.WARNING)
 
-_PROLOG_CONTROL = re.compile(r"[!|]|->")
+_PROLOG_CONTROL = re.compile(r"[!|]|->|once")
 _WORD = re.compile(r"\w+")
 _QUOTED_WORD = re.compile(r"'([a-z]\w*)'")
 
@@ -96,14 +97,24 @@ def _refused_by_problog(written: Written, sources: Sources) -> Iterator[Diagnost
                 sources, _between(written, left, right)
             ):
                 message = f"ProbLog has no {code('|')} between goals; it needs {code(';')}"
-            case Compound("," | ";" | "\\+" | "not", inner):
-                goals += inner
+            case Compound("once", (inner,)) if _has_new_variable(inner, written.term):
+                message = f"ProbLog's {code('once')} does not keep the first solution"
+                yield ENGINE_MISMATCH.at(written.place(goal), message, notes=["Causelog does."])
+                continue
+            case Compound("," | ";" | "\\+" | "not", parts):
+                goals += parts
                 continue
             case _:
                 continue
         note = "It stops with an unknown clause when it gets here."
         yield ENGINE_MISMATCH.at(written.place(goal), message, notes=[note])
         return
+
+
+def _has_new_variable(goal: Term, clause: Term) -> bool:
+    _, body = split_clause(clause)
+    earlier = [part for part in subterms(body or clause) if part.end <= goal.start]
+    return not variables_of(goal).keys() <= variables_of(*earlier).keys()
 
 
 def _sums_past_one(program: Program) -> Iterator[Diagnostic]:

@@ -5,6 +5,7 @@ import re
 from causelog.program.builtins import BUILTINS
 from causelog.program.directives import is_set_up
 from causelog.program.engine_predicates import why_unsupported
+from causelog.program.provided import provided_goals
 from causelog.syntax import Constant
 from causelog.values import Predicate
 
@@ -64,16 +65,16 @@ _OTHERS = _table("""
 """)
 _BLOCK_EDGE = re.compile(r"(?:begin|end|if)/1|(?:endif|(?:begin|end)_(?:lpad|plp|in|bg))/0")
 
-SUGGESTED_GOALS = [
-    *(predicate for predicate in BUILTINS if predicate.name.isidentifier()),
-    *_table("findall:___ forall:__ aggregate_all:___ setof:___ bagof:___ dif:__ true:"),
-]
+SUGGESTED_GOALS = provided_goals()
 SUGGESTED_HEADS = list(_table("query:_ evidence:_ evidence:__ do:_ do:__"))
 
 
 def is_provided(predicate: Predicate) -> bool:
     return (
-        any(predicate in table for table in (BUILTINS, HIGHER_ORDER, DECLARATIONS, _OTHERS))
+        any(
+            predicate in table
+            for table in (BUILTINS, SUGGESTED_GOALS, HIGHER_ORDER, DECLARATIONS, _OTHERS)
+        )
         or is_block_edge(predicate)
         or (predicate.arity <= 2 and is_set_up(Constant(predicate.name, 0, 0)))
         or bool(why_unsupported(predicate))
