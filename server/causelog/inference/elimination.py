@@ -23,6 +23,7 @@ The shape is `(states,)`, or `(rows, states)` for a batch.
 
 _CELLS_BETWEEN_CHECKS = 1 << 16
 _CELLS_OF_A_CALL = 256
+_CELLS_OF_A_LARGE_TABLE = 4096
 
 
 class _Slot(NamedTuple):
@@ -220,7 +221,7 @@ class Beliefs:
             variable, message = messages.popitem()
             divisor = np.maximum(message, least)
             if slot := slots.get(variable):
-                outside = plus.reduce(joints[slot.variable], slot.spare_axes)
+                outside = _summed_out(plus, joints[slot.variable], slot.spare_axes)
                 joints[variable] = times(joints[variable], over(outside, divisor))
             else:
                 joints[variable] = over(joints[variable], divisor)
@@ -240,3 +241,12 @@ class Beliefs:
         if not self._is_batch:
             return table[:, 0]
         return np.broadcast_to(table.T, (len(self._log_evidence), len(table)))
+
+
+def _summed_out(plus: np.ufunc, table: Array, axes: tuple[int, ...]) -> Array:
+    """On a large table, NumPy is several times faster with one axis at a time."""
+    if table.size < _CELLS_OF_A_LARGE_TABLE:
+        return plus.reduce(table, axes)
+    for gone, axis in enumerate(axes):
+        table = plus.reduce(table, axis - gone)
+    return table
