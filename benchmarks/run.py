@@ -13,6 +13,10 @@ SCRIPTS = [
     "features",
     "queries",
     "sampling",
+    "networks",
+    "robustness",
+    "evidence",
+    "fitting",
 ]
 
 if __name__ == "__main__":

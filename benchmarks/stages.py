@@ -10,7 +10,7 @@ from problog.program import PrologString
 from workloads import chain, cyclic_join, reachability, skewed, symmetric, trade
 
 from causelog.analysis import Snapshot, read_file
-from causelog.causal.orientation import Orientation
+from causelog.causal.orientation import orient
 from causelog.causal.symmetry import Symmetries
 from causelog.grounding.grounder import ground
 from causelog.limits import Budget, Limits, Watcher
@@ -69,7 +69,7 @@ def orientation():
     for workload in trade, chain, reachability:
         found = grounded(workload(10_000))
         budget, dag = Budget(PATIENT, Watcher()), DAG(list(found.model.edges()))
-        ours = best_of(lambda f=found, b=budget: Orientation(f.model, Symmetries(f, b), b), 10)
+        ours = best_of(lambda f=found, b=budget: orient(f.model, Symmetries(f, b), b), 10)
         theirs = best_of(dag.to_pdag)
         edges = f"{len(dag.edges):,}"
         row(workload.__name__, edges, f"{ours * 1000:.1f} ms", f"{theirs:.2f} s", theirs / ours)

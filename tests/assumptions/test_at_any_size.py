@@ -15,6 +15,7 @@ from causelog.prose import plain
 from support import snapshot, verification
 
 ROOTS = "0.5::a. 0.4::b.\n"
+APART = "1.0::u :- a. 1.0::v :- \\+a. "
 TAIL = "0.1::t0. 0.5::t0 :- c.\n" + "".join(
     f"0.1::t{n + 1}. 0.5::t{n + 1} :- t{n}.\n" for n in range(30)
 )
@@ -48,6 +49,7 @@ def edges_into_c(text):
         ("\n% causelog: noise n/0\n0.5::n. c :- n, a. c :- n, \\+a. 0.5::c :- b.", "b"),
         (GRAPH + "0.5::e(z,m). 0.5::c :- reach(z).", "e(s,m) e(m,z) e(s,z)"),
         ("1.0::u :- a, b. 0.5::c :- u.", "a b"),
+        (APART + "0.5::w :- u, v. 0.5::c :- w. 0.5::c :- b.", "b"),
     ],
 )
 def test_an_idle_cause_gives_no_edge(text, causes, tail):
@@ -62,6 +64,11 @@ def test_an_idle_cause_gives_no_edge(text, causes, tail):
         ("t(_)::c :- a, u. 0.5::u :- a.", "a makes no difference to c once u is known"),
         ("0.5::u :- a. 0.5::c :- u, \\+a. 0.5::c :- b.", "makes no difference to c once"),
         ("0.5::c :- a, b. 1.0::u :- \\+c.", "is fixed by u"),
+        (
+            APART + "0.5::w(1); 0.5::w(2) :- \\+both. 0.5::w(1); 0.5::w(3) :- both. both :- u, v. "
+            "0.5::c :- w(3). 0.5::c :- b.",
+            "w makes no difference to c",
+        ),
     ],
 )
 def test_a_fake_edge_blocks_its_component(text, message, tail):

@@ -69,16 +69,23 @@ class _Reducer:
         for node in suspects:
             if idle := self._drop_idle_causes(node):
                 found.idle[node] = idle
-        found.certain.update(filter(self._is_certain, suspects))
-        read_by = effects_of(self._parents, found.certain)
+        while certain := set(filter(self._is_certain, suspects)) - found.certain:
+            suspects = self._pass_through(certain)
+        return found._replace(parents=self._parents)
+
+    def _pass_through(self, certain: set[Node]) -> list[Node]:
+        """Return their children, which may have become certain in turn."""
+        found, read_by = self._found, effects_of(self._parents, certain)
+        found.certain.update(certain)
         found.passed_through.update(read_by)
-        self._inner |= found.passed_through
-        self._parents = bypass(self._parents, found.passed_through, self._budget, keep=True)
+        self._inner |= read_by.keys()
+        self._parents = bypass(self._parents, set(read_by), self._budget, keep=True)
         children = set[Node]().union(*read_by.values())
         found.intricate.update(children)
-        for node in sorted(children - self._skipped):
+        changed = sorted(children - self._skipped)
+        for node in changed:
             self._drop_idle_causes(node)
-        return found._replace(parents=self._parents)
+        return changed
 
     def _drop_idle_causes(self, node: Node) -> dict[Node, tuple[int, ...]]:
         self._budget.check()

@@ -43,10 +43,11 @@ def hidden_independence(
     `graph` has each node's parents, if the mechanisms do not show them. It may add hidden nodes.
     """
     connections = _connections([*graph] or [causes for _, causes in network.mechanisms])
+    size = len(network.widths)
+    sets = 2**size
+    is_open = [[f"{own % 2**sets:0{sets}b}"[::-1] for own in row] for row in connections[:size]]
     claims = [
-        claim
-        for claim in _claims(len(network.widths))
-        if not claim[3] & ~observed and connections[claim[4]][claim[5]] >> claim[0] & 1
+        claim for claim in _claims(size, observed) if is_open[claim[4]][claim[5]][claim[0]] == "1"
     ]
     return next(Joint(network).independences(claims), None)
 
@@ -72,6 +73,8 @@ class Joint:
     def independences(self, claims: list[_Claim]) -> Iterator[Independence]:
         """A world that refutes one claim refutes most others, so each is tried on them all."""
         nodes = range(len(self._fields))
+        if self._listed and claims:  # The last world has the most true atoms, and refutes most.
+            claims = self._unrefuted(claims, next(reversed(self._listed)))
         while claims:
             given, *_, first, second = claims[0]
             known = tuple(node for node in nodes if given >> node & 1)
@@ -79,8 +82,11 @@ class Joint:
                 yield first, second, known
                 claims = [claim for claim in claims if claim[4:] != (first, second)]
             else:
-                w = self._agreements(world)
-                claims = [c for c in claims if w[c[0]] * w[c[3]] == w[c[1]] * w[c[2]]]
+                claims = claims[1:] and self._unrefuted(claims, world)
+
+    def _unrefuted(self, claims: list[_Claim], world: int) -> list[_Claim]:
+        w = self._agreements(world)
+        return [c for c in claims if w[c[0]] * w[c[3]] == w[c[1]] * w[c[2]]]
 
     def _refutation(self, one: int, other: int, known: Iterable[int]) -> int | None:
         """A world that shows two nodes to be dependent."""
@@ -98,7 +104,7 @@ class Joint:
             if weight * totals[world & given]
             != with_first[world & ~second] * with_second[world & ~first]
         }
-        found = next((world for world in joint if world & kept in refuting), None)
+        found = next((world for world in reversed(joint) if world & kept in refuting), None)
         return found if found is None or self._listed else self._completed(found, kept)
 
     def _completed(self, world: int, kept: int) -> int:
@@ -167,11 +173,15 @@ class Joint:
         return tables
 
 
-@cache
-def _claims(size: int) -> list[_Claim]:
+@lru_cache(maxsize=32)
+def _claims(size: int, observed: int = -1) -> list[_Claim]:
     """Those with the fewest given nodes come first. A set has a bit for each node."""
-    nodes = range(size)
-    sets = (sum(1 << n for n in chosen) for count in nodes for chosen in combinations(nodes, count))
+    nodes = [node for node in range(size) if observed >> node & 1]
+    sets = (
+        sum(1 << n for n in chosen)
+        for count in range(size)
+        for chosen in combinations(nodes, count)
+    )
     return [
         (given, given | 1 << a, given | 1 << b, given | 1 << a | 1 << b, a, b)
         for given in sets

@@ -32,6 +32,9 @@ class Support:
         self.bound.update(self.cycle_of)
         self.restricted = set(self.cycle_of)
         """Those that may have a state which no run gives them."""
+        for node in model.members.keys() & reduction.written_parents.keys() - self.parents.keys():
+            if node not in passed and model.full_mechanism(node).states != model.states(node):
+                self.restricted.add(node)
         self.runs = Satisfiability(model, self._is_free, self._is_whole)
 
     @cached_property
