@@ -74,9 +74,9 @@ def test_an_idle_cause_gives_no_edge(text, causes, tail):
 def test_a_fake_edge_blocks_its_component(text, message, tail):
     (found,) = unfaithful(ROOTS + text + "\n" + tail)
     assert message in found
-    assert {c.status for c in snapshot(ROOTS + text + "\n" + tail).report.clauses if c.edges} == {
-        "blocked"
-    }
+    report = snapshot(ROOTS + text + "\n" + tail).report
+    assert {c.status for c in report.clauses if c.edges and c.variable == "c"} == {"blocked"}
+    assert not report.forced
 
 
 @pytest.mark.parametrize("tail", ["", TAIL], ids=["small", "large"])
