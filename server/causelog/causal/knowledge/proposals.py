@@ -1,7 +1,7 @@
 """The one pragma, or the one experiment, that would settle an open edge and the most others."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from causelog.causal.knowledge.breaches import find_breaches
@@ -10,6 +10,7 @@ from causelog.causal.knowledge.restrictions import restrictions_of
 from causelog.causal.orientation import Orientation
 from causelog.causal.verification import Verification
 from causelog.effort import Effort
+from causelog.graphs import restrict, strongly_connected
 from causelog.limits import Budget
 from causelog.model.causal_model import Edge, Node
 from causelog.source import Span
@@ -18,6 +19,7 @@ from causelog.values import Predicate, is_number, show
 
 _UNWRITTEN = Span("", 0, 0)
 _STEPS_PER_TRIAL = 40
+_MOST_NODES_IN_AN_ORDER = 6
 
 
 class Proposal[Means](NamedTuple):
@@ -69,6 +71,8 @@ class Proposals:
         for cause, _ in edges:
             effects = [v for v in model.children[cause] if cause in self._open_into.get(v, ())]
             yield f"order {self._predicates([cause])} < {self._predicates(effects)}"
+        if sequence := self._open_part(edge):
+            yield f"order {' < '.join(sequence)}"
         earlier, later = (enumerate(model.atoms.arguments[node]) for node in edge)
         for (first, before), (second, after) in product(earlier, later):
             if is_number(before) and is_number(after) and before < after:
@@ -77,6 +81,18 @@ class Proposals:
         yield "same-direction"
         for cause, _ in edges:
             yield f"randomized {self._predicates([cause])}"
+
+    def _open_part(self, edge: Edge) -> list[str]:
+        """The predicates that open edges connect to this one, causes first, if they are few."""
+        model, open_into, nodes = self._model, self._open_into, list(edge)
+        for node in nodes:
+            effects = (v for v in model.children.get(node, ()) if node in open_into.get(v, ()))
+            for other in chain(open_into.get(node, ()), effects):
+                nodes += [other] * (other not in nodes)
+                if len(nodes) > _MOST_NODES_IN_AN_ORDER:
+                    return []
+        parts = strongly_connected(restrict(model.parents, sorted(nodes)))
+        return list(dict.fromkeys(map(self._predicates, parts)))
 
     def _topmost(self, edge: Edge) -> Edge:
         """Where a chain of open edges into this one starts. Its direction may carry down."""
