@@ -1,7 +1,7 @@
 """Robust edges against every rival with hidden variables."""
 
 import random
-from itertools import combinations
+from itertools import combinations, permutations, product
 
 import pytest
 
@@ -20,7 +20,7 @@ from knowledge.diagrams import (
     random_diagram,
     subsets,
 )
-from support import seeds
+from support import named_edges, seeds, verification
 
 PRAGMA = Span("main.pl", 0, 1)
 NO_KNOWLEDGE = Restrictions()
@@ -112,3 +112,23 @@ def ancestral_markings(skeleton, arrowheads):
             joined = paths(edges)
             if not any((b, a) in joined for a, b in heads):
                 yield edges, [(a, b) for a, b in skeleton if {(a, b), (b, a)} <= heads], joined
+
+
+def test_symmetry_against_every_automorphism():
+    """In two layers, an edge is robust just if an automorphism moves it and fixes its cause."""
+    count = 0
+    for seed in seeds(40):
+        draw = random.Random(seed)
+        follows = {
+            (user, star) for user in "uvwx" for star in draw.sample("abc", draw.randint(1, 2))
+        }
+        text = "0.2::posts(S) :- follows(_,S).\n0.4::buys(U) :- follows(U,S), posts(S).\n"
+        found = verification(text + "".join(f"follows({u},{s}).\n" for u, s in sorted(follows)))
+        orders = product(permutations("uvwx"), permutations("abc"))
+        images = (dict(zip("uvwxabc", users + stars, strict=True)) for users, stars in orders)
+        kept = [own for own in images if {(own[u], own[s]) for u, s in follows} == follows]
+        due = {(u, s) for u, s in follows if any(own[s] == s and own[u] != u for own in kept)}
+        shown = named_edges(found.model, filter(found.is_robust, found.model.edges()))
+        assert shown == {(f"posts({s})", f"buys({u})") for u, s in due}, follows
+        count += len(due)
+    assert count >= 40

@@ -70,8 +70,11 @@ class RobustEdges:
             budget.check()
             known = {e for e in effects if type(reasons.get((cause, e))) is Symmetry}
             if len(known) < len(effects) and not skeleton.has_doubtful_pairs:
-                known.update(filter(symmetries.is_swappable(cause), effects))
-            if rest := [effect for effect in effects if effect not in known]:
+                # A twin of an effect that no swap moves is not moved by one either.
+                swapped = set(filter(symmetries.is_swappable(cause), effects))
+                effects = [effect for effect in effects if effect not in swapped]
+                known |= swapped
+            if effects[1:] and (rest := [effect for effect in effects if effect not in known]):
                 find_twin = symmetries.finder(cause, effects, skeleton.are_apart)
                 known.update(filter(find_twin, budget.checked(rest)))
             yield from ((cause, effect) for effect in known)
