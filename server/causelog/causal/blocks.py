@@ -1,6 +1,7 @@
 """The parts of a ground graph that get no verdict, and why."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from causelog.causal.cycles import Loop, LoopKind
@@ -58,7 +59,10 @@ class Blocks(NamedTuple):
     ) -> Blocks:
         """With the connected components of these nodes, and these edges. An older reason stays."""
         new: dict[Node, Block] = {}
-        for node, block in blocked:
+        # An edge at a hidden variable is part of others, and any of those could lack its effect.
+        unseen = {e: own for e, own in (edges or {}).items() if not model.hidden.isdisjoint(e)}
+        edges = {edge: own for edge, own in (edges or {}).items() if edge not in unseen}
+        for node, block in chain(blocked, ((edge[1], own) for edge, own in unseen.items())):
             if node not in self.components and node not in new:
                 new |= dict.fromkeys(model.components.of(node), block)
         if not (new or edges):
@@ -66,7 +70,7 @@ class Blocks(NamedTuple):
         return self._replace(
             components=self.components | new,
             nodes=new | self.nodes,
-            edges={**(edges or {}), **self.edges},
+            edges=edges | self.edges,
         )
 
 

@@ -1,6 +1,6 @@
 """Finds the pragmas that a verdict rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from causelog.causal.verification import Verification
@@ -13,6 +13,12 @@ from causelog.source import Sources, Span, text_at
 
 _STEPS = 1_000_000
 _STEPS_PER_TRIAL = 100
+
+
+def given(sources: Sources, pragmas: Iterable[Span]) -> Prose:
+    """The end of a claim, such as ", given line 2"."""
+    lines = dict.fromkeys(line_in_words(sources, span) for span in sorted(pragmas))
+    return f", given {listed(lines, most=len(lines))}" if lines else ""
 
 
 class Premises:
@@ -42,9 +48,7 @@ class Premises:
         return tuple(sorted(needed))
 
     def given(self, pragmas: tuple[Span, ...]) -> Prose:
-        """The end of a claim, such as ", given line 2"."""
-        lines = dict.fromkeys(line_in_words(self._sources, span) for span in pragmas)
-        return f", given {listed(lines, most=len(lines))}" if lines else ""
+        return given(self._sources, pragmas)
 
     def resting_on(self, pragmas: tuple[Span, ...], explanation: Explanation) -> Explanation:
         """With the pragmas in its headline and among its assumptions."""
