@@ -2,7 +2,10 @@
 
 import random
 import re
+from collections import Counter
+from fractions import Fraction
 from itertools import combinations, product
+from math import prod
 
 import pytest
 
@@ -14,6 +17,7 @@ from knowledge.diagrams import (
     equivalence_classes,
     independences,
     paths,
+    subsets,
 )
 from support import named_edges, seeds, verification
 
@@ -188,3 +192,63 @@ def test_robust_edges_are_in_every_rival_with_hidden_variables(generate):
 
 def swapped(atom):
     return re.sub(r"\(([ab])\)", lambda found: "(b)" if found[1] == "a" else "(a)", atom)
+
+
+def joint_distribution(order, rules, observed):
+    """Exactly. A rule is a weight, a head, and the value that it needs of each cause."""
+    joint = Counter()
+    for values in product([False, True], repeat=len(order)):
+        world, chance = dict(zip(order, values, strict=True)), Fraction(1)
+        for atom in order:
+            fired = (w for w, head, body in rules if head == atom and body.items() <= world.items())
+            failure = prod(1 - Fraction(weight) for weight in fired)
+            chance *= 1 - failure if world[atom] else failure
+        joint[tuple(world[atom] for atom in observed)] += chance
+    return joint
+
+
+def independences_in(joint, size):
+    def margin(nodes):
+        sums = Counter()
+        for world, chance in joint.items():
+            sums[tuple(world[node] for node in nodes)] += chance
+        return lambda world: sums[tuple(world[node] for node in nodes)]
+
+    def holds(a, b, given):
+        both, first, second, rest = (margin([*own, *given]) for own in ([a, b], [a], [b], []))
+        return all(both(w) * rest(w) == first(w) * second(w) for w in joint)
+
+    pairs = combinations(range(size), 2)
+    claims = ((a, b, tuple(s)) for a, b in pairs for s in subsets(sorted({*range(size)} - {a, b})))
+    return frozenset(claim for claim in claims if holds(*claim))
+
+
+def test_certain_rows_and_parities_make_no_edge_falsely_robust():
+    """Here the rivals come from the program's distribution, whatever its graph suggests."""
+    count = 0
+    for seed in seeds(150):
+        draw = random.Random(seed)
+        order = ["a", *draw.sample("bcdgh", 5)]
+        rules = [(draw.choice(["0.5", "0.2"]), atom, {}) for atom in order if draw.random() < 0.7]
+        for place, atom in enumerate(order[1:], 1):
+            causes = draw.sample(order[:place], min(place, draw.randint(1, 2)))
+            for _ in range(draw.randint(1, 2)):
+                body = {cause: draw.random() < 0.7 for cause in causes}
+                rules.append((draw.choice(["1.0", "0.5", "0.3", "0.8"]), atom, body))
+        rules.append(("0.5", "a", {}))
+        text = "% causelog: hidden g/0, h/0\n% causelog: randomized a/0\n"
+        for weight, head, body in rules:
+            goals = [cause if value else f"\\+{cause}" for cause, value in body.items()]
+            text += f"{weight}::{head} :- {', '.join(goals) or 'true'}.\n"
+        found = verification(text)
+        model = found.model
+        if not (robust := named_edges(model, filter(found.is_robust, model.edges()))):
+            continue
+        varying = (node for node in model.nodes if node not in model.hidden | model.passed_through)
+        atoms = sorted(map(model.show, varying))
+        shown = independences_in(joint_distribution(order, rules, atoms), len(atoms))
+        for rival, joined in equivalence_classes(len(atoms))[shown]:
+            if "a" not in atoms or not rival.with_hidden()[0]:
+                assert robust <= {(atoms[u], atoms[v]) for u, v in joined}, text
+        count += len(robust)
+    assert count >= 50
