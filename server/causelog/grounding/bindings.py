@@ -205,7 +205,8 @@ class Bindings:
         """In `length(L,2), walk(L)`, it is the first goal that keeps the second one finite."""
         if call.predicate not in self.endless:
             return None
-        shaping = filter(self._builds_terms, pending[: pending.index(call)])
+        earlier = (literal for literal in pending[: pending.index(call)] if not literal.negated)
+        shaping = (g for g in earlier if self._builds_terms(g) or g.predicate in self.endless)
         shaped = variables_in(argument for literal in shaping for argument in literal.arguments)
         return next(
             (v for v in variables_in(call.arguments) if v in shaped and v not in bound), None

@@ -1,10 +1,10 @@
 """Tells from the rules alone which predicates may have no finite grounding."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from causelog.program.builtins import IS, UNIFY, bound_by
 from causelog.program.clauses import Clause, Literal, is_auxiliary
-from causelog.program.patterns import Var, leaves, variables_in
+from causelog.program.patterns import ListPattern, Pattern, Var, leaves, parts, variables_in
 from causelog.program.program import Program
 from causelog.values import Predicate
 
@@ -37,12 +37,24 @@ def _grows(program: Program, stratum: list[Predicate]) -> bool:
             continue
         depths: dict[Var, int] = {}
         for literal in (*clause.heads, *recursive):
-            for leaf, depth in leaves(literal.arguments):
-                if type(leaf) is Var and depths.setdefault(leaf, depth) != depth:
+            for variable, depth in _depths(literal.arguments):
+                if depths.setdefault(variable, depth) != depth:
                     return True
         if any(_builds_terms(program, literal) for literal in clause.body):
             return True
     return False
+
+
+def _depths(patterns: Iterable[Pattern], depth: int = 0) -> Iterator[tuple[Var, int]]:
+    """Each variable with the number of terms around it, where each cell of a list is one."""
+    for pattern in patterns:
+        if type(pattern) is Var:
+            yield pattern, depth
+        elif type(pattern) is ListPattern:
+            yield from _depths(pattern.items, depth + 1)
+            yield from _depths([pattern.tail], depth + len(pattern.items))
+        else:
+            yield from _depths(parts(pattern), depth + 1)
 
 
 def _builds_terms(program: Program, literal: Literal) -> bool:
