@@ -39,7 +39,7 @@ def random_rows(seed, size=SIZE, count=400):
 
 
 def textbook_scores(codes, left_alone, child, parents):
-    """BIC and BDeu."""
+    """BIC, BDeu, and BIC with half its penalty."""
     rows = codes.T[left_alone.get(child, slice(None))].tolist()
     joint = Counter((*(row[p] for p in parents), row[child]) for row in rows)
     given = Counter(tuple(row[p] for p in parents) for row in rows)
@@ -51,7 +51,8 @@ def textbook_scores(codes, left_alone, child, parents):
         return sum(math.lgamma(n + prior) - math.lgamma(prior) for n in counts.values())
 
     bic = likelihood - math.log(codes.shape[1]) / 2 * contexts * (values - 1)
-    return np.array([bic, rising(joint, 1 / contexts / values) - rising(given, 1 / contexts)])
+    bdeu = rising(joint, 1 / contexts / values) - rising(given, 1 / contexts)
+    return np.array([bic, bdeu, (bic + likelihood) / 2])
 
 
 RULES = {
@@ -103,7 +104,7 @@ def test_a_chain_longer_than_any_window_is_no_surer_than_the_collider_that_orien
         columns.append(columns[-1] ^ (draw.random(count) < 0.15))
     order = random.Random(0).sample(range(30), 30)
     sample = Sample(np.array(columns, np.int8)[np.argsort(order)], np.ones(count))
-    margins, _ = Contest(FamilyFits(sample), GraphSpace.unrestricted(30)).margins()
+    margins, *_ = Contest(FamilyFits(sample), GraphSpace.unrestricted(30)).margins()
     at_collider = margins.of(order[0], order[2]).value
     assert 0 < at_collider <= math.log(count) / 2
     assert 0 < margins.of(order[28], order[29]).value <= math.log(count) / 2

@@ -6,7 +6,13 @@ from functools import cached_property
 from operator import attrgetter
 
 from causelog.fitting.evidence.effect_sizes import odds_against_effect
-from causelog.fitting.evidence.findings import BestRival, EdgeEvidence, Evidence, MissingCause
+from causelog.fitting.evidence.findings import (
+    BestRival,
+    EdgeEvidence,
+    Evidence,
+    MissingCause,
+    undecided,
+)
 from causelog.fitting.evidence.pool import Pool
 from causelog.fitting.structure.contest import (
     DECISIVE_AGAINST,
@@ -19,6 +25,7 @@ from causelog.fitting.structure.masks import Dag, Mask, ancestors, edges_of, mas
 from causelog.fitting.structure.masks import neighbours_in as neighbours
 from causelog.fitting.structure.scores import TOO_LARGE
 from causelog.fitting.structure.search import TIE
+from causelog.prose import code
 
 _DROPS_IT = BestRival(False, (), ())
 _value = attrgetter("value")
@@ -36,6 +43,14 @@ class Judge:
     def edge(self, cause: int, effect: int) -> EdgeEvidence:
         margins = [own.of(cause, effect) for own in self._margins]
         weakest = min(margins, key=_value)
+        if weakest.value > DECISIVE_FOR:
+            # A dependence that is costly to state can make a wrong direction look simpler.
+            if misfit := self._margins[0].undermined.get((cause, effect)):
+                first, second = (code(self._pool.names[column]) for column in misfit)
+                premise = f"an independence of {first} and {second}"
+                return undecided(f"its direction rests on {premise}, which they reject")
+            if (lenient := self._all_margins[-1].of(cause, effect)).value < TIE:
+                weakest = lenient
         found = EdgeEvidence(
             Evidence.SUPPORTED, None, weakest.value, self._rows, self._rival(weakest, cause, effect)
         )
@@ -70,12 +85,17 @@ class Judge:
                 yield MissingCause(pool.nodes[cause], node, pool.names[cause], margin, self._rows)
 
     @cached_property
-    def _margins(self) -> list[Margins]:
+    def _all_margins(self) -> list[Margins]:
         return self._contest.margins(self._graph if self._pool.is_closed else None)
+
+    @property
+    def _margins(self) -> list[Margins]:
+        """Under BIC and BDeu. The third score only has a veto."""
+        return self._all_margins[:2]
 
     @cached_property
     def _written(self) -> list[ScoredGraph]:
-        return self._contest.scored(self._graph)
+        return self._contest.scored(self._graph)[:2]
 
     def _may_add(self, cause: int, effect: int) -> bool:
         graph, pool = self._graph, self._pool

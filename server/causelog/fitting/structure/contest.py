@@ -1,7 +1,6 @@
-"""Margins under both scores, and what counts as decisive."""
+"""Margins under each score, and what counts as decisive."""
 
 import math
-from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter, methodcaller
 
@@ -13,7 +12,7 @@ from causelog.fitting.structure.search import TIE, GraphSearch, Score
 from causelog.fitting.structure.space import GraphSpace
 
 DECISIVE_FOR = math.log(10)
-"""Odds of 10 to 1, under both scores. `benchmarks/evidence.py` measures how often they mislead."""
+"""Odds of 10 to 1, under BIC and BDeu. `benchmarks/evidence.py` measures how often they mislead."""
 DECISIVE_AGAINST = math.log(1000)
 """A program has many claims that chance could tell against, so this takes longer odds."""
 
@@ -21,12 +20,12 @@ _MOST_ROWS = 10**9
 
 
 class Contest:
-    """The graphs of one space on one sample, under BIC and under BDeu, in that order."""
+    """The graphs of one space on one sample, under BIC, BDeu, and BIC with half its penalty."""
 
     def __init__(self, fits: FamilyFits, space: GraphSpace) -> None:
         self.fits, self.space = fits, space
-        bic: Callable[[FamilyFit], float] = methodcaller("penalised", fits.sample.penalty)
-        self.scores: tuple[Score, Score] = bic, attrgetter("bdeu")
+        bic, lenient = (methodcaller("penalised", fits.sample.penalty / n) for n in (1, 2))
+        self.scores: tuple[Score, ...] = bic, attrgetter("bdeu"), lenient
         self._restarted: tuple[Dag, list[Margins]] | None = None
 
     def margins(self, graph: Dag | None = None) -> list[Margins]:
@@ -51,7 +50,7 @@ class Contest:
         ]
 
     def gain(self, child: int, parents: int, cause: int) -> float:
-        """What one more parent adds, under the less favourable score."""
+        """What one more parent adds, under the least favourable score."""
         before, after = self.fits.of(child, [parents, parents | 1 << cause])
         if after.likelihood == -math.inf:
             return -math.inf

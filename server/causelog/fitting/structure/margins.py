@@ -1,10 +1,20 @@
 """The margin of an edge under one score: the best graph with it, less the best without it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from causelog.fitting.structure.equivalence import compelled
-from causelog.fitting.structure.masks import Dag, Mask, edges_of, members
+from causelog.fitting.structure.masks import (
+    Dag,
+    Mask,
+    ancestors,
+    edges_of,
+    mask_of,
+    members,
+    neighbours_in,
+)
+from causelog.fitting.structure.misfits import dependent_pairs
 from causelog.fitting.structure.search import AROUND, TIE, UPSTREAM, Families, GraphSearch
 
 _MOST_ROUNDS = 5
@@ -61,6 +71,29 @@ class Margins:
             return 0
         apart = self._search.best_apart(self._families, first, second)
         return self.best.score - self._search.total(apart) if apart else 0
+
+    @cached_property
+    def undermined(self) -> dict[tuple[int, int], tuple[int, int]]:
+        """Edges of the best graph that only a rejected independence orients, each with one.
+
+        A score may leave out a dependence that is real but costly, and then turn edges to suit.
+        """
+        graph = self.best.graph
+        pairs = list(dependent_pairs(self._search.candidates.fits, graph))
+        near = neighbours_in(graph)
+        for first, second in pairs:
+            near[first] |= 1 << second
+            near[second] |= 1 << first
+        before, after = (compelled(graph, self._is_one_way, own) for own in (None, near))
+
+        def nearest(effect: int) -> tuple[int, int]:
+            family = graph[effect] | 1 << effect
+            upstream = family | ancestors(graph, effect)
+            return max(
+                pairs, key=lambda p: [(mask_of(p) & own).bit_count() for own in (upstream, family)]
+            )
+
+        return {(u, v): nearest(v) for u, v in edges_of(before) if not after[v] >> u & 1}
 
     def restarted(self, graph: Dag) -> Margins:
         """The same, from a graph of the space that is better than the best one found."""
