@@ -144,7 +144,8 @@ def test_same_direction_carries_support_to_a_parallel_edge():
     text = "n(1). n(2). 0.5::a(N) :- n(N). 0.5::b(1). 0.1::c(N) :- n(N). 0.5::c(1) :- b(1).\n"
     text += "0.6::c(N) :- a(N).\n"
     assert evidence(checked(text, columns)) == ["supported", "inconclusive"]
-    assert checked(text + "% causelog: same-direction", columns).report.verdict == "verified"
+    report = checked(text + "% causelog: same-direction", columns).report
+    assert report.verdict == "verified" and report.explanation.headline.endswith("given line 3.")
 
 
 def test_beside_a_hidden_common_cause_only_a_randomized_cause_is_supported():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from causelog.diagnostics import Label
 from causelog.explain.edge_reasons import arrow
+from causelog.explain.premises import given
 from causelog.explain.report import ClauseReport, Explanation, Report, Status, Verdict
 from causelog.explain.rewritten_tables import reversal_fix
 from causelog.fitting.base_rates import base_rates
@@ -15,6 +16,7 @@ from causelog.source import Sources, Span
 
 _RANKS = {evidence: rank for rank, evidence in enumerate(Evidence)}
 _CLAIMS = Status.VERIFIED, Status.UNDETERMINED
+_SUPPORTED = "The observations support the direction of every edge"
 _FORCED = "The program's own distribution forces these directions"
 
 
@@ -55,7 +57,7 @@ def with_evidence(report: Report, worlds: Sequence[ModelEvidence], sources: Sour
         else clause
         for clause in report.clauses
     )
-    report = _concluded(report._replace(clauses=tuple(clauses_found)), worlds, assumptions)
+    report = _concluded(report._replace(clauses=tuple(clauses_found)), worlds, assumptions, sources)
     return _with_base_rates(report, worlds)
 
 
@@ -95,7 +97,7 @@ class _Clauses:
     """The rows of one table share their edges, and so their sentences and their fixes."""
 
     def __init__(self, sources: Sources, assumptions: tuple[Prose, ...]) -> None:
-        self._assumptions = assumptions
+        self._sources, self._assumptions = sources, assumptions
         self._describe = cache(describe)
         self._fix = cache(lambda world, edge: reversal_fix(world, edge, sources))
 
@@ -131,7 +133,7 @@ class _Clauses:
         if clause.status is Status.UNDETERMINED:
             return clause._replace(explanation=explanation._replace(reasons=(*reasons, shown[0])))
         if evidence is Evidence.SUPPORTED:
-            headline = "The observations support the direction of every edge of this clause."
+            headline = f"{_SUPPORTED} of this clause{given(self._sources, clause.given)}."
             return clause._replace(explanation=explanation._replace(headline=headline))
         headline = f"The program forces {edge}, but the observations do not decide it."
         return clause._replace(
@@ -142,7 +144,10 @@ class _Clauses:
 
 
 def _concluded(
-    report: Report, worlds: Sequence[ModelEvidence], assumptions: tuple[Prose, ...]
+    report: Report,
+    worlds: Sequence[ModelEvidence],
+    assumptions: tuple[Prose, ...],
+    sources: Sources,
 ) -> Report:
     if report.verdict is Verdict.BLOCKED:
         return report
@@ -159,7 +164,8 @@ def _concluded(
         headline = f"The observations do not decide {counted(inconclusive, 'clause')}."
         reasons = _first_reasons(report, Status.INCONCLUSIVE)
     elif verdict in (Verdict.VERIFIED, Verdict.DIRECTIONS_VERIFIED):
-        headline = "The observations support the direction of every edge."
+        pragmas = {span for clause in report.clauses for span in clause.given}
+        headline = f"{_SUPPORTED}{given(sources, pragmas)}."
     explanation = Explanation(headline, reasons, assumed and assumed + assumptions)
     return report._replace(verdict=verdict, explanation=explanation)
 

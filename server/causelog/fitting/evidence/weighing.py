@@ -34,6 +34,7 @@ _MISSING_AT_RANDOM = (
     "Cells are missing at random: whether a row has a blank depends at most on the columns that "
     "have none. Only complete rows are scored."
 )
+_KNOWLEDGE = "The pragmas are true: no margin counts a rival that breaks one."
 _POOLED = "Pooled neighbourhoods are independent, given the variables and facts in them."
 
 
@@ -188,6 +189,8 @@ def _result(
         nodes = [n for n in model.nodes if n in observations.positions and n not in cyclic]
         if not world.verification.blocks.gaps:
             impossible = list(impossible_rows(model, observations, nodes, budget))
+    if world.restrictions:
+        assumptions += (_KNOWLEDGE,)
     if MISSING in observations.codes:
         assumptions += (_MISSING_AT_RANDOM,)
     return ModelEvidence(model, observations, evidence_for, kinds, missing, impossible, assumptions)
