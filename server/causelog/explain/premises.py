@@ -60,7 +60,7 @@ class Premises:
             for span in pragmas
         )
         return explanation._replace(
-            headline=f"{explanation.headline.removesuffix('.')}{self.given(pragmas)}.",
+            headline=f"{explanation.headline.removesuffix('.')}{given(sources, pragmas)}.",
             assumptions=(*explanation.assumptions, *stated),
         )
 
