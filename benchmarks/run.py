@@ -13,6 +13,7 @@ SCRIPTS = [
     "features",
     "queries",
     "sampling",
+    "evidence",
     "networks",
     "robustness",
     "evidence",
