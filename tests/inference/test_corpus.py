@@ -20,10 +20,12 @@ DIFFERENT = {
     "00_trivial_undefined2.pl": "a predicate without clauses is false, where ProbLog stops",
     "bug_nonground_error.pl": "an unbound variable ranges over its sort, where ProbLog stops",
     "nonground.pl": "an unbound variable ranges over its sort, where ProbLog stops",
+    "call_notfound.pl": "a predicate without clauses is false, where ProbLog stops",
     "bloodtype_indexc.pl": "it states the result of an approximation; bloodtype.pl has ours",
     "uwcse3s.pl": "it states the result for a database with fewer students",
     "uwcse4s.pl": "it states the result for a database with fewer students",
 }
+_VARIABLE = re.compile(r"(?<=[(,[|])[A-Z]\w*")
 _STATED = re.compile(r"(?:expe?cted result|\bP(?:rob)? *=)[ :~]*(\d+/\d+|\d[\d.e-]*\d|\d)", re.I)
 
 
@@ -34,7 +36,7 @@ def programs(pattern, mark):
 
 def as_printed(atom):
     try:
-        return shown(typed([atom]).queries[0].literals)
+        return _VARIABLE.sub("_", shown(typed([atom]).queries[0].literals))
     except QueryError:
         return atom
 
@@ -45,7 +47,7 @@ def answered(path):
 
 
 def test_problog():
-    assert sum(map(is_answered_as_in_problog, programs("problog/*.pl", "Expected outcome"))) >= 78
+    assert sum(map(is_answered_as_in_problog, programs("problog/*.pl", "Expected outcome"))) >= 88
 
 
 def test_cplint():
@@ -63,7 +65,9 @@ def is_answered_as_in_problog(path):
         return True
     pairs = re.findall(r"^%\s*(.*\S)\s+(\d[\d.e-]*)\s*$", stated, re.M)
     pairs += re.findall(r"^query\((.*)\)\.\s*% *outcome: *([\d.]+)", text, re.M)
-    numbers = {a.atom: a.probability for one in found for a in one.answers if a.probability}
+    numbers = {
+        as_printed(a.atom): a.probability for one in found for a in one.answers if a.probability
+    }
     expected = {as_printed(atom): float(p) for atom, p in pairs if float(p)}
     if is_refused:
         expected = {atom: expected.get(atom) for atom in numbers}
@@ -74,7 +78,7 @@ def is_answered_as_in_problog(path):
 def is_answered_as_in_cplint(path):
     text, found = answered(path)
     compared = 0
-    for span, answers, _ in found:
+    for span, answers, *_ in found:
         stated = _STATED.search(text[span.end :].partition("?-")[0])
         if stated and answers and text.startswith("prob", span.start):
             digits = min(len(stated[1].partition(".")[2]) or 6, 6)

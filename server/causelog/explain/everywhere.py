@@ -7,7 +7,7 @@ from causelog.diagnostics import Diagnostic
 from causelog.explain.checks.everywhere import has_database, possible_fault
 from causelog.explain.report import ClauseReport, Explanation, Report, Status
 from causelog.grounding.bindings import Bindings
-from causelog.lifted.answers import Answer, RuleAnswers
+from causelog.lifted.answers import LiftedAnswer, RuleAnswers
 from causelog.lifted.decision import Decision
 from causelog.lifted.shapes import Shapes
 from causelog.lifted.witnesses import Fault
@@ -68,7 +68,7 @@ class _Clauses:
     def __init__(
         self,
         program: Program,
-        answers: dict[Fault, Answer],
+        answers: dict[Fault, LiftedAnswer],
         shapes: Shapes,
         sources: Sources,
     ) -> None:

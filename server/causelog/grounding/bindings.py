@@ -9,9 +9,9 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from causelog.facts.relations import Positions
 from causelog.grounding.endless import endless_predicates
 from causelog.grounding.planning import known_positions
-from causelog.grounding.relations import Positions
 from causelog.program.arithmetic import ARITHMETIC_COMPARISONS
 from causelog.program.builtins import BUILTINS, UNIFY
 from causelog.program.clauses import CALL, Clause, Literal, Role
@@ -40,7 +40,7 @@ class Unbound(NamedTuple):
     sort: Sort | None
 
 
-type Step = Call | Unbound
+type BodyStep = Call | Unbound
 type Entry = tuple[Predicate, Positions]
 
 
@@ -51,7 +51,7 @@ class Bindings:
         self._askers: dict[Entry, dict[Entry, None]] = {}
         self._unsettled: dict[Entry, None] = {}
         self._judging: Entry | None = None
-        self._orders: dict[tuple[int, frozenset[Var]], tuple[Clause, list[Step]]] = {}
+        self._orders: dict[tuple[int, frozenset[Var]], tuple[Clause, list[BodyStep]]] = {}
 
     def is_open(self, predicate: Predicate) -> bool:
         is_called = predicate in self.endless or predicate in self._seeing_order
@@ -128,7 +128,7 @@ class Bindings:
         """With a value for every argument."""
         return self.safety(predicate, tuple(range(predicate.arity)))
 
-    def order(self, clause: Clause, known: Iterable[Var]) -> list[Step]:
+    def order(self, clause: Clause, known: Iterable[Var]) -> list[BodyStep]:
         """The body as written, except that a literal waits until its inputs have values."""
         key = id(clause), frozenset(known)
         if key not in self._orders:
@@ -154,7 +154,7 @@ class Bindings:
                         for step in self._steps(clause, known):
                             yield self._safety_of_step(step, predicate)
 
-    def _safety_of_step(self, step: Step, caller: Predicate) -> Safety:
+    def _safety_of_step(self, step: BodyStep, caller: Predicate) -> Safety:
         if isinstance(step, Unbound):
             return Safety.RANGED if step.sort else Safety.STUCK
         if self.loses_terms(step):
@@ -169,7 +169,7 @@ class Bindings:
             return Safety.BOUND if is_apart else safety
         return safety
 
-    def _steps(self, clause: Clause, bound: set[Var]) -> Iterator[Step]:
+    def _steps(self, clause: Clause, bound: set[Var]) -> Iterator[BodyStep]:
         pending = list(clause.body)
         unbound = [variable for variable in clause.variables() if variable not in bound]
         while pending or unbound:
@@ -184,7 +184,7 @@ class Bindings:
 
     def _next_step(
         self, clause: Clause, pending: list[Literal], unbound: list[Var], bound: set[Var]
-    ) -> Step:
+    ) -> BodyStep:
         risky: list[tuple[Safety, Call]] = []
         for literal in pending:
             if call := self._call(literal, bound):

@@ -7,13 +7,14 @@ from operator import itemgetter
 from typing import Any
 
 from causelog.diagnostics import UNSUPPORTED, Diagnostic
+from causelog.facts.relations import Positions, Relation
 from causelog.graphs import reachable, reverse
-from causelog.grounding.bindings import Bindings, Call, Entry, Step, Unbound
+from causelog.grounding.bindings import Bindings, BodyStep, Call, Entry, Unbound
 from causelog.grounding.demand import RuleSet
 from causelog.grounding.failures import EVALUATION_ERROR, FAILURES, Failures, GoalFailed, OpenTerm
 from causelog.grounding.fixpoint import Fixpoint
+from causelog.grounding.goals import Compute, JoinGoal, Match
 from causelog.grounding.proofs import Proofs
-from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
 from causelog.grounding.resolution import Resolver
 from causelog.limits import Budget
 from causelog.program.arithmetic import EvaluationError
@@ -168,7 +169,7 @@ class Conditions:
         in_full: Iterable[Predicate],
         isolates: bool = False,
     ) -> RuleSet:
-        def outer_goals(clause: Clause, steps: Sequence[Step]) -> list[Goal | None]:
+        def outer_goals(clause: Clause, steps: Sequence[BodyStep]) -> list[JoinGoal | None]:
             return [
                 None
                 if isinstance(step, Call)
@@ -180,7 +181,7 @@ class Conditions:
 
         return RuleSet(self.program, self.bindings, relations, set(in_full), outer_goals, isolates)
 
-    def goal(self, clause: Clause, step: Step, steps: Sequence[Step]) -> Goal:
+    def goal(self, clause: Clause, step: BodyStep, steps: Sequence[BodyStep]) -> JoinGoal:
         if isinstance(step, Unbound):
             return self._range(clause, step)
         literal, inputs = step
@@ -281,7 +282,7 @@ class Conditions:
                     self.lose(stratum)
                     return
 
-    def _range(self, clause: Clause, step: Unbound) -> Goal:
+    def _range(self, clause: Clause, step: Unbound) -> JoinGoal:
         variable, sort = step
         if sort is not None:
             members = self.members(sort)
@@ -323,7 +324,7 @@ class Conditions:
         return guarded if builtin.can_fail_loudly else function
 
 
-def _giving_up(diagnostic: Diagnostic, outputs: tuple[Pattern, ...]) -> Goal:
+def _giving_up(diagnostic: Diagnostic, outputs: tuple[Pattern, ...]) -> JoinGoal:
     def give_up() -> Iterator[Row]:
         raise OpenTerm(diagnostic)
 

@@ -5,16 +5,17 @@ This is the supplementary magic-sets transformation. It leaves closed predicates
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
-from causelog.grounding.bindings import Bindings, Call, Entry, Safety, Step, Unbound
+from causelog.facts.relations import Positions, Relation
+from causelog.grounding.bindings import Bindings, BodyStep, Call, Entry, Safety, Unbound
 from causelog.grounding.fixpoint import Follower, Rule
+from causelog.grounding.goals import Compute, JoinGoal, Match
 from causelog.grounding.planning import patterns_of
-from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
 from causelog.program.clauses import Clause, Literal
 from causelog.program.patterns import Pattern, Var, are_ground, variables_in
 from causelog.program.program import Program
 from causelog.values import Predicate
 
-type OuterGoals = Callable[[Clause, Sequence[Step]], list[Goal | None]]
+type OuterGoals = Callable[[Clause, Sequence[BodyStep]], list[JoinGoal | None]]
 """For each step its goal, or `None` if it calls a predicate of the group."""
 
 
@@ -101,7 +102,9 @@ class RuleSet:
             self._isolated[entry] = Relation(everything.rows)
         return self._isolated[entry]
 
-    def _add_clause(self, index: int, guard: list[Goal], copies: Sequence[Follower] = ()) -> None:
+    def _add_clause(
+        self, index: int, guard: list[JoinGoal], copies: Sequence[Follower] = ()
+    ) -> None:
         clause = self._program.clauses[index]
         if not clause.is_understood or clause.is_ground_fact:
             return
@@ -127,7 +130,7 @@ class RuleSet:
     def _add_rules(
         self,
         clause: Clause,
-        guard: list[Goal],
+        guard: list[JoinGoal],
         target: Relation,
         output: tuple[Pattern, ...],
         followers: list[Follower],
@@ -158,18 +161,18 @@ class RuleSet:
         passed = tuple(literal.arguments[position] for position in inputs)
         return [(self._demand(predicate, inputs), passed)]
 
-    def _materialise(self, clause: Clause, body: list[Goal], calls: list[Follower]) -> Match:
+    def _materialise(self, clause: Clause, body: list[JoinGoal], calls: list[Follower]) -> Match:
         """Store the join so far, so that the rest can look it up by any of its variables."""
         prefix = Match(Relation(), tuple(_variables_of(body)))
         self.rules.append(Rule(clause, body, prefix.relation, prefix.arguments, calls))
         return prefix
 
 
-def _variables_of(goals: Iterable[Goal]) -> dict[Var, None]:
+def _variables_of(goals: Iterable[JoinGoal]) -> dict[Var, None]:
     return variables_in(pattern for goal in goals for pattern in patterns_of(goal))
 
 
-def _takes_computed_value(goal: Goal, earlier: list[Goal]) -> bool:
+def _takes_computed_value(goal: JoinGoal, earlier: list[JoinGoal]) -> bool:
     """Such a join cannot start from the goal without a cross product: functions run one way."""
     if not isinstance(goal, Match) or goal.negated:
         return False

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from causelog.diagnostics import UNSUPPORTED
+from causelog.facts.relations import Relation
 from causelog.graphs import strongly_connected
 from causelog.grounding.bindings import Safety
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.demand import RuleSet
 from causelog.grounding.failures import FAILURES, NEEDS_QUERY, GoalFailed, OpenTerm
 from causelog.grounding.fixpoint import Fixpoint, Rule
-from causelog.grounding.relations import Relation
 from causelog.grounding.resolution import Resolver, unbound_coin
 from causelog.limits import OverBudget
 from causelog.program.bodies import NO_VALUE

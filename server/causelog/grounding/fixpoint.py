@@ -5,9 +5,10 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from causelog.facts.relations import Positions, Relation
+from causelog.grounding.goals import Compute, JoinGoal, Match
 from causelog.grounding.joins import Join, compile_join
 from causelog.grounding.planning import plan
-from causelog.grounding.relations import Compute, Goal, Match, Positions, Relation
 from causelog.limits import MAX_TERM_SIZE, Budget, OverBudget
 from causelog.program.clauses import Clause
 from causelog.program.patterns import Pattern, Var, are_ground, is_ground, parts
@@ -24,7 +25,7 @@ _ONE_EMPTY_ROW: tuple[Row] = ((),)
 class Rule(NamedTuple):
     clause: Clause
     """Where it came from."""
-    body: Sequence[Goal]
+    body: Sequence[JoinGoal]
     target: Relation
     output: tuple[Pattern, ...]
     followers: Sequence[Follower] = ()

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
+from causelog.grounding.goals import Compute, JoinGoal, Match
 from causelog.grounding.planning import known_positions, patterns_of
-from causelog.grounding.relations import Compute, Goal, Match
 from causelog.limits import Budget
 from causelog.program.patterns import (
     ListPattern,
@@ -32,7 +32,7 @@ _STEPS_BETWEEN_CHECKS = 10_000
 
 
 def compile_join(
-    seed: Sequence[Pattern], goals: Sequence[Goal], output: Sequence[Pattern], budget: Budget
+    seed: Sequence[Pattern], goals: Sequence[JoinGoal], output: Sequence[Pattern], budget: Budget
 ) -> Join:
     stages = []
     while len(goals) > _GOALS_PER_FUNCTION:
@@ -64,7 +64,7 @@ def _tuple(items: Iterable[str]) -> str:
 
 class _Writer:
     def __init__(
-        self, seed: Sequence[Pattern], goals: Sequence[Goal], output: Sequence[Pattern]
+        self, seed: Sequence[Pattern], goals: Sequence[JoinGoal], output: Sequence[Pattern]
     ) -> None:
         everything = [*seed, *output, *(p for goal in goals for p in patterns_of(goal))]
         self._uses = Counter(leaf for leaf, _ in leaves(everything) if type(leaf) is Var)

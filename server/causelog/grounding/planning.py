@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Container, Iterable, Sequence
 
-from causelog.grounding.relations import Compute, Goal, Positions, Relation
+from causelog.facts.relations import Positions, Relation
+from causelog.grounding.goals import Compute, JoinGoal
 from causelog.program.patterns import Pattern, Var, variables_in
 
 _ASSUMED_SIZE = 1000
@@ -13,13 +14,13 @@ def known_positions(arguments: Sequence[Pattern], bound: set[Var]) -> Positions:
     return tuple(i for i, a in enumerate(arguments) if bound.issuperset(variables_in([a])))
 
 
-def patterns_of(goal: Goal) -> tuple[Pattern, ...]:
+def patterns_of(goal: JoinGoal) -> tuple[Pattern, ...]:
     return goal.inputs + goal.outputs if isinstance(goal, Compute) else goal.arguments
 
 
 def plan(
-    goals: Collection[Goal], seed: Iterable[Pattern], growing: Container[Relation]
-) -> list[Goal]:
+    goals: Collection[JoinGoal], seed: Iterable[Pattern], growing: Container[Relation]
+) -> list[JoinGoal]:
     """Greedily take the goal that multiplies the rows least. The given order must be valid."""
     if len(goals) < 2:
         return list(goals)
@@ -39,7 +40,7 @@ def plan(
     return ordered
 
 
-def _growth(goal: Goal, is_next: bool, bound: set[Var], growing: Container[Relation]) -> float:
+def _growth(goal: JoinGoal, is_next: bool, bound: set[Var], growing: Container[Relation]) -> float:
     """The rows expected for each row so far: 0 for a test, and infinity if it cannot run yet."""
     if isinstance(goal, Compute):
         is_ready = bound.issuperset(variables_in(goal.inputs))

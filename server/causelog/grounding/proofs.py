@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Protocol
 
-from causelog.grounding.bindings import Bindings, Call, Entry, Step
+from causelog.facts.relations import Index, Positions, extend_index
+from causelog.grounding.bindings import Bindings, BodyStep, Call, Entry
+from causelog.grounding.goals import Compute, JoinGoal
 from causelog.grounding.joins import Join, compile_join
 from causelog.grounding.planning import known_positions, patterns_of
-from causelog.grounding.relations import Compute, Goal, Index, Positions, extend_index
 from causelog.limits import Budget
 from causelog.program.bodies import NO_VALUE
 from causelog.program.clauses import FIRST_PROOF, GROUPS, Clause, Role
@@ -27,7 +28,7 @@ class Solver(Protocol):
     pinned: set[str]
     collected: dict[Predicate, list[Row]]
 
-    def goal(self, clause: Clause, step: Step, steps: Sequence[Step]) -> Goal: ...
+    def goal(self, clause: Clause, step: BodyStep, steps: Sequence[BodyStep]) -> JoinGoal: ...
 
     def answers(self, predicate: Predicate, inputs: Positions) -> Callable[..., Iterable[Row]]: ...
 
@@ -99,7 +100,7 @@ class Proofs:
         seed = [head.arguments[position] for position in inputs]
         bound = set(variables_in(seed))
         steps = self._solver.bindings.order(clause, bound)
-        goals: list[Goal] = []
+        goals: list[JoinGoal] = []
         for step in steps:
             if isinstance(step, Call) and self._has_proofs(step):
                 arguments = step.literal.arguments

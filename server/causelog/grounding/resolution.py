@@ -9,12 +9,12 @@ from itertools import count
 from typing import NamedTuple, Protocol
 
 from causelog.diagnostics import UNSUPPORTED
+from causelog.facts.relations import Positions, Relation
 from causelog.grounding.bindings import Bindings
 from causelog.grounding.failures import UNSTRATIFIED, GoalFailed, OpenTerm
 from causelog.grounding.fixpoint import measure
 from causelog.grounding.open_builtins import Evaluator, solve_builtin
 from causelog.grounding.planning import known_positions
-from causelog.grounding.relations import Positions, Relation
 from causelog.limits import Budget, OverBudget
 from causelog.program.builtins import CUT
 from causelog.program.clauses import CUTTING, FIRST_PROOF, GROUPS, Clause, Literal

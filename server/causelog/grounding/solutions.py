@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
+from causelog.facts.relations import Relation
 from causelog.grounding.bindings import Call
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.failures import OpenTerm
 from causelog.grounding.fixpoint import Fixpoint, Rule
-from causelog.grounding.relations import Goal, Match, Relation
+from causelog.grounding.goals import JoinGoal, Match
 from causelog.grounding.resolution import Resolver
 from causelog.limits import Budget
 from causelog.model.atoms import Atoms
@@ -37,7 +38,7 @@ def _joined(
     call: Clause, conditions: Conditions, atoms: Atoms, budget: Budget
 ) -> list[dict[Var, Value]]:
     steps = conditions.bindings.order(call, ())
-    goals: list[Goal] = []
+    goals: list[JoinGoal] = []
     for step in steps:
         if not (isinstance(step, Call) and step.literal.predicate in atoms.ranges):
             goals.append(conditions.goal(call, step, steps))

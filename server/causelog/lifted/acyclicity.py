@@ -5,9 +5,9 @@ from functools import cached_property
 from itertools import islice
 
 from causelog.graphs import is_cyclic, strongly_connected
-from causelog.lifted.columns import Column, columns, equal_positions
+from causelog.lifted.columns import ArgumentChoice, columns, equal_positions
 from causelog.lifted.lifted_graph import Arrow, LiftedGraph
-from causelog.lifted.orders import Order, find_certificate, orders_of
+from causelog.lifted.orders import StrictOrder, find_certificate, orders_of
 from causelog.lifted.refutation import Refuter
 from causelog.lifted.theory import Goals, equations
 from causelog.program.clauses import is_auxiliary
@@ -44,7 +44,7 @@ class Acyclicity:
                     yield group
 
     @cached_property
-    def _orders(self) -> list[Order]:
+    def _orders(self) -> list[StrictOrder]:
         return orders_of(self._refuter)
 
     def _rules_out(self, arrows: list[Arrow]) -> bool:
@@ -100,7 +100,7 @@ class Acyclicity:
         arrow of the loop keeps.
         """
         links = ((a.source, a.target, equal_positions(a.cause, a.effect)) for a in loop)
-        kept: list[Column] = list(islice(columns(links), _MOST_KEPT_ARGUMENTS))
+        kept: list[ArgumentChoice] = list(islice(columns(links), _MOST_KEPT_ARGUMENTS))
         shared = [fresh_variable() for _ in kept]
 
         def condition(arrow: Arrow) -> Goals:

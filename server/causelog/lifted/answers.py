@@ -14,7 +14,7 @@ from causelog.lifted.remedies import Remedy, candidate_remedies, with_remedy
 from causelog.lifted.search import Search
 from causelog.lifted.theory import Theory
 from causelog.lifted.triangle_freeness import TriangleFreeness
-from causelog.lifted.witnesses import Fault, Witness
+from causelog.lifted.witnesses import Fault, WitnessDatabase
 from causelog.limits import Budget, OverBudget
 from causelog.program.program import Program
 from causelog.prose import Prose, counted
@@ -23,10 +23,10 @@ _MOST_SUSPECTS = 24
 _MOST_REMEDIES_TRIED = 16
 
 
-class Answer(NamedTuple):
+class LiftedAnswer(NamedTuple):
     value: Literal["holds", "fails", "unknown"]
     reason: Prose
-    witness: Witness | None = None
+    witness: WitnessDatabase | None = None
     remedies: tuple[Remedy, ...] = ()
     """Each makes the proof go through."""
 
@@ -37,9 +37,11 @@ class RuleAnswers:
     def __init__(self) -> None:
         self._program: Program | None = None
         self._fingerprint: Hashable = None
-        self._answers: dict[Fault, Answer] = {}
+        self._answers: dict[Fault, LiftedAnswer] = {}
 
-    def answer(self, fault: Fault, program: Program, bindings: Bindings, budget: Budget) -> Answer:
+    def answer(
+        self, fault: Fault, program: Program, bindings: Bindings, budget: Budget
+    ) -> LiftedAnswer:
         """Raises `OverBudget`, and then remembers nothing. The program has no gap that matters."""
         if program is not self._program and (current := fingerprint(program)) != self._fingerprint:
             self._fingerprint, self._answers = current, {}
@@ -49,21 +51,23 @@ class RuleAnswers:
         return self._answers[fault]
 
 
-def _decide(fault: Fault, program: Program, bindings: Bindings, budget: Budget) -> Answer:
+def _decide(fault: Fault, program: Program, bindings: Bindings, budget: Budget) -> LiftedAnswer:
     theory = Theory(program)
     prover = _prover(fault, theory, budget)
     suspects = [p for group in islice(prover.suspects(), _MOST_SUSPECTS) for p in group]
     if not suspects:
-        return Answer("holds", prover.proof)
+        return LiftedAnswer("holds", prover.proof)
     search = Search(theory, bindings, suspects, budget)
     if witness := search.witness(fault):
         size = f"only {counted(len(witness.facts), 'fact')}" if witness.facts else "no facts at all"
         remedies = _remedies(fault, program, witness, budget)
-        return Answer("fails", f"it takes {size}", witness, remedies)
+        return LiftedAnswer("fails", f"it takes {size}", witness, remedies)
     if not search.covered:
-        return Answer("unknown", "no proof was found, and the search for an example gave up")
+        return LiftedAnswer("unknown", "no proof was found, and the search for an example gave up")
     reach = counted(search.covered, "new individual")
-    return Answer("unknown", f"no proof was found, and no example with up to {reach} of each sort")
+    return LiftedAnswer(
+        "unknown", f"no proof was found, and no example with up to {reach} of each sort"
+    )
 
 
 def _prover(fault: Fault, theory: Theory, budget: Budget) -> Acyclicity | TriangleFreeness:
@@ -75,7 +79,7 @@ def _prover(fault: Fault, theory: Theory, budget: Budget) -> Acyclicity | Triang
 
 
 def _remedies(
-    fault: Fault, program: Program, witness: Witness, budget: Budget
+    fault: Fault, program: Program, witness: WitnessDatabase, budget: Budget
 ) -> tuple[Remedy, ...]:
     found: list[Remedy] = []
     with suppress(OverBudget):  # The witness stands without them.

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from causelog.lifted.theory import Goal
+from causelog.lifted.theory import LiftedGoal
 from causelog.program.patterns import Pattern, Structure
 
 _OPPOSITES = {"<": ">=", ">=": "<", ">": "=<", "=<": ">", "=\\=": "=:="}
@@ -19,7 +19,7 @@ class _Bound(NamedTuple):
     is_strict: bool
 
 
-def are_contradictory(goals: Iterable[Goal]) -> bool:
+def are_contradictory(goals: Iterable[LiftedGoal]) -> bool:
     """Whether the bounds go round in a circle that gains. Other goals are ignored."""
     bounds = [bound for goal in goals if goal.is_builtin for bound in _bounds(goal)]
     # Bellman-Ford, where each strict bound takes off an infinitesimal.
@@ -35,7 +35,7 @@ def are_contradictory(goals: Iterable[Goal]) -> bool:
     return True
 
 
-def _bounds(goal: Goal) -> Iterator[_Bound]:
+def _bounds(goal: LiftedGoal) -> Iterator[_Bound]:
     name = goal.predicate.name.removeprefix("@")
     match _OPPOSITES.get(name) if goal.negated else name, goal.arguments:
         case "<" | "=<" | ">" | ">=" as sign, (left, right):

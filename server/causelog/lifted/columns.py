@@ -7,7 +7,7 @@ from causelog.graphs import reachable
 from causelog.program.unification import Arguments
 from causelog.values import Predicate
 
-type Column = dict[Predicate, int]
+type ArgumentChoice = dict[Predicate, int]
 type Pairs = set[tuple[int, int]]
 
 _TRIES_FOR_EACH_LINK = 200
@@ -17,7 +17,7 @@ def equal_positions(first: Arguments, second: Arguments) -> Pairs:
     return {(i, j) for (i, a), (j, b) in product(enumerate(first), enumerate(second)) if a == b}
 
 
-def columns(links: Iterable[tuple[Predicate, Predicate, Pairs]]) -> Iterator[Column]:
+def columns(links: Iterable[tuple[Predicate, Predicate, Pairs]]) -> Iterator[ArgumentChoice]:
     """Each choice that every link allows, as far as a bounded search finds. Links are connected."""
     allowed: dict[tuple[Predicate, Predicate], Pairs] = {}
     neighbours: dict[Predicate, list[Predicate]] = {}
@@ -30,7 +30,7 @@ def columns(links: Iterable[tuple[Predicate, Predicate, Pairs]]) -> Iterator[Col
         neighbours.setdefault(second, []).append(first)
     rank = {p: n for n, p in enumerate(reachable(neighbours, list(neighbours)[:1]))}
     order = sorted(allowed, key=lambda link: max(map(rank.__getitem__, link)))
-    stack: list[tuple[int, Column]] = [(0, {})]
+    stack: list[tuple[int, ArgumentChoice]] = [(0, {})]
     for _ in range(_TRIES_FOR_EACH_LINK * len(order)):
         if not stack:
             return

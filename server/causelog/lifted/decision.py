@@ -4,7 +4,7 @@ from functools import cached_property
 
 from causelog.causal.verification import Verification
 from causelog.grounding.bindings import Bindings
-from causelog.lifted.answers import Answer, RuleAnswers
+from causelog.lifted.answers import LiftedAnswer, RuleAnswers
 from causelog.lifted.theory import stored_predicates
 from causelog.lifted.witnesses import Fault, is_witness
 from causelog.limits import Budget, OverBudget
@@ -26,19 +26,21 @@ class Decision:
         self._program, self._bindings = program, bindings
         self._verification, self._memory = verification, memory
 
-    def answer(self, fault: Fault, budget: Budget) -> Answer:
+    def answer(self, fault: Fault, budget: Budget) -> LiftedAnswer:
         if any(is_witness(found, fault) for found in self._verification):
-            return Answer("fails", "this database has one")
+            return LiftedAnswer("fails", "this database has one")
         if self._doubt:
-            return Answer("unknown", self._doubt)
+            return LiftedAnswer("unknown", self._doubt)
         if self._has_one_graph:
-            return Answer("holds", _SAME_GRAPH)
+            return LiftedAnswer("holds", _SAME_GRAPH)
         try:
             return self._memory.answer(fault, self._program, self._bindings, budget)
         except OverBudget as error:
-            return Answer("unknown", f"the analysis stopped, because {error.reason}")
+            return LiftedAnswer("unknown", f"the analysis stopped, because {error.reason}")
         except RecursionError:
-            return Answer("unknown", "the analysis stopped, because its terms nest too deeply")
+            return LiftedAnswer(
+                "unknown", "the analysis stopped, because its terms nest too deeply"
+            )
 
     @cached_property
     def _doubt(self) -> Prose | None:

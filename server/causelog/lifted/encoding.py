@@ -32,7 +32,10 @@ class TooLarge(Exception):
 
 
 class Encoding:
-    """It chooses `fact/1`, and derives `wire/2`, `counts/2`, `same/2`, `node/1` and `defined/1`."""
+    """An answer-set program for the ground graph of any database over a universe.
+
+    It chooses `fact/1`, and derives `wire/2`, `counts/2`, `same/2`, `node/1` and `defined/1`.
+    """
 
     def __init__(
         self,

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from causelog.graphs import Partition
-from causelog.lifted.columns import Column, Pairs, columns, equal_positions
+from causelog.lifted.columns import ArgumentChoice, Pairs, columns, equal_positions
 from causelog.lifted.theory import Goals, Theory, goals_under, patterns_in, probability_of
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.patterns import Pattern
@@ -99,7 +99,7 @@ class LiftedGraph:
             arguments = tuple(arguments[kept[literal.predicate]] for kept in self.merged[vertex])
         return vertex, arguments
 
-    def _merge(self, disjunctions: list[Clause]) -> dict[Predicate, list[Column]]:
+    def _merge(self, disjunctions: list[Clause]) -> dict[Predicate, list[ArgumentChoice]]:
         pairs = [(clause.heads[0], head) for clause in disjunctions for head in clause.heads[1:]]
         for first, other in pairs:
             self._groups.join(first.predicate, other.predicate)

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from causelog.lifted.columns import Column, Pairs, columns, equal_positions
+from causelog.lifted.columns import ArgumentChoice, Pairs, columns, equal_positions
 from causelog.lifted.lifted_graph import Arrow
 from causelog.lifted.refutation import Refuter
-from causelog.lifted.theory import Goal, Goals, comparison
+from causelog.lifted.theory import Goals, LiftedGoal, comparison
 from causelog.program.builtins import UNIFY
 from causelog.program.clauses import Role, is_auxiliary
 from causelog.program.patterns import Pattern
@@ -17,7 +17,7 @@ from causelog.prose import Prose, code
 from causelog.values import Predicate
 
 
-class Order(NamedTuple):
+class StrictOrder(NamedTuple):
     precedes: Callable[[Goals, Pattern, Pattern], bool]
     """Whether the first value is before the second whenever the goals hold."""
     forwards: Prose
@@ -30,30 +30,30 @@ class Certificate(NamedTuple):
     """Those that keep the argument. A cycle can use no others."""
 
 
-def orders_of(refuter: Refuter) -> list[Order]:
+def orders_of(refuter: Refuter) -> list[StrictOrder]:
     """The strict orders that the rules give any hold on."""
     theory = refuter.theory
     roles = theory.program.roles
     builtins = [p.name for p, role in roles.items() if role is Role.BUILTIN and p != UNIFY]
-    orders = [Order(_is_inside, "grows as a term", "shrinks as a term")]
+    orders = [StrictOrder(_is_inside, "grows as a term", "shrinks as a term")]
     if builtins:
-        orders.append(Order(partial(_is_less, refuter, ">="), "increases", "decreases"))
+        orders.append(StrictOrder(partial(_is_less, refuter, ">="), "increases", "decreases"))
     if any(name.startswith("@") for name in builtins):
         moves = (f"moves {way} in the standard order of terms" for way in ("up", "down"))
-        orders.append(Order(partial(_is_less, refuter, "@>="), *moves))
+        orders.append(StrictOrder(partial(_is_less, refuter, "@>="), *moves))
     for relation in sorted(theory.recursive) if theory.denials else ():
         is_logical = not roles.get(relation, Role.INTERNAL).can_vary
-        loop = Goal(relation, (fresh_variable(),) * 2)
+        loop = LiftedGoal(relation, (fresh_variable(),) * 2)
         if relation.arity == 2 and is_logical and refuter.refutes([loop]):
             moves_along = f"moves along {code(relation)}, which a constraint keeps free of loops"
             for extends_left in (True, False):
                 precedes = partial(_is_step, refuter, relation, extends_left)
-                orders.append(Order(precedes, moves_along, moves_along))
+                orders.append(StrictOrder(precedes, moves_along, moves_along))
     return orders
 
 
 def find_certificate(
-    arrows: list[Arrow], orders: list[Order], position_of: Callable[[Predicate, int], int]
+    arrows: list[Arrow], orders: list[StrictOrder], position_of: Callable[[Predicate, int], int]
 ) -> Certificate | None:
     """`position_of` turns a vertex's argument into the position that the user wrote."""
     for order, is_forwards in product(orders, (True, False)):
@@ -68,7 +68,7 @@ def find_certificate(
 
 
 def _allowed(
-    arrows: list[Arrow], order: Order, is_forwards: bool
+    arrows: list[Arrow], order: StrictOrder, is_forwards: bool
 ) -> Iterator[tuple[Predicate, Predicate, Pairs]]:
     for arrow in arrows:
         pairs = equal_positions(arrow.cause, arrow.effect)
@@ -80,7 +80,7 @@ def _allowed(
         yield arrow.source, arrow.target, pairs
 
 
-def _keeps(arrow: Arrow, column: Column) -> bool:
+def _keeps(arrow: Arrow, column: ArgumentChoice) -> bool:
     return bool(arrow.cause[column[arrow.source]] == arrow.effect[column[arrow.target]])
 
 
@@ -103,6 +103,8 @@ def _is_step(
     """The step is in the relation and lengthens any pair of it, so a cycle would give a loop."""
     far = fresh_variable()
     given, longer = ((end, far), (start, far)) if extends_left else ((far, start), (far, end))
-    return refuter.refutes([*goals, Goal(relation, (start, end), negated=True)]) and (
-        refuter.refutes([*goals, Goal(relation, given), Goal(relation, longer, negated=True)])
+    return refuter.refutes([*goals, LiftedGoal(relation, (start, end), negated=True)]) and (
+        refuter.refutes(
+            [*goals, LiftedGoal(relation, given), LiftedGoal(relation, longer, negated=True)]
+        )
     )

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from causelog.lifted.bounds import are_contradictory
 from causelog.lifted.theory import (
-    Goal,
     Goals,
-    Rule,
+    LiftedGoal,
+    LiftedRule,
     Theory,
     equations,
     goals_under,
@@ -22,7 +22,7 @@ _STEPS_FOR_ONE = 3_000
 _DEPTH = 6
 _MOST_RULES = 16
 
-type Known = dict[Goal, int]
+type Supposed = dict[LiftedGoal, int]
 """Goals that are supposed to hold, each with the depth to which it may still be unfolded."""
 
 
@@ -41,7 +41,7 @@ class Refuter:
     def is_exhausted(self) -> bool:
         return self._steps >= _STEPS_IN_ALL
 
-    def refutes(self, goals: Iterable[Goal]) -> bool:
+    def refutes(self, goals: Iterable[LiftedGoal]) -> bool:
         self.budget.check()
         self._allowed = min(self._steps + _STEPS_FOR_ONE, _STEPS_IN_ALL)
         try:
@@ -63,13 +63,13 @@ class Refuter:
         if self._steps > self._allowed:
             raise _Exhausted
 
-    def fresh_rules(self, goal: Goal) -> Iterator[Rule]:
+    def fresh_rules(self, goal: LiftedGoal) -> Iterator[LiftedRule]:
         for head, body in self.theory.rules(goal.predicate)[:_MOST_RULES]:
             self.spend(1 + len(body))
             names = renaming([*head, *patterns_in(body)])
-            yield Rule(applied(head, names), goals_under(body, names))
+            yield LiftedRule(applied(head, names), goals_under(body, names))
 
-    def _closes(self, supposed: Known) -> bool:
+    def _closes(self, supposed: Supposed) -> bool:
         """A derived atom comes from one of its rules, so it is enough to refute each of them."""
         known = self._saturated(supposed)
         if known is None:
@@ -91,7 +91,7 @@ class Refuter:
                 return False
         return True
 
-    def _saturated(self, known: Known) -> Known | None:
+    def _saturated(self, known: Supposed) -> Supposed | None:
         """With equations solved and forced goals added, or `None` on a contradiction."""
         while True:
             self.spend(len(known) + 1)
@@ -114,7 +114,7 @@ class Refuter:
                 return known
             known = known | forced
 
-    def _denials(self, known: Known) -> Iterator[Goals]:
+    def _denials(self, known: Supposed) -> Iterator[Goals]:
         """The constraints, and the body of each rule whose head is supposed to be false."""
         for denial in self.theory.denials:
             self.spend(1)
@@ -124,7 +124,7 @@ class Refuter:
                 yield (*equations(goal.arguments, head), *body)
 
 
-def _clashes(goal: Goal, known: Known) -> bool:
+def _clashes(goal: LiftedGoal, known: Supposed) -> bool:
     if goal.is_builtin and goal.predicate == UNIFY:
         return bool(goal.arguments[0] == goal.arguments[1])
     if goal.is_builtin and goal.predicate == FAIL:
@@ -135,7 +135,7 @@ def _clashes(goal: Goal, known: Known) -> bool:
 class _Deduction:
     """Runs bodies on the known goals, whose variables stand for individuals."""
 
-    def __init__(self, refuter: Refuter, known: Known) -> None:
+    def __init__(self, refuter: Refuter, known: Supposed) -> None:
         self._refuter, self._known = refuter, known
         self._rigid = variables_in(patterns_in(known))
 
@@ -152,7 +152,7 @@ class _Deduction:
             for more, doubts in self.solutions(rest, depth):
                 yield composed(found, more), doubts
 
-    def _proofs(self, goal: Goal, depth: int) -> Iterator[Substitution]:
+    def _proofs(self, goal: LiftedGoal, depth: int) -> Iterator[Substitution]:
         if goal.is_equation:
             candidates = [unify(goal.arguments[:1], goal.arguments[1:], self._rigid)]
         else:
@@ -172,7 +172,7 @@ class _Deduction:
     def _is_bound(self, goals: Goals) -> bool:
         return variables_in(patterns_in(goals)).keys() <= self._rigid.keys()
 
-    def _passes(self, test: Goal) -> bool:
+    def _passes(self, test: LiftedGoal) -> bool:
         if test in self._known or not test.is_builtin:
             return test in self._known
         if test.predicate == UNIFY:
@@ -181,5 +181,5 @@ class _Deduction:
         return are_contradictory([*self._known, test.opposite])
 
 
-def _is_test(goal: Goal) -> bool:
+def _is_test(goal: LiftedGoal) -> bool:
     return goal.negated or (goal.is_builtin and goal.predicate not in (UNIFY, IS))

@@ -18,13 +18,13 @@ from causelog.values import Predicate, Row, Value, show
 _MOST_RELATIONS = 3
 
 
-class Kind(Enum):
+class RemedyKind(Enum):
     IRREFLEXIVE = "irreflexive"
     ACYCLIC = "acyclic"
     UNIQUE = "unique"
 
 
-class Relation(NamedTuple):
+class BinaryRelation(NamedTuple):
     """Two arguments of a predicate."""
 
     predicate: Predicate
@@ -38,15 +38,15 @@ class Relation(NamedTuple):
 
 
 class Restriction(NamedTuple):
-    kind: Kind
-    relations: tuple[Relation, ...]
+    kind: RemedyKind
+    relations: tuple[BinaryRelation, ...]
     """Several are acyclic together, as `mother` and `father` are."""
 
     def lines(self, program: Program) -> list[str]:
         first = self.relations[0]
-        if self.kind is Kind.IRREFLEXIVE:
+        if self.kind is RemedyKind.IRREFLEXIVE:
             return [f":- {first.atom('X', 'X')}."]
-        if self.kind is Kind.UNIQUE:
+        if self.kind is RemedyKind.UNIQUE:
             return [f":- {first.atom('X', 'Y')}, {first.atom('X', 'Z')}, Y \\= Z."]
         stem = "_".join(relation.predicate.name for relation in self.relations)
         names = (f"{stem}_chain{n or ''}" for n in count())
@@ -63,9 +63,9 @@ class Restriction(NamedTuple):
         for predicate, start, end in self.relations:
             for row in facts.get(predicate, ()):
                 successors.setdefault(row[start], set()).add(row[end])
-        if self.kind is Kind.IRREFLEXIVE:
+        if self.kind is RemedyKind.IRREFLEXIVE:
             return not any(start in ends for start, ends in successors.items())
-        if self.kind is Kind.UNIQUE:
+        if self.kind is RemedyKind.UNIQUE:
             return all(len(ends) == 1 for ends in successors.values())
         return not any(is_cyclic(part, successors) for part in strongly_connected(successors))
 
@@ -96,24 +96,24 @@ def with_remedy(program: Program, remedy: Remedy, limits: Limits) -> Theory:
 def _restrictions(program: Program, witness: dict[Predicate, list[Row]]) -> Iterator[Restriction]:
     called = {p: None for callees in program.dependencies.values() for p in callees}
     relations = [
-        Relation(predicate, *positions)
+        BinaryRelation(predicate, *positions)
         for predicate in called
         if is_plain_data(program, predicate)
         for positions in combinations(range(predicate.arity), 2)
     ]
 
-    def sort_of(relation: Relation) -> Sort | None:
+    def sort_of(relation: BinaryRelation) -> Sort | None:
         start, end = (program.sorts.of((relation.predicate, i)) for i in relation[1:])
         return start if start is end else None
 
     used = [relation for relation in relations if relation.predicate in witness]
     for relation in sorted(used, key=lambda relation: not sort_of(relation))[:_MOST_RELATIONS]:
         if sort := sort_of(relation):
-            yield Restriction(Kind.IRREFLEXIVE, (relation,))
-            yield Restriction(Kind.ACYCLIC, (relation,))
+            yield Restriction(RemedyKind.IRREFLEXIVE, (relation,))
+            yield Restriction(RemedyKind.ACYCLIC, (relation,))
             kin = tuple(other for other in relations if sort_of(other) is sort)
             if 1 < len(kin) <= _MOST_RELATIONS and relation == next(r for r in used if r in kin):
-                yield Restriction(Kind.ACYCLIC, kin)
+                yield Restriction(RemedyKind.ACYCLIC, kin)
         predicate, start, end = relation
-        yield Restriction(Kind.UNIQUE, (relation,))
-        yield Restriction(Kind.UNIQUE, (Relation(predicate, end, start),))
+        yield Restriction(RemedyKind.UNIQUE, (relation,))
+        yield Restriction(RemedyKind.UNIQUE, (BinaryRelation(predicate, end, start),))

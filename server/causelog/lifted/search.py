@@ -8,7 +8,7 @@ from causelog.grounding.bindings import Bindings
 from causelog.lifted.encoding import Encoding, TooLarge
 from causelog.lifted.theory import Theory
 from causelog.lifted.universe import Universe
-from causelog.lifted.witnesses import Facts, Fault, Witness, replay
+from causelog.lifted.witnesses import Facts, Fault, WitnessDatabase, replay
 from causelog.limits import Budget
 from causelog.program.clauses import Clause
 from causelog.values import Predicate
@@ -58,7 +58,7 @@ class Search:
         self.covered = 0
         """The most individuals of each sort for which the search ran to its end."""
 
-    def witness(self, fault: Fault, most_individuals: int = 6) -> Witness | None:
+    def witness(self, fault: Fault, most_individuals: int = 6) -> WitnessDatabase | None:
         program, budget = self._program, self._budget
         has_individuals = any(predicate.arity for predicate in self._stored)
         for size in range(1, most_individuals + 1 if has_individuals else 2):

@@ -11,7 +11,7 @@ from causelog.program.unification import Arguments, Substitution, applied
 from causelog.values import Predicate
 
 
-class Goal(NamedTuple):
+class LiftedGoal(NamedTuple):
     """A statement about the database. Of a random atom, it says that the atom can be true."""
 
     predicate: Predicate
@@ -20,7 +20,7 @@ class Goal(NamedTuple):
     is_builtin: bool = False
 
     @property
-    def opposite(self) -> Goal:
+    def opposite(self) -> LiftedGoal:
         return self._replace(negated=not self.negated)
 
     @property
@@ -28,27 +28,29 @@ class Goal(NamedTuple):
         return self.is_builtin and self.predicate == UNIFY and not self.negated
 
 
-type Goals = tuple[Goal, ...]
+type Goals = tuple[LiftedGoal, ...]
 
 
-class Rule(NamedTuple):
+class LiftedRule(NamedTuple):
     head: Arguments
     body: Goals
 
 
-def comparison(name: str, left: Pattern, right: Pattern) -> Goal:
-    return Goal(Predicate(name, 2), (left, right), is_builtin=True)
+def comparison(name: str, left: Pattern, right: Pattern) -> LiftedGoal:
+    return LiftedGoal(Predicate(name, 2), (left, right), is_builtin=True)
 
 
 def equations(lefts: Iterable[Pattern], rights: Iterable[Pattern]) -> Goals:
     return tuple(comparison("=", *pair) for pair in zip(lefts, rights, strict=True))
 
 
-def goals_under(goals: Iterable[Goal], substitution: Substitution) -> Goals:
-    return tuple([Goal(p, applied(row, substitution), neg, built) for p, row, neg, built in goals])
+def goals_under(goals: Iterable[LiftedGoal], substitution: Substitution) -> Goals:
+    return tuple(
+        [LiftedGoal(p, applied(row, substitution), neg, built) for p, row, neg, built in goals]
+    )
 
 
-def patterns_in(goals: Iterable[Goal]) -> Iterator[Pattern]:
+def patterns_in(goals: Iterable[LiftedGoal]) -> Iterator[Pattern]:
     return (argument for goal in goals for argument in goal.arguments)
 
 
@@ -84,12 +86,12 @@ class Theory:
         self.recursive = {p for part in self._parts for s in part.recursive_strata for p in s}
         self.denials = [_goals(part, c.body) for part in self._parts for c in part.constraints]
         """Conjunctions that no legal database satisfies."""
-        self._rules: dict[Predicate, list[Rule]] = {}
+        self._rules: dict[Predicate, list[LiftedRule]] = {}
 
-    def rules(self, predicate: Predicate) -> list[Rule]:
+    def rules(self, predicate: Predicate) -> list[LiftedRule]:
         if predicate not in self._rules:
             self._rules[predicate] = [
-                Rule(head.arguments, _goals(part, clause.body))
+                LiftedRule(head.arguments, _goals(part, clause.body))
                 for part in self._parts
                 for clause in map(part.clauses.__getitem__, part.clauses_of.get(predicate, ()))
                 for head in clause.heads
@@ -116,5 +118,5 @@ def _goals(program: Program, literals: Iterable[Literal]) -> Goals:
         elif role is Role.BUILTIN and predicate == IDENTICAL:
             predicate = UNIFY
         if not (negated and role.can_vary):
-            goals.append(Goal(predicate, arguments, negated, role is Role.BUILTIN))
+            goals.append(LiftedGoal(predicate, arguments, negated, role is Role.BUILTIN))
     return tuple(goals)

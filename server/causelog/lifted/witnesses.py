@@ -24,7 +24,7 @@ class Fault(Enum):
     TRIANGLE = "triangle"
 
 
-class Witness(NamedTuple):
+class WitnessDatabase(NamedTuple):
     facts: Facts
     model: CausalModel
     nodes: list[Node]
@@ -35,7 +35,7 @@ class Witness(NamedTuple):
 
 def replay(
     fault: Fault, facts: Facts, program: Program, bindings: Bindings, budget: Budget
-) -> Witness | None:
+) -> WitnessDatabase | None:
     """The fault as the grounder finds it, if these facts alone are legal and give it."""
     database = Database(None, {}, {})
     for predicate, row in facts:
@@ -53,10 +53,10 @@ def replay(
         if not (faulty := [loop for loop in loops if loop.kind is not LoopKind.DEFINITIONS]):
             return None
         links = shortest_witness(model, faulty).links
-        return Witness(facts, model, [atom_of(link.instance.head) for link in links], links)
+        return WitnessDatabase(facts, model, [atom_of(link.instance.head) for link in links], links)
     for edges in find_triangles(model, loops, lambda _: True, budget):
         corners = list({node: None for edge in edges for node in edge})
-        return Witness(facts, model, corners, model.links_along(edges))
+        return WitnessDatabase(facts, model, corners, model.links_along(edges))
     return None
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from causelog.facts.fact_tables import FactTable
 from causelog.program.lfi import Interpretation
-from causelog.program.sections import FactTable, Section
+from causelog.program.sections import Section
 from causelog.values import Predicate, Row, Value, atom_named_by, show
 
 NEGATIVE = Predicate("neg", 1)

@@ -21,11 +21,11 @@ class Builtin(NamedTuple):
     """Its result depends on how constants are spelt, so no symmetry may move them."""
     can_fail_loudly: bool = True
     builds_terms: bool = False
-    """It makes or takes apart terms, so its variables never range over a sort."""
+    """Whether it makes or takes apart terms, so its variables never range over a sort."""
     is_structural: bool = False
-    """It never looks into the items or arguments of its inputs, so those may be unbound."""
+    """Whether the items and arguments of its inputs may be unbound, as it never reads them."""
     is_procedural: bool = False
-    """It depends on the order of proofs or on what is bound, so only resolution evaluates it."""
+    """Whether only resolution evaluates it, as it sees the order of proofs or what is bound."""
 
 
 class Builtins(dict[Predicate, Builtin]):

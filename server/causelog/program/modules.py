@@ -16,6 +16,6 @@ def namesakes(path: str, clauses: list[Clause], sections: Iterable[Section]) -> 
     """The predicates that this file and another both define."""
     heads = [(head.predicate, clause.span) for clause in clauses for head in clause.heads]
     for section in sections:
-        heads += ((p, span) for p, table in section.facts.items() for span in table.spans())
+        heads += ((p, span) for p, table in section.facts.items() for _, span in table)
     inside = {predicate for predicate, span in heads if span.path == path}
     return sorted(inside.intersection(p for p, span in heads if span.path != path))

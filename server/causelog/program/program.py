@@ -73,7 +73,7 @@ class Program:
     """The rules, constraints and directives as they were typed, for lints."""
     engine: Engine
     is_learned: bool
-    """It has the form that a structure learner prints, or comes with a learner's data."""
+    """Whether it has the form that a structure learner prints, or comes with a learner's data."""
     pragmas: list[Pragma]
     """Those of every file as they are written, in the order of reading."""
     observed: dict[Predicate, Span]

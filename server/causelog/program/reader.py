@@ -18,7 +18,7 @@ from causelog.program.program import Gap, Program, SubqueryAnswerer
 from causelog.program.questions import bare_questions_in
 from causelog.program.random_lists import without_random_lists
 from causelog.program.roles import roles_of, why_not_noise
-from causelog.program.sections import Section, Sections
+from causelog.program.sections import Section, Sections, as_clauses
 from causelog.program.statements import changed_predicates
 from causelog.program.tables import NO_TABLES, Tables, with_keys
 from causelog.prose import Prose, code
@@ -174,7 +174,7 @@ class _Reader:
                     section is sections.host and role.can_vary
                 )
                 if is_clause and not is_observation:
-                    clauses += table.as_clauses(predicate)
+                    clauses += as_clauses(predicate, table)
                 else:
                     shared.table(predicate).extend(table)
         for section in (shared, *sections.examples.values()) if collects else ():

@@ -1,15 +1,16 @@
 """Sorts statements by the part of the file they stand in: program, host Prolog or mega-example."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from causelog.facts.fact_tables import FactTable
 from causelog.program.clauses import Clause, Literal, Request
-from causelog.program.loading import LoadedFile, Order
+from causelog.program.loading import LoadedFile
 from causelog.program.plain_statements import DECLARING_NAMES, ground_request, weighted_clause
 from causelog.source import Span
-from causelog.syntax import Fact, ParsedFile, Statement
+from causelog.syntax import Fact, Statement
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
-from causelog.values import Predicate, Row
+from causelog.values import Predicate
 
 _LEARNER_DIRECTIVES = {"sc", "lift", "lemur", "phil", "pascal"}
 _BLOCKS = {"lpad", "plp", "in", "bg"}
@@ -23,46 +24,10 @@ class Written(NamedTuple):
     origin: int
     """The offset that the term's own offsets count from."""
     is_conditional: bool = False
-    """It stands under a `:- if` that cannot be decided."""
+    """Whether it stands under a `:- if` that cannot be decided."""
 
     def place(self, term: Term) -> Span:
         return Span(self.span.path, self.origin + term.start, self.origin + term.end)
-
-
-type Place = Span | tuple[ParsedFile, int]
-"""A span is only made for the few facts that need one. The others keep their statement's number."""
-
-
-class FactTable:
-    """The facts of one predicate. Plain ones come before the rest, until it is sorted."""
-
-    __slots__ = ("places", "rows")
-
-    def __init__(self) -> None:
-        self.rows: list[Row] = []
-        self.places: list[Place] = []
-
-    def __iter__(self) -> Iterator[tuple[Row, Place]]:
-        return zip(self.rows, self.places, strict=True)
-
-    def add(self, row: Row, place: Place) -> None:
-        self.rows.append(row)
-        self.places.append(place)
-
-    def extend(self, other: FactTable) -> None:
-        self.rows += other.rows
-        self.places += other.places
-
-    def spans(self) -> Iterator[Span]:
-        return map(_span_at, self.places)
-
-    def sort(self, order: Callable[[Span], Order]) -> None:
-        facts = sorted(self, key=lambda fact: order(_span_at(fact[1])))
-        self.rows, self.places = [row for row, _ in facts], [place for _, place in facts]
-
-    def as_clauses(self, predicate: Predicate) -> Iterator[Clause]:
-        for row, span in zip(self.rows, self.spans(), strict=True):
-            yield Clause((Literal(predicate, row, span),), (), span)
 
 
 class Section:
@@ -117,10 +82,9 @@ class _FileSplitter:
             plain = None if self._conditions else statement.plain
             if type(plain) is Fact and plain[2] is None and plain[0].name not in DECLARING_NAMES:
                 table = self._current.facts.get(plain[0]) or self._current.table(plain[0])
-                table.rows.append(plain[1])
-                table.places.append((parsed, index))
+                table.add(plain[1], parsed, index)
                 continue
-            span = _span_of(parsed, index)
+            span = parsed.span_of(index)
             if plain and (clause := weighted_clause(plain, span)):
                 self._current.weighted.append(clause)
             elif type(plain) is Fact and (request := ground_request(statement.text, plain, span)):
@@ -198,13 +162,8 @@ def _decide(test: Term) -> bool | None:
     return None
 
 
-def _span_at(place: Place) -> Span:
-    return place if isinstance(place, Span) else _span_of(*place)
-
-
-def _span_of(parsed: ParsedFile, index: int) -> Span:
-    start = parsed.starts[index]
-    return Span(parsed.source.path, start, start + len(parsed.statements[index].text))
+def as_clauses(predicate: Predicate, table: FactTable) -> Iterator[Clause]:
+    return (Clause((Literal(predicate, row, span),), (), span) for row, span in table)
 
 
 def _listed_clauses(written: Written, clauses: ListTerm) -> list[Written]:

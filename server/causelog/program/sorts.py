@@ -11,14 +11,14 @@ from causelog.program.patterns import Var, is_ground
 from causelog.values import Predicate, Value
 
 
-class Slot(NamedTuple):
+class ArgumentSlot(NamedTuple):
     predicate: Predicate
     position: int
 
 
 class Sort:
     def __init__(self) -> None:
-        self.slots: list[Slot] = []
+        self.slots: list[ArgumentSlot] = []
         self.declared_names: list[str] = []
         self.named_values: dict[Value, None] = {}
         """What clauses and queries write in its positions. The database adds more."""
@@ -41,7 +41,7 @@ class Sorts:
             for position, name in enumerate(sorts):
                 if name is not None and roles.get(predicate) is not Role.BUILTIN:
                     names[name] = None
-                    self._partition.join(name, Slot(predicate, position))
+                    self._partition.join(name, ArgumentSlot(predicate, position))
         for clause in clauses:
             if not clause.is_ground_fact:
                 for slots in self._slots_by_variable(clause).values():
@@ -51,7 +51,9 @@ class Sorts:
             self.of(name).declared_names.append(name)
         for predicate, role in roles.items():
             for position in range(predicate.arity if role is not Role.BUILTIN else 0):
-                self.of(Slot(predicate, position)).slots.append(Slot(predicate, position))
+                self.of(ArgumentSlot(predicate, position)).slots.append(
+                    ArgumentSlot(predicate, position)
+                )
         for clause in clauses:
             for literal in clause.heads + clause.body:
                 for position, argument in enumerate(literal.arguments):
@@ -76,13 +78,15 @@ class Sorts:
         )
         return next(iter(sort.declared_names), None) or next(unary, None)
 
-    def _slots_by_variable(self, clause: Clause) -> dict[Var, list[Slot]]:
-        slots: dict[Var, list[Slot]] = {}
+    def _slots_by_variable(self, clause: Clause) -> dict[Var, list[ArgumentSlot]]:
+        slots: dict[Var, list[ArgumentSlot]] = {}
         for literal in clause.heads + clause.body:
             if self._roles[literal.predicate] is not Role.BUILTIN:
                 for position, argument in enumerate(literal.arguments):
                     if type(argument) is Var:
-                        slots.setdefault(argument, []).append(Slot(literal.predicate, position))
+                        slots.setdefault(argument, []).append(
+                            ArgumentSlot(literal.predicate, position)
+                        )
         for literal in clause.body:
             is_equation = literal.predicate == UNIFY and not literal.negated
             if is_equation and all(type(side) is Var for side in literal.arguments):

@@ -41,6 +41,11 @@ class ParsedFile:
                 found += pragmas_in(comment)
         return found
 
+    def span_of(self, number: int) -> Span:
+        """That of a statement."""
+        start = self.starts[number]
+        return Span(self.source.path, start, start + len(self.statements[number].text))
+
     def comments(self) -> Iterator[Comment]:
         edges = sorted([0, *self.starts, *self._skipped_edges, len(self.source.text)])
         for start, end in pairwise(edges):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from causelog.syntax.nesting import Progress, check_depth
 from causelog.syntax.operators import Operators
 from causelog.syntax.priorities import Operand, Run, nest, with_neck
-from causelog.syntax.roles import Roles, Terminal
+from causelog.syntax.roles import GrammarTerminal, Roles
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.syntax.tokens import Token
 
@@ -33,7 +33,7 @@ def read_clause(tokens: Iterator[Token], operators: Operators) -> tuple[Term, in
             break
         progress.note(terminal)
     stop = terminal.token
-    term = parser.feed_token(Terminal("$END", stop))
+    term = parser.feed_token(GrammarTerminal("$END", stop))
     check_depth(term)
     return term, stop.end
 
@@ -63,11 +63,11 @@ class _Builder:
 
     element = argument
 
-    def constant(self, children: list[Terminal]) -> Operand:
+    def constant(self, children: list[GrammarTerminal]) -> Operand:
         _, token, value = children[0]
         return _bare(Constant(value, token.start, token.end))
 
-    def variable(self, children: list[Terminal]) -> Operand:
+    def variable(self, children: list[GrammarTerminal]) -> Operand:
         token = children[0].token
         return _bare(Variable(token.text, token.start, token.end))
 
@@ -92,5 +92,5 @@ def _bare(term: Term) -> Operand:
     return Operand(term, term.start, term.end)
 
 
-def _extent(children: list[Terminal]) -> tuple[int, int]:
+def _extent(children: list[GrammarTerminal]) -> tuple[int, int]:
     return children[0].token.start, children[-1].token.end

@@ -2,7 +2,7 @@
 
 from causelog.limits import MAX_NESTING
 from causelog.syntax.mistakes import CLOSERS, Mistake, second_neck, too_deep, unexpected
-from causelog.syntax.roles import Terminal, ends_term
+from causelog.syntax.roles import GrammarTerminal, ends_term
 from causelog.syntax.terms import Compound, ListTerm, Term
 from causelog.syntax.tokens import Token
 
@@ -13,13 +13,13 @@ class Progress:
     """What the grammar has accepted of one clause. It stops hopeless reading early."""
 
     def __init__(self) -> None:
-        self._previous: Terminal | None = None
+        self._previous: GrammarTerminal | None = None
         self._brackets: list[Token] = []
         self._has_neck = False
         self._last_operator = ""
         self._repeats = 0
 
-    def note(self, terminal: Terminal) -> None:
+    def note(self, terminal: GrammarTerminal) -> None:
         self._previous = terminal
         token = terminal.token
         if terminal.type in ("PREFIX", "INFIX", "POSTFIX"):
@@ -33,13 +33,13 @@ class Progress:
         if len(self._brackets) + self._repeats > MAX_NESTING:
             raise too_deep(token.start, token.end)
 
-    def explain(self, refused: Terminal) -> Mistake:
+    def explain(self, refused: GrammarTerminal) -> Mistake:
         previous = self._previous
         wants_term = not (previous and ends_term(previous))
         before = previous.token if previous else None
         return unexpected(refused.token, before, self._brackets, wants_term)
 
-    def _note_operator(self, terminal: Terminal) -> None:
+    def _note_operator(self, terminal: GrammarTerminal) -> None:
         name = terminal.value.name
         if name == ":-" and not self._brackets:
             if self._has_neck:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from causelog.prose import code
 from causelog.syntax.mistakes import Mistake
 from causelog.syntax.operators import CLAUSE_PRIORITY, NECKS, Operator
-from causelog.syntax.roles import Terminal
+from causelog.syntax.roles import GrammarTerminal
 from causelog.syntax.terms import Compound, Term
 
 
@@ -18,14 +18,14 @@ class Operand(NamedTuple):
     end: int
 
 
-type Run = Sequence[Operand | Terminal]
+type Run = Sequence[Operand | GrammarTerminal]
 
 
 def nest(run: Run) -> Term:
     operands: list[Operand] = []
-    waiting: list[Terminal] = []
+    waiting: list[GrammarTerminal] = []
 
-    def apply(terminal: Terminal) -> None:
+    def apply(terminal: GrammarTerminal) -> None:
         last = operands.pop()
         start, end = terminal.token.start, last.end
         arguments: tuple[Term, ...] = (last.term,)
@@ -58,9 +58,9 @@ def nest(run: Run) -> Term:
 
 def with_neck(run: Run) -> Run:
     """The outermost run of a clause, with `<-` or its like raised to the priority of `:-`."""
-    first_places: dict[str, tuple[int, Terminal]] = {}
+    first_places: dict[str, tuple[int, GrammarTerminal]] = {}
     for index, part in enumerate(run):
-        if isinstance(part, Terminal):
+        if isinstance(part, GrammarTerminal):
             if part.value.priority == CLAUSE_PRIORITY and part.value.shape != "fy":
                 return run
             if part.type == "INFIX":
@@ -73,7 +73,7 @@ def with_neck(run: Run) -> Run:
     return run
 
 
-def _fitted(prefix: Terminal, outer: Terminal) -> Terminal:
+def _fitted(prefix: GrammarTerminal, outer: GrammarTerminal) -> GrammarTerminal:
     """Lower a prefix operator to fit its place, as the engines do for `X = \\+a`."""
     limit = outer.value.right_limit
     if prefix.value.priority <= limit:
@@ -84,7 +84,7 @@ def _fitted(prefix: Terminal, outer: Terminal) -> Terminal:
     return prefix._replace(value=prefix.value._replace(priority=limit, shape="fy"))
 
 
-def _clash(earlier: Terminal, later: Terminal) -> Mistake:
+def _clash(earlier: GrammarTerminal, later: GrammarTerminal) -> Mistake:
     pair = f"{code(earlier.token.text)} and {code(later.token.text)}"
     message = f"expected parentheses to show which of {pair} applies first"
     return Mistake(message, later.token.start, later.token.end)

@@ -31,7 +31,7 @@ _AGGREGATE = Operator(100, "yfx", "<>")
 _LONGEST_SPLIT = 12
 
 
-class Terminal(NamedTuple):
+class GrammarTerminal(NamedTuple):
     type: str
     token: Token
     value: Value = None
@@ -47,8 +47,8 @@ class Roles:
         self._ahead: deque[Token] = deque()
         self._in_dict_access = False
 
-    def __iter__(self) -> Iterator[Terminal]:
-        previous: Terminal | None = None
+    def __iter__(self) -> Iterator[GrammarTerminal]:
+        previous: GrammarTerminal | None = None
         while True:
             token = self._take()
             if previous and ends_term(previous):
@@ -58,24 +58,26 @@ class Roles:
             yield from terminals
             previous = terminals[-1]
 
-    def _before_term(self, token: Token) -> Terminal:
+    def _before_term(self, token: Token) -> GrammarTerminal:
         match token.kind:
             case "word" if token.is_variable:
-                return Terminal("VARIABLE", token)
+                return GrammarTerminal("VARIABLE", token)
             case "word":
                 return self._name(token)
             case "punctuation" if token.text in "[{" and self._names_compound(token):
                 closer = self._take()
                 name = token.text + closer.text
-                return Terminal("FUNCTOR", Token("quoted", name, token.start, closer.end), name)
+                return GrammarTerminal(
+                    "FUNCTOR", Token("quoted", name, token.start, closer.end), name
+                )
             case "punctuation":
-                return Terminal(_PUNCTUATION[token.text], token, _SEPARATORS.get(token.text))
+                return GrammarTerminal(_PUNCTUATION[token.text], token, _SEPARATORS.get(token.text))
             case "number":
-                return Terminal("CONSTANT", token, number_value(token))
+                return GrammarTerminal("CONSTANT", token, number_value(token))
             case "quoted":
                 value = quoted_value(token)
                 is_functor = isinstance(value, str) and self._touches_bracket(token)
-                return Terminal("FUNCTOR" if is_functor else "CONSTANT", token, value)
+                return GrammarTerminal("FUNCTOR" if is_functor else "CONSTANT", token, value)
             case "symbol":
                 return self._symbol(token)
             case "stray" if _is_symbol(token.text):
@@ -84,9 +86,9 @@ class Roles:
                 raise stray_character(token)
             case "unclosed":
                 raise unclosed(token)
-        return Terminal("STOP" if token.kind == "stop" else "UNREADABLE", token)
+        return GrammarTerminal("STOP" if token.kind == "stop" else "UNREADABLE", token)
 
-    def _after_term(self, token: Token, previous: Terminal) -> list[Terminal]:
+    def _after_term(self, token: Token, previous: GrammarTerminal) -> list[GrammarTerminal]:
         if token.start == previous.token.end and (attached := self._attached(token, previous)):
             return attached
         self._in_dict_access &= token.kind == "punctuation"
@@ -99,50 +101,56 @@ class Roles:
             infix = self._operators.infix.get(token.text)
             postfix = self._operators.postfix.get(token.text)
             if postfix and not (infix and self._peek().starts_term):
-                return [Terminal("POSTFIX", token, postfix)]
+                return [GrammarTerminal("POSTFIX", token, postfix)]
             if infix:
-                return [Terminal("INFIX", token, infix)]
+                return [GrammarTerminal("INFIX", token, infix)]
         return [self._before_term(token)]
 
-    def _attached(self, token: Token, previous: Terminal) -> list[Terminal]:
+    def _attached(self, token: Token, previous: GrammarTerminal) -> list[GrammarTerminal]:
         if token.kind == "aggregate":
             variable = Token("word", token.text[1:-1], token.start + 1, token.end - 1)
-            return [Terminal("INFIX", token, _AGGREGATE), Terminal("VARIABLE", variable)]
+            return [
+                GrammarTerminal("INFIX", token, _AGGREGATE),
+                GrammarTerminal("VARIABLE", variable),
+            ]
         is_quoted_tag = token.text == "{" and previous.token.text.startswith("'")
         if token.text in _ATTACHED and (previous.token.kind == "word" or is_quoted_tag):
-            return [Terminal("INFIX", token, _ATTACHED[token.text]), self._before_term(token)]
+            return [
+                GrammarTerminal("INFIX", token, _ATTACHED[token.text]),
+                self._before_term(token),
+            ]
         # After any other term, a dot is far more likely a full stop that lacks its space.
         may_be_dict = previous.type in ("VARIABLE", "RBRACE") or self._in_dict_access
         if may_be_dict and token.kind == "symbol" and token.text == ".":
             self._in_dict_access = True
-            return [Terminal("INFIX", token, _KEY)]
+            return [GrammarTerminal("INFIX", token, _KEY)]
         return []
 
-    def _symbol(self, token: Token) -> Terminal:
+    def _symbol(self, token: Token) -> GrammarTerminal:
         following = self._peek()
         if token.text == "-" and following.kind == "number" and following.start == token.end:
             signed = Token("number", "-" + following.text, token.start, following.end)
             value = number_value(self._take())
-            return Terminal("CONSTANT", signed, type(value)(-value))
+            return GrammarTerminal("CONSTANT", signed, type(value)(-value))
         # Any other run of symbols is an atom or the name of a compound, as in SWI-Prolog.
         is_glued = following.start == token.end and following.starts_term and following.text != "("
         if is_glued or token.text.startswith(("?::", ":-\\+")):
             token = self._first_operator(token)
         return self._name(token)
 
-    def _name(self, token: Token) -> Terminal:
+    def _name(self, token: Token) -> GrammarTerminal:
         name = token.text
         # As in ProbLog, `\+(a, b)` negates a conjunction.
         if name != "\\+" and self._touches_bracket(token):
-            return Terminal("FUNCTOR", token, name)
+            return GrammarTerminal("FUNCTOR", token, name)
         if name in self._operators.names and self._peek().starts_term:
             prefix = self._operators.prefix.get(name)
             if prefix and self._has_operand(prefix):
-                return Terminal("PREFIX", token, prefix)
+                return GrammarTerminal("PREFIX", token, prefix)
             following = self._peek()
             if not prefix and following.kind != "symbol" and not self._is_infix(following):
-                return Terminal("INFIX", token)
-        return Terminal("CONSTANT", token, name)
+                return GrammarTerminal("INFIX", token)
+        return GrammarTerminal("CONSTANT", token, name)
 
     def _has_operand(self, prefix: Operator) -> bool:
         """Whether a prefix operator applies to what follows, or is an atom as in `table - 1`."""
@@ -203,7 +211,7 @@ class Roles:
         return self._ahead[distance]
 
 
-def ends_term(terminal: Terminal) -> bool:
+def ends_term(terminal: GrammarTerminal) -> bool:
     return terminal.type in _TERM_ENDINGS
 
 

@@ -4,7 +4,7 @@ from causelog.syntax.literals import quoted_value
 from causelog.syntax.mistakes import CLOSERS, Mistake
 from causelog.syntax.operators import CLAUSE_PRIORITY, STANDARD, Operator
 from causelog.syntax.priorities import Operand, nest, with_neck
-from causelog.syntax.roles import Terminal
+from causelog.syntax.roles import GrammarTerminal
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.syntax.tokens import Token, scan
 
@@ -41,17 +41,17 @@ class _Level:
         self.has_items = functor is not None or bracket.text == "["
         self._bracket, self._functor = bracket, functor
         self._items: list[Term] = []
-        self._run: list[Operand | Terminal] = []
+        self._run: list[Operand | GrammarTerminal] = []
 
     def read(self, token: Token) -> None:
         infix = _COMMA if token.text == "," else STANDARD.infix.get(token.text)
         prefix = STANDARD.prefix.get(token.text)
         if prefix and self._wants_term and not (self._run and prefix.priority == CLAUSE_PRIORITY):
-            self._run.append(Terminal("PREFIX", token, prefix))
+            self._run.append(GrammarTerminal("PREFIX", token, prefix))
         elif infix and not (self._wants_term and token.kind == "word"):
             self._fill_hole(token.start)
             # Operators that all group to the right cannot clash.
-            self._run.append(Terminal("INFIX", token, infix._replace(shape="xfy")))
+            self._run.append(GrammarTerminal("INFIX", token, infix._replace(shape="xfy")))
         elif token.is_variable:
             self.add(Variable(token.text, token.start, token.end))
         else:
@@ -80,7 +80,7 @@ class _Level:
 
     @property
     def _wants_term(self) -> bool:
-        return not self._run or isinstance(self._run[-1], Terminal)
+        return not self._run or isinstance(self._run[-1], GrammarTerminal)
 
     def _fill_hole(self, offset: int) -> None:
         if self._wants_term:

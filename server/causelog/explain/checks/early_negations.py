@@ -7,10 +7,10 @@ from causelog.explain.checks.variables import GOAL_ORDER
 from causelog.program.clauses import Clause, Literal
 from causelog.program.patterns import Var, variables_in
 from causelog.program.program import Program
-from causelog.program.sorts import Slot
+from causelog.program.sorts import ArgumentSlot
 from causelog.prose import code
 
-type Negations = dict[Slot, Literal]
+type Negations = dict[ArgumentSlot, Literal]
 """For each argument that is negated before anything binds it, that negation."""
 
 
@@ -42,7 +42,7 @@ def _negated_arguments(program: Program, rules: list[Clause]) -> Negations:
                 for head in clause.heads:
                     for position, argument in enumerate(head.arguments):
                         if type(argument) is Var and argument == variable:
-                            negations.setdefault(Slot(head.predicate, position), negation)
+                            negations.setdefault(ArgumentSlot(head.predicate, position), negation)
     return negations
 
 
@@ -52,7 +52,7 @@ def _first_uses(clause: Clause, negations: Negations) -> Iterator[tuple[Var, Lit
     for literal in clause.body:
         for position, argument in enumerate(literal.arguments):
             if type(argument) is Var and argument not in seen and not literal.collects:
-                inner = negations.get(Slot(literal.predicate, position))
+                inner = negations.get(ArgumentSlot(literal.predicate, position))
                 if negation := literal if literal.negated else inner:
                     yield argument, literal, negation
         seen.update(variables_in(literal.arguments))

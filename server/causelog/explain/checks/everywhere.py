@@ -4,8 +4,8 @@ import re
 
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Severity
 from causelog.explain.checks.witnesses import chain, link_labels
-from causelog.lifted.remedies import Kind, Remedy, Restriction
-from causelog.lifted.witnesses import Fault, Witness
+from causelog.lifted.remedies import Remedy, RemedyKind, Restriction
+from causelog.lifted.witnesses import Fault, WitnessDatabase
 from causelog.model.causal_model import Link
 from causelog.program.clauses import is_auxiliary
 from causelog.program.probfoil import theory_lines
@@ -27,7 +27,7 @@ def has_database(program: Program) -> bool:
 
 def possible_fault(
     fault: Fault,
-    witness: Witness,
+    witness: WitnessDatabase,
     remedies: tuple[Remedy, ...],
     program: Program,
     sources: Sources,
@@ -71,7 +71,7 @@ def _as_written_now(link: Link, earlier: Program, program: Program) -> Link:
     return link._replace(literal=program.clauses[link.instance.clause].body[position])
 
 
-def _facts_note(witness: Witness) -> Prose:
+def _facts_note(witness: WitnessDatabase) -> Prose:
     if not witness.facts:
         return "It happens on the database without any facts."
     facts = " ".join(f"{show_atom(predicate.name, row)}." for predicate, row in witness.facts)
@@ -84,9 +84,9 @@ def _claim(remedy: Remedy) -> Prose:
 
 def _requirement(restriction: Restriction) -> Prose:
     first, *others = restriction.relations
-    if restriction.kind is Kind.IRREFLEXIVE:
+    if restriction.kind is RemedyKind.IRREFLEXIVE:
         return f"{code(first.atom('X', 'X'))} never holds"
-    if restriction.kind is Kind.UNIQUE:
+    if restriction.kind is RemedyKind.UNIQUE:
         return f"each {code('X')} has at most one {code('Y')} with {code(first.atom('X', 'Y'))}"
     names = listed(code(relation.predicate) for relation in restriction.relations)
     return f"{names} {'together have' if others else 'has'} no cycle"

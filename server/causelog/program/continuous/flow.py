@@ -9,21 +9,21 @@ from causelog.program.continuous.formulas import Quantity
 from causelog.program.patterns import Pattern, Var, variables_in
 from causelog.values import Predicate
 
-type Sources = frozenset[Quantity]
+type SourceQuantities = frozenset[Quantity]
 """The continuous predicates that a value may be computed from."""
-type Position = tuple[Predicate, int]
+type ValuePosition = tuple[Predicate, int]
 
-_NO_SOURCES: Sources = frozenset()
+_NO_SOURCES: SourceQuantities = frozenset()
 
 
 class Holders(NamedTuple):
     """The variables of one clause that may hold a continuous value."""
 
-    sources: dict[Var, Sources]
+    sources: dict[Var, SourceQuantities]
     binders: dict[Var, tuple[int, int]]
     """The goal and argument that give each its value. The caller gives the rest."""
 
-    def behind(self, patterns: Iterable[Pattern]) -> Sources:
+    def behind(self, patterns: Iterable[Pattern]) -> SourceQuantities:
         return _NO_SOURCES.union(*(self.sources.get(v, ()) for v in variables_in(patterns)))
 
 
@@ -33,13 +33,13 @@ class Flow:
     ) -> None:
         """`positions` says which argument of each continuous predicate is its value."""
         self.builtins = BUILTINS.keys() - own
-        self.outputs: dict[Position, Sources] = {
+        self.outputs: dict[ValuePosition, SourceQuantities] = {
             (predicate, position): frozenset([Quantity(predicate.name, predicate.arity - 1)])
             for predicate, position in positions.items()
         }
         """Where a call may get a continuous value back."""
         self._fixed = set(self.outputs)
-        self._inputs: dict[Position, Sources] = {}
+        self._inputs: dict[ValuePosition, SourceQuantities] = {}
         rules = [clause for clause in clauses if not clause.is_ground_fact]
         mentioning: dict[Predicate, list[int]] = {}
         for index, clause in enumerate(rules):
@@ -50,7 +50,7 @@ class Flow:
             for predicate in set(self._spread(rules[stale.popitem()[0]])):
                 stale |= dict.fromkeys(mentioning[predicate])
 
-    def given(self, head: Literal) -> Iterator[tuple[int, Pattern, Sources]]:
+    def given(self, head: Literal) -> Iterator[tuple[int, Pattern, SourceQuantities]]:
         """The arguments in which a caller may pass a continuous value."""
         for position, argument in enumerate(head.arguments):
             place = head.predicate, position
@@ -87,7 +87,7 @@ class Flow:
                     _bind_by_equation(index, goal, found, known)
         return found
 
-    def returned(self, goal: Literal) -> dict[int, Sources]:
+    def returned(self, goal: Literal) -> dict[int, SourceQuantities]:
         places = ((goal.predicate, position) for position in range(goal.predicate.arity))
         return {place[1]: self.outputs[place] for place in places if place in self.outputs}
 
@@ -111,7 +111,11 @@ class Flow:
                     yield from self._add(self._inputs, literal, position, found)
 
     def _add(
-        self, table: dict[Position, Sources], literal: Literal, position: int, found: Holders
+        self,
+        table: dict[ValuePosition, SourceQuantities],
+        literal: Literal,
+        position: int,
+        found: Holders,
     ) -> Iterator[Predicate]:
         place, sources = (
             (literal.predicate, position),

@@ -14,7 +14,7 @@ from causelog.values import Predicate
 
 LAW, TEST, READS = (AUXILIARY + kind for kind in ("law", "test", "reads"))
 FIXED_LAW = Predicate(LAW, 2)
-"""It carries the laws that no continuous value can enter."""
+"""The carrier of the laws that no continuous value can enter."""
 
 _TERM, _OWNER = Var("_#term"), Var("_#owner")
 _ANY_COIN = structure(CHANCE, (Var("_#chance"), Var("_#coin")))

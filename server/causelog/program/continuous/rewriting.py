@@ -18,7 +18,7 @@ from causelog.program.continuous.measures import Measures
 from causelog.program.continuous.symbolic_clauses import Misuse, SymbolicClause
 from causelog.program.patterns import Pattern, Structure, Var, variables_in
 from causelog.program.program import Program
-from causelog.program.sections import Section, Sections
+from causelog.program.sections import Section, Sections, as_clauses
 from causelog.program.statements import StatementReader
 from causelog.values import Predicate
 
@@ -97,7 +97,7 @@ def _with_finite(program: Program) -> Program:
 def _taken_facts(program: Program, section: Section) -> Iterator[Clause]:
     for predicate in program.value_positions:
         if table := section.facts.pop(predicate, None):
-            yield from table.as_clauses(predicate)
+            yield from as_clauses(predicate, table)
 
 
 def _without_constraints(clause: Clause) -> Clause:

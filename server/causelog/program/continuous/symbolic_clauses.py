@@ -16,7 +16,7 @@ from causelog.program.builtins import (
 )
 from causelog.program.clauses import AUXILIARY, Clause, Literal, is_auxiliary
 from causelog.program.continuous.distributions import CONSTANT, Distribution
-from causelog.program.continuous.flow import Flow, Sources
+from causelog.program.continuous.flow import Flow, SourceQuantities
 from causelog.program.continuous.formulas import CHANCE, SAME, Quantity
 from causelog.program.continuous.measures import LAW, TEST, Measures, token_pattern
 from causelog.program.patterns import Pattern, Var, is_ground, structure, variables_in
@@ -38,7 +38,7 @@ class SymbolicClause:
         program: Program,
         flow: Flow,
         ruled: Container[Predicate],
-        counts: Sources,
+        counts: SourceQuantities,
         measures: Measures,
         clause: Clause,
         number: int,
@@ -208,14 +208,14 @@ class SymbolicClause:
             yield Literal(MAKE_TOKEN, (token, value), goal.span)
         yield from tests
 
-    def _test(self, term: Pattern, sources: Sources, span: Span) -> list[Literal]:
+    def _test(self, term: Pattern, sources: SourceQuantities, span: Span) -> list[Literal]:
         made = self._variable()
         return [
             Literal(MAKE_TEST, (term, made), span),
             self._measures.literal(TEST, sources, (made,), span, self._clause.span),
         ]
 
-    def _sources(self, patterns: Iterable[Pattern]) -> Sources:
+    def _sources(self, patterns: Iterable[Pattern]) -> SourceQuantities:
         """Of the patterns that go into a law or a test."""
         variables = variables_in(patterns)
         self._measured.update(variables)

@@ -6,7 +6,7 @@ from causelog.source import LINE_BREAK
 from causelog.syntax import Statement
 from causelog.syntax.facts import QUOTED
 from causelog.syntax.layout.gaps import INDENT, column_after, laid_out
-from causelog.syntax.layout.spacing import Word, spaces_before, words_of
+from causelog.syntax.layout.spacing import LayoutWord, spaces_before, words_of
 from causelog.syntax.mistakes import CLOSERS
 from causelog.syntax.operators import Operators
 
@@ -28,7 +28,7 @@ def clause_text(statement: Statement, operators: Operators, line_break: str | No
     return result
 
 
-def _one_goal_a_line(text: str, words: list[Word], line_break: str) -> str:
+def _one_goal_a_line(text: str, words: list[LayoutWord], line_break: str) -> str:
     pieces, end = [], 0
     for word in words:
         is_between_goals = word.text in (",", ";") and word.opener is None and not word.in_head
@@ -38,7 +38,7 @@ def _one_goal_a_line(text: str, words: list[Word], line_break: str) -> str:
 
 
 class _Layout:
-    def __init__(self, text: str, words: list[Word]) -> None:
+    def __init__(self, text: str, words: list[LayoutWord]) -> None:
         self._words = words
         ends = [0, *(word.terminal.token.end for word in words)]
         self._gaps = [
@@ -98,5 +98,5 @@ class _Layout:
         return number in self._branching or (is_under_bracket and self._is_branch(word))
 
     @staticmethod
-    def _is_branch(word: Word) -> bool:
+    def _is_branch(word: LayoutWord) -> bool:
         return word.text in _BRANCHES and word.type in ("INFIX", "BAR") and not word.is_argument

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from causelog.syntax.mistakes import CLOSERS
 from causelog.syntax.operators import NECKS, Operators
-from causelog.syntax.roles import Roles, Terminal
+from causelog.syntax.roles import GrammarTerminal, Roles
 from causelog.syntax.tokens import scan
 
 _NECKS = (":-", "-->", "==>", *NECKS)
@@ -14,8 +14,8 @@ _COMPARISON_PRIORITY = 700
 _ATTACHED_PRIORITY = 100
 
 
-class Word(NamedTuple):
-    terminal: Terminal
+class LayoutWord(NamedTuple):
+    terminal: GrammarTerminal
     opener: int | None
     """The number of the innermost opening bracket around this word, or of the one it closes."""
     is_argument: bool
@@ -35,16 +35,16 @@ class Word(NamedTuple):
         return self.in_head and self.opener is None and self.type == "INFIX" and self.text in _NECKS
 
 
-def words_of(text: str, operators: Operators) -> list[Word]:
+def words_of(text: str, operators: Operators) -> list[LayoutWord]:
     """Of a statement that has no syntax error."""
-    words: list[Word] = []
+    words: list[LayoutWord] = []
     brackets: list[tuple[int | None, bool]] = [(None, False)]
     in_head = not text.startswith((":-", "?-"))
     for terminal in Roles(scan(text, 0), operators):
         token = terminal.token
         if words and token.start < words[-1].terminal.token.end:  # The variable inside `sum<X>`.
             continue
-        words.append(word := Word(terminal, *brackets[-1], in_head))
+        words.append(word := LayoutWord(terminal, *brackets[-1], in_head))
         in_head &= not word.is_neck
         if terminal.type == "STOP":
             break
@@ -56,7 +56,7 @@ def words_of(text: str, operators: Operators) -> list[Word]:
     return words
 
 
-def spaces_before(words: list[Word]) -> list[bool]:
+def spaces_before(words: list[LayoutWord]) -> list[bool]:
     """For each word, whether a space precedes it if the word before is on the same line."""
     had_space = [
         False,
@@ -83,7 +83,7 @@ def spaces_before(words: list[Word]) -> list[bool]:
     return spaced
 
 
-def _around_infix(word: Word, had_before: bool, had_after: bool) -> tuple[bool, bool]:
+def _around_infix(word: LayoutWord, had_before: bool, had_after: bool) -> tuple[bool, bool]:
     priority = word.terminal.value.priority
     if word.terminal.token.kind == "word":
         return True, True
@@ -98,14 +98,14 @@ def _around_infix(word: Word, had_before: bool, had_after: bool) -> tuple[bool, 
     return is_spaced, is_spaced
 
 
-def _after_prefix(word: Word, following: Word, had_space: bool) -> bool:
+def _after_prefix(word: LayoutWord, following: LayoutWord, had_space: bool) -> bool:
     if word.text in (":-", "?-") or word.terminal.token.kind == "word":
         return had_space or following.text != "("
     # `- 1` is not the number `-1`.
     return had_space and following.terminal.token.kind == "number"
 
 
-def _would_join(word: Word, following: Word) -> bool:
+def _would_join(word: LayoutWord, following: LayoutWord) -> bool:
     """Whether some engine might read the two differently without the space that they have."""
     is_operator = word.type in ("INFIX", "PREFIX")
     if is_operator and following.text in ("(", "{"):
@@ -114,7 +114,7 @@ def _would_join(word: Word, following: Word) -> bool:
     return is_symbol and (following.text[0] in "-." or following.terminal.token.kind == "symbol")
 
 
-def _brackets_around(words: list[Word], word: Word) -> set[int | None]:
+def _brackets_around(words: list[LayoutWord], word: LayoutWord) -> set[int | None]:
     found: set[int | None] = set()
     while word.opener is not None:
         found.add(word.opener)

@@ -1,11 +1,10 @@
-"""Sets of rows with hash indexes, and the goals that read them."""
+"""Sets of rows with hash indexes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import filterfalse
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
-from causelog.program.patterns import Pattern
 from causelog.values import Row
 
 type Positions = tuple[int, ...]
@@ -37,7 +36,7 @@ class Relation:
             index.clear()
 
     def index(self, positions: Positions) -> Index:
-        """It stays up to date as rows are added."""
+        """The rows by their values in these positions. Rows that are added later join it."""
         if positions not in self._indexes:
             self._indexes[positions] = extend_index({}, positions, self.rows)
         return self._indexes[positions]
@@ -68,25 +67,3 @@ def extend_index(index: Index, positions: Positions, rows: Iterable[Row]) -> Ind
         else:
             index[key] = [row]
     return index
-
-
-class Match(NamedTuple):
-    """Looks rows up. A negated one has all its variables bound."""
-
-    relation: Relation
-    arguments: tuple[Pattern, ...]
-    negated: bool = False
-
-
-class Compute(NamedTuple):
-    """Calls a function, which gives rows of outputs, or a truth value if there are no outputs."""
-
-    function: Callable[..., Any]
-    inputs: tuple[Pattern, ...]
-    outputs: tuple[Pattern, ...]
-    negated: bool = False
-    keeps_its_place: bool = True
-    """It may raise or run on without the goals before it, so none of them may be put after it."""
-
-
-type Goal = Match | Compute

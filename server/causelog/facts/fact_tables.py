@@ -1,0 +1,42 @@
+"""The facts of one predicate as they were read, with the way back to their text."""
+
+from array import array
+from collections.abc import Callable, Iterator
+
+from causelog.source import Span
+from causelog.syntax import ParsedFile
+from causelog.values import Row
+
+
+class FactTable:
+    """Rows with repeats. Plain facts come before the rest, until the table is sorted.
+
+    A span is only made for the few facts that need one. The others keep their statement's number.
+    """
+
+    __slots__ = ("_numbers", "_origins", "rows")
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self._origins: list[Span | ParsedFile] = []
+        self._numbers = array("i")
+
+    def __iter__(self) -> Iterator[tuple[Row, Span]]:
+        places = zip(self._origins, self._numbers, strict=True)
+        spans = (own if isinstance(own, Span) else own.span_of(number) for own, number in places)
+        return zip(self.rows, spans, strict=True)
+
+    def add(self, row: Row, origin: Span | ParsedFile, number: int = 0) -> None:
+        """The fact stands at a span, or is the statement of that number in a file."""
+        self.rows.append(row)
+        self._origins.append(origin)
+        self._numbers.append(number)
+
+    def extend(self, other: FactTable) -> None:
+        self.rows += other.rows
+        self._origins += other._origins
+        self._numbers += other._numbers
+
+    def sort(self, order: Callable[[Span], tuple[float, ...]]) -> None:
+        facts = sorted(self, key=lambda fact: order(fact[1]))
+        self.rows, self._origins = [row for row, _ in facts], [span for _, span in facts]
