@@ -90,7 +90,7 @@ def _fitted(likelihood: Likelihood, is_tested: Vector) -> tuple[Vector, Vector]:
     used = 1.0 * (is_tested & (climb.totals(written.outcomes) > 0))
     shares = used * (1 - 1 / np.maximum(climb.totals(used), 1))  # One less than its outcomes.
     freedom: Vector = np.bincount(mechanisms.of_outcomes, shares, mechanisms.size)
-    threshold = log(FALSE_ALARMS / max(np.count_nonzero(freedom), 1))
+    threshold = log(FALSE_ALARMS / max(int(np.count_nonzero(freedom)), 1))
     spent = 0
     for number in _with_unknowns(likelihood, written, _log_tail(gains, freedom), freedom):
         is_rejected = _log_tail(gains[number], freedom[number]) < threshold
