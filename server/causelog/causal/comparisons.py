@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from causelog.model.atoms import Atom, GroundLiteral, atom_of
 from causelog.model.causal_model import CausalModel
+from causelog.model.continuous import atom_named
 from causelog.program.arithmetic import MIRROR, SIGNS
-from causelog.program.continuous.formulas import CHANCE, tokens_in
+from causelog.program.continuous.formulas import CHANCE, token_parts, tokens_in
 from causelog.program.continuous.measures import TEST
 from causelog.values import Value, is_number
 
+_LARGEST_LANDMARK = 1e15
 _NEIGHBOURS = 8
 """Each bound is set against so many of the next ones. The rest follows along the chain."""
 
@@ -44,8 +46,7 @@ def bound_of(model: CausalModel, literal: GroundLiteral) -> Bound | None:
 def comparison_groups(model: CausalModel) -> list[list[Atom]]:
     """The open tests, grouped by the formula that they bound, and in the order of their bounds."""
     groups: dict[Hashable, list[tuple[float, Atom]]] = {}
-    tests = model.atoms.of(p for p in model.atoms.ranges if p.name.startswith(TEST))
-    for atom in sorted(tests.difference(model.constants)):
+    for atom in _tests(model):
         formula, _, number = bound_of(model, atom) or ((None, atom), "", 0)
         groups.setdefault(formula, []).append((number, atom))
     return [[atom for _, atom in sorted(group)] for group in groups.values()]
@@ -64,6 +65,30 @@ def are_unrelated(model: CausalModel, tests: Iterable[Atom]) -> bool:
     formulas = {bound.formula for atom in tests if (bound := bound_of(model, atom))}
     tokens = [token for formula in formulas for token in set(tokens_in(formula))]
     return len(set(tokens)) == len(tokens)
+
+
+def landmarks_of(model: CausalModel) -> dict[Atom, list[float]]:
+    """For each continuous variable, the numbers in the tests that read it."""
+
+    def numbers(term: Value) -> Iterator[float]:
+        if is_number(term) and abs(term) < _LARGEST_LANDMARK:
+            yield from (float(term), -float(term))
+        elif type(term) is tuple and not token_parts(term):
+            yield from (number for part in term[1:] for number in numbers(part))
+
+    found: dict[Atom, set[float]] = {}
+    for atom in _tests(model):
+        test = model.atoms.arguments[atom][0]
+        own = set(numbers(test[1] if test[0] == CHANCE else test))
+        for token in tokens_in(test):
+            if (variable := atom_named(model.atoms, token)) is not None:
+                found.setdefault(variable, set()).update(own)
+    return {variable: sorted(own) for variable, own in found.items()}
+
+
+def _tests(model: CausalModel) -> list[Atom]:
+    tests = model.atoms.of(p for p in model.atoms.ranges if p.name.startswith(TEST))
+    return sorted(tests.difference(model.constants))
 
 
 def _is_satisfiable(bounds: list[Bound]) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
+from causelog.causal.assumptions.shown_causes import unshown_causes
 from causelog.causal.blocks import Block
 from causelog.causal.comparisons import are_unrelated, test_of
 from causelog.causal.satisfiability import Satisfiability
@@ -78,9 +79,14 @@ class _Examination:
             inner = (atom for part in strongly_connected(self.model.wiring) for atom in part)
             for atom in (*roots, *filter(self._variables.__contains__, inner)):
                 self._examine(atom)
+            free = set(filter(self._is_gaussian, self._always))
             self.model = self._simplified()
             for node, obstacle in self._idle_edges():
                 self._obstruct(node, obstacle)
+            blocked = set(self._obstacles)
+            if not self._variables <= blocked:
+                for found in unshown_causes(self.model, self._fixed, free, blocked, self._budget):
+                    self._obstruct(*found)
         affected = set[Node]().union(*self.model.components.around(self.model.continuous))
         return ContinuousPart(self.model, self.overlaps, list(self._obstacles.items()), affected)
 
@@ -193,6 +199,9 @@ class _Examination:
             is_apart = set(tokens_in(sides[0])).isdisjoint(tokens_in(sides[1]))
             return name != "=:=" if is_apart else None
         return None
+
+    def _is_gaussian(self, atom: Atom) -> bool:
+        return all(law_in(self._atoms, i)[0] == "gaussian" for i in self.model.instances_of(atom))
 
     def _has_density(self, term: Value) -> bool:
         atom = atom_named(self._atoms, term)

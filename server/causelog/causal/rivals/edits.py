@@ -13,7 +13,9 @@ from causelog.program.heads import split_clause
 from causelog.program.loading import consulted_files
 from causelog.program.patterns import variables_in
 from causelog.program.program import Program
+from causelog.program.sections import Written
 from causelog.source import LINE_BREAK, Sources, Span, text_at
+from causelog.syntax import parse_term
 from causelog.syntax.terms import Compound
 
 _CUT = "\0"
@@ -109,8 +111,10 @@ def _guarded(program: Program, clause: Clause, guards: list[Guard], text: str) -
 
     goals, full_stop = ", ".join(guard.goal for guard in guards), clause.span.end - 1
     written = next((own for own in program.written if own.span == clause.span), None)
-    body = written and split_clause(written.term)[1]
-    if not written or body is None:
+    if not written:  # A plain ground clause is read without the grammar.
+        term = parse_term(text[clause.span.start : full_stop])
+        written = Written(term, clause.span, clause.span.start)
+    if (body := split_clause(written.term)[1]) is None:
         yield insert(full_stop, f" :- {goals}")
         return
     early = ""
