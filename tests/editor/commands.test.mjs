@@ -86,7 +86,7 @@ describe("the commands", { skip: missing }, () => {
     await code.command("Causelog: Effect of");
     await code.pick("which cause", "smokes");
     await code.pick("which outcome", "cancer");
-    await code.pageShows(/smokes.*cancer.*instrument/);
+    await code.pageShows(/instrument.*smokes on cancer/);
     await code.screenshots("effect");
 
     await code.command("View: Focus First Editor Group");
