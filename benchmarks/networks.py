@@ -2,8 +2,8 @@
 
     python benchmarks/networks.py [--folder FOLDER] [NAME...]
 
-The folder holds `NAME.bif.gz` files, and is `$CAUSELOG_CORPUS/networks` by default. munin1 runs
-only if it is named, and then only as a whole process, with raised limits.
+The folder holds `NAME.bif.gz` files, and is `$CAUSELOG_CORPUS/networks` by default. munin1, which
+takes pyAgrum a minute, runs only if it is named, and only as a whole process.
 The evidence is three leaves of a random run.
 Times are processor seconds, and pyAgrum has one thread.
 """
@@ -27,7 +27,6 @@ from causelog.formats.names import literal_for
 OBSERVED, ROUNDS = 3, 5
 TOLERANCE = 1e-6
 """pyAgrum reads a file's numbers as 32-bit floats."""
-RAISED = {"inference_megabytes": 4096, "seconds": 300}
 PEER = """\
 import json, sys, pyagrum
 network = pyagrum.loadBN(sys.argv[1])
@@ -116,11 +115,9 @@ def main(folder, names):
     for name in names or sorted({p.name.split(".")[0] for p in folder.glob("*.gz")} - {"munin1"}):
         bif = saved(f"{name}.bif", plainly_named(folder / f"{name}.bif.gz"))
         program = saved(f"{name}.pl", timed([tool("causelog"), "import", bif], runs=1).output)
-        limits = RAISED if name == "munin1" else {}
-        saved("causelog.toml", "[limits]\n" + "".join(f"{k} = {v}\n" for k, v in limits.items()))
         network = pyagrum.loadBN(bif)
         whole = whole_processes(network, bif, program, observations(network, 0))
-        if limits:
+        if name == "munin1":
             row(name, *whole, whole[0] / whole[1], "", "", "")
             continue
         warm = loaded(network, program)
