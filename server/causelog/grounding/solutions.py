@@ -11,7 +11,7 @@ from causelog.grounding.goals import JoinGoal, Match
 from causelog.grounding.resolution import Resolver
 from causelog.limits import Budget
 from causelog.model.atoms import Atoms
-from causelog.program.clauses import Clause
+from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.patterns import Var
 from causelog.program.unification import applied
 from causelog.values import Value
@@ -24,7 +24,7 @@ def solutions(
 
     A value may be a partly known term, as `length(L,2)` gives.
     """
-    if not any(map(conditions.program.is_procedural, call.body)):
+    if not any(_needs_resolution(literal, conditions) for literal in call.body):
         with suppress(OpenTerm):
             return _joined(call, conditions, atoms, budget)
     named = atoms.ranges.keys() & {literal.predicate for literal in call.body}
@@ -32,6 +32,15 @@ def solutions(
     variables = call.variables()
     proofs = Resolver(conditions, budget, possible).proofs(call, {})
     return [dict(zip(variables, applied(variables, proof), strict=True)) for proof in proofs]
+
+
+def _needs_resolution(literal: Literal, conditions: Conditions) -> bool:
+    """In `same(X,X)`, a join would not tell an open helper that its arguments are one."""
+    program, predicate = conditions.program, literal.predicate
+    variables = [argument for argument in literal.arguments if type(argument) is Var]
+    is_helper = program.roles.get(predicate) is Role.INTERNAL and not literal.negated
+    repeats = is_helper and len(set(variables)) < len(variables)
+    return program.is_procedural(literal) or (repeats and conditions.bindings.is_open(predicate))
 
 
 def _joined(
