@@ -52,6 +52,7 @@ class _Marks:
         least = 1 if may_depend else 2
         self._junctions = {node: ends for node, ends in graph.into.items() if len(ends) >= least}
         """Rule 1 is all that applies to the other nodes."""
+        self._cliques: set[frozenset[Node]] = set()
         self._shielded: set[Node] = set()
         """The junctions with two edges into them whose far ends may be adjacent."""
 
@@ -60,9 +61,25 @@ class _Marks:
             if self._may_depend or self._has_adjacent_pair(ends):
                 self._budget.check()
                 self._shielded.add(node)
-                self._add_heads(node, [a for a in ends if any(self._apart(a, b) for b in ends)])
+                self._add_heads(node, self._collider_ends(node, ends))
             else:
                 self.heads[node] = ends
+
+    def _collider_ends(self, node: Node, ends: Collection[Node]) -> list[Node]:
+        """Those that are apart from another. A hidden cause makes a clique, which is tried once."""
+        if (family := frozenset([node, *ends])) in self._cliques:
+            return []
+        found, partner = [], node
+        for end in ends:
+            # An end that is apart from one is likely to be apart from the next.
+            for other in chain([partner], ends):
+                if other != node and self._apart(end, other):
+                    found.append(end)
+                    partner = other
+                    break
+        if not (found or self._may_depend):
+            self._cliques.add(family)
+        return found
 
     def mark_knowledge(self, restrictions: Restrictions) -> None:
         if not (restrictions.rankings or restrictions.randomized):

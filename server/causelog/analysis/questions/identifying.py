@@ -47,9 +47,12 @@ class Contrast(NamedTuple):
         outcomes = list(map(model.states(self.effect).index, self.occurrences))
 
         def risk(state: State) -> Table:
-            ranks = {self.cause: model.states(self.cause).index(state), self.effect: slice(None)}
-            of_effect: Table = values[:, *(ranks.get(node, 0) for node in variables)]
-            return of_effect[:, outcomes].sum(axis=1)
+            rank = model.states(self.cause).index(state)
+            chosen = values.take([rank], 1 + variables.index(self.cause))
+            chosen = chosen.take(outcomes, 1 + variables.index(self.effect))
+            # The other variables are summed out, and their axes only repeat the value.
+            means: Table = chosen.reshape(len(chosen), -1).mean(axis=1)
+            return means * len(outcomes)
 
         return risk(self.states[0]), risk(self.states[1])
 
