@@ -79,3 +79,13 @@ def test_what_has_no_result_raises_the_reason():
     with pytest.raises(ValueError, match="line 2"):
         causelog.formatted("a.\nb :- .")
     assert causelog.formatted("0.5::a:-b,c.") == "0.5::a :- b, c.\n"
+
+
+def test_queries_and_a_check_share_one_grounding():
+    stages = []
+    model = causelog.loads(
+        "0.5::a. 0.4::b. 0.7::c :- a, b.", watcher=causelog.Watcher(stages.append)
+    )
+    assert model.probability("c") == 0.14
+    assert model.query("c", do="a")[0].trust == model.check().verdict == "verified"
+    assert stages.count("Grounding") == 1

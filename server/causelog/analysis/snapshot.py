@@ -4,6 +4,7 @@ Each result imports its own stages, which a plain query then never loads.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from causelog.analysis.settings import Settings, find_settings
 from causelog.analysis.tables import read_tables
 from causelog.diagnostics import Diagnostic
 from causelog.grounding.bindings import Bindings
-from causelog.grounding.grounder import Grounding
+from causelog.grounding.grounder import Grounding, ground
 from causelog.limits import Budget, Limits, Watcher
 from causelog.memory import collector_paused
 from causelog.program.databases import Database
@@ -119,6 +120,15 @@ class Snapshot:
         with collector_paused():
             limits = self.settings.limits
             return examine(self.program, self.bindings, limits, self.watcher, self._groundings)
+
+    def early_grounding(self, budget: Budget) -> Grounding:
+        """For a query that needs no verdict, on a single database. A later check takes it over."""
+        self.watcher.progress("Grounding")
+        grounding = ground(self.program, self.bindings, self.program.databases[0], budget)
+        kept = copy(grounding.conditions)
+        kept.pinned = set(kept.pinned)  # What a query compares must break no symmetry.
+        self._groundings[:] = [grounding._replace(conditions=kept)]
+        return grounding
 
     @cached_property
     def matched(self) -> tuple[Matched, ...]:

@@ -170,7 +170,11 @@ class Groundings:
     def _own(self) -> CompiledModel:
         if "examination" in vars(self.snapshot):
             return self._borrowed(self.verification)
-        return self._ground(self._program)
+        program = self._program
+        if self._open or program.constraints or program.databases[1:]:
+            return self._ground(program)
+        grounding = self.snapshot.early_grounding(self.budget())
+        return CompiledModel(grounding.conditions, grounding.model, self._vocabulary)
 
     def _borrowed(self, verification: Verification) -> CompiledModel:
         conditions = verification.grounding.conditions
