@@ -205,7 +205,7 @@ class PossibleRuns:
         return bool(changes)
 
     def _above(self, node: Node) -> Node:
-        """The variable itself, or now and then an ancestor that may shift its support to a landmark."""
+        """The variable, or now and then an ancestor that may shift its support to a landmark."""
         while node not in self._free and node in self._parents and self.random.random() < 0.3:
             own = self._landmarks.get(node, [])
             node = self.random.choice(list(self._parents[node]))

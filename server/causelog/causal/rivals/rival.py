@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from functools import cache
 from itertools import chain
 from string import digits
 from typing import NamedTuple
@@ -116,13 +117,17 @@ def _by_name(model: CausalModel, clauses: Iterable[GroundClause], helper: str) -
     predicates, arguments = model.atoms.predicates, model.atoms.arguments
     unnamed = {p for p in model.atoms.ranges if is_auxiliary(p) or p.name.rstrip(digits) == helper}
 
+    @cache
     def named(literal: GroundLiteral) -> Hashable:
         atom = atom_of(literal)
         return literal < 0, predicates[atom] not in unnamed and predicates[atom], arguments[atom]
 
+    rounded = cache(lambda numerator, denominator: f"{numerator / denominator:.12g}")
     return Counter(
         (
-            frozenset((named(head), p and f"{float(p):.12g}") for head, p in heads),
+            frozenset(
+                (named(head), p and rounded(p.numerator, p.denominator)) for head, p in heads
+            ),
             frozenset(map(named, body)),
         )
         for heads, body in clauses
