@@ -27,7 +27,8 @@ def fingerprint(program: Program) -> Hashable:
 
 
 def _shape(clause: Clause) -> Hashable:
-    names = numbering(clause.patterns())
+    if not (names := numbering(clause.patterns())) and not clause.heads:
+        return tuple([(g.predicate, g.arguments, g.negated, g.collects) for g in clause.body])
     literals = tuple(
         (literal.predicate, applied(literal.arguments, names), literal.negated, literal.collects)
         for literal in clause.heads + clause.body

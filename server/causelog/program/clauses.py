@@ -94,7 +94,8 @@ class Request(NamedTuple):
     @property
     def call(self) -> Clause:
         """The headless clause that asks for the request's atoms."""
-        return Clause((), (*self.body, self.literal._replace(negated=False)), self.span)
+        predicate, arguments, span, *_ = self.literal
+        return Clause((), (*self.body, Literal(predicate, arguments, span)), self.span)
 
 
 class Role(StrEnum):

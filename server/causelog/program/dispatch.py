@@ -122,7 +122,8 @@ def _checked(clause: Clause, others: dict[int, Pattern]) -> Clause:
 
 def add_clause_table(statements: StatementReader, sections: Sections) -> None:
     """Defines ProbLog's `clause/2,3` by a fact for each clause, if the program calls them."""
-    callers = statements.clauses + [request.call for request in statements.requests]
+    requests = (r for r in statements.requests if r.body or r.literal.predicate in _INSPECTORS)
+    callers = statements.clauses + [request.call for request in requests]
     calls = {g.predicate: c.span for c in callers for g in c.body if g.predicate in _INSPECTORS}
     for predicate, span in calls.items():
         if not statements.defines(predicate):

@@ -1,6 +1,8 @@
 """Assembles a program from its files. Each step gives a more complete one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from causelog.diagnostics import UNSUPPORTED, Check, Severity
 from causelog.program.clause_reader import ClauseReader
@@ -64,16 +66,17 @@ class _Reader:
 
     def _with_roles(self, program: Program) -> Program:
         with_facts = self._sections.with_facts()
-        mentioned = [lit.predicate for c in program.constraints + program.calls for lit in c.body]
+        mentioned = [literal.predicate for literal in _goals_outside_clauses(program)]
         declared = program.noise.keys() - program.default_noise.keys()
         roles = roles_of(program.clauses, with_facts, mentioned, declared)
         roles |= {use.head: Role.RANDOM for use in program.default_noise.values()}
-        asked = (lit.predicate for request in program.requests for lit in request.call.body)
-        roles |= {p: Role.RANDOM for p in asked if p in program.value_positions}
+        if program.value_positions:
+            asked = (lit.predicate for request in program.requests for lit in request.call.body)
+            roles |= {p: Role.RANDOM for p in asked if p in program.value_positions}
         return replace(program, roles=roles, with_facts=set(with_facts))
 
     def _with_bare_questions(self, program: Program) -> Program:
-        if program.calls or program.engine is not Engine.CPLINT:
+        if program.requests or program.questions or program.engine is not Engine.CPLINT:
             return program
         asked = (q for source in self._files.sources.values() for q in bare_questions_in(source))
         random = {predicate for predicate, role in program.roles.items() if role.can_vary}
@@ -162,7 +165,7 @@ class _Reader:
         """A fact is a clause of probability 1, an observation, or part of the database."""
         sections, clauses = self._sections, list(program.clauses)
         random = {predicate for predicate, role in program.roles.items() if role.can_vary}
-        goals = (g for c in program.clauses + program.constraints + program.calls for g in c.body)
+        goals = chain((g for c in program.clauses for g in c.body), _goals_outside_clauses(program))
         collects = any(literal.collects or program.is_procedural(literal) for literal in goals)
         shared = Section()
         for section in sections.program, sections.host:
@@ -194,6 +197,16 @@ class _Reader:
         for span in reader.unread:
             self._statements.give_up(UNSUPPORTED.at(span, _ONLY_EVIDENCE), span, None)
         return reader.interpretations
+
+
+def _goals_outside_clauses(program: Program) -> Iterator[Literal]:
+    """Those of the constraints and the calls, which are too costly to build at each step."""
+    goals = chain(
+        (literal for constraint in program.constraints for literal in constraint.body),
+        (literal for r in program.requests for literal in (*r.body, r.literal)),
+        (literal for q in program.questions for literal in q.goals + q.given + q.interventions),
+    )
+    return map(program.without_value, goals) if program.value_positions else goals
 
 
 def _why_unreadable(

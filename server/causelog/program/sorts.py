@@ -7,7 +7,7 @@ from causelog.graphs import Partition
 from causelog.program.builtins import UNIFY
 from causelog.program.clauses import Clause, Role
 from causelog.program.declarations import Signature
-from causelog.program.patterns import Var, is_ground
+from causelog.program.patterns import Var, are_ground, is_ground
 from causelog.values import Predicate, Value
 
 
@@ -43,7 +43,7 @@ class Sorts:
                     names[name] = None
                     self._partition.join(name, ArgumentSlot(predicate, position))
         for clause in clauses:
-            if not clause.is_ground_fact:
+            if not are_ground(clause.patterns()):
                 for slots in self._slots_by_variable(clause).values():
                     for slot in slots[1:]:
                         self._partition.join(slots[0], slot)
@@ -54,11 +54,15 @@ class Sorts:
                 self.of(ArgumentSlot(predicate, position)).slots.append(
                     ArgumentSlot(predicate, position)
                 )
+        values_in: dict[Predicate, list[dict[Value, None]]] = {}
         for clause in clauses:
-            for literal in clause.heads + clause.body:
-                for position, argument in enumerate(literal.arguments):
+            for predicate, arguments, *_ in clause.heads + clause.body:
+                if predicate not in values_in:
+                    own = (self.of((predicate, i)) for i in range(len(arguments)))
+                    values_in[predicate] = [sort.named_values for sort in own]
+                for values, argument in zip(values_in[predicate], arguments, strict=True):
                     if is_ground(argument):
-                        self.of((literal.predicate, position)).named_values[argument] = None
+                        values[argument] = None
 
     def of(self, member: tuple[Predicate, int] | str) -> Sort:
         """The sort of an argument position, or the one with a declared name."""
