@@ -140,3 +140,9 @@ def test_no_rival_is_promised_past_a_certain_variable():
     text = "0.2::a(x); 0.3::a(y); 0.5::a(z).\n1.0::p :- a(x).\n0.5::b :- p."
     assert statuses(text) == ["undetermined"] * 2
     assert not rivals(text)
+
+
+def test_no_rival_is_promised_past_a_hidden_variable_that_fixes_its_cause():
+    text = "% causelog: hidden h/1\n0.6::a.\n0.4::h(x); 0.6::h(y) :- a.\n0.5::b :- h(x).\n0.1::b."
+    assert statuses(text) == ["undetermined"] * 2
+    assert not rivals(text)

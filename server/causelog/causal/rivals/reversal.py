@@ -91,6 +91,9 @@ def table_of(verification: Verification, node: Node, effort: Effort) -> Table:
         if vertex in model.passed_through:
             certain = code(model.show(vertex))
             raise NoRival(f"{certain} is a function of its causes, so a rival would be unfaithful")
+        if vertex in model.hidden and vertex in model.members and vertex in model.wiring:
+            hidden = code(model.show(vertex))
+            raise NoRival(f"the hidden {hidden} may fix its cause, so a rival may be unfaithful")
         for cause in model.wiring.get(vertex, ()):
             inner = model.definitions, model.noise, model.hidden, model.passed_through
             if cause not in seen and any(cause in own for own in inner):
