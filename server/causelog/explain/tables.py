@@ -27,7 +27,7 @@ def headings(model: CausalModel, indexes: Iterable[int]) -> dict[int, Heading]:
         read = {literal.predicate for literal in program.clauses[index].body}
         return set(filter(program.can_vary, read - program.noise.keys()))
 
-    found = {}
+    found: dict[int, Heading] = {}
     for variable, own in groups.items():
         bodies = list(filter(None, map(causes, own))) if own[1:] else []
         is_table = bool(bodies[1:]) and bool(set.intersection(*bodies))
