@@ -158,21 +158,26 @@ class Snapshot:
 
     def reports(self) -> Iterator[Report]:
         """Ever more complete reports. Each is safe to show."""
-        from causelog.analysis.evidence import STILL_WEIGHING
         from causelog.causal.examination import has_observations
-        from causelog.explain.evidence import without_evidence
 
         early = self._on_this_database
-        yield without_evidence(early, STILL_WEIGHING) if has_observations(self.program) else early
+        if has_observations(self.program):
+            from causelog.analysis.evidence import STILL_WEIGHING
+            from causelog.explain.evidence import without_evidence
+
+            early = without_evidence(early, STILL_WEIGHING)
+        yield early
         yield self.report
 
     @cached_property
     def report(self) -> Report:
+        from causelog.causal.examination import has_observations
         from causelog.explain.everywhere import on_every_database
 
         report = self._on_this_database
         report = report._replace(explanation=self._verdicts.explanation(with_experiments=True))
-        report = self.weighing.completed(report, self.sources, self._presented)
+        if has_observations(self.program):
+            report = self.weighing.completed(report, self.sources, self._presented)
         if self.program.passes_values:  # Then the rules alone do not show which edges there are.
             return report
         budget = self._budget()

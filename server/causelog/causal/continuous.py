@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
-from causelog.causal.assumptions.shown_causes import unshown_causes
 from causelog.causal.blocks import Block
 from causelog.causal.comparisons import are_unrelated, test_of
 from causelog.causal.satisfiability import Satisfiability
@@ -85,6 +84,8 @@ class _Examination:
                 self._obstruct(node, obstacle)
             blocked = set(self._obstacles)
             if not self._variables <= blocked:
+                from causelog.causal.assumptions.shown_causes import unshown_causes
+
                 for found in unshown_causes(self.model, self._fixed, free, blocked, self._budget):
                     self._obstruct(*found)
         affected = set[Node]().union(*self.model.components.around(self.model.continuous))

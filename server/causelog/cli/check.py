@@ -11,7 +11,6 @@ from causelog.cli.arguments import (
 )
 from causelog.cli.inputs import open_program, program_paths
 from causelog.cli.machine_output import print_json, report_as_json
-from causelog.cli.sarif_output import sarif_log, sarif_results
 from causelog.cli.terminal import Terminal
 from causelog.cli.text_report import draw_report
 from causelog.diagnostics import Severity
@@ -39,6 +38,8 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    if options.format == "sarif":
+        from causelog.cli.sarif_output import sarif_log, sarif_results
     status = 0
     collected: list[dict[str, object]] = []
     for path in program_paths(options.paths):
