@@ -11,7 +11,9 @@ def what_a_claim_takes(clauses: Collection[ClauseReport], sources: Sources) -> P
     first = {clause.status: clause.span for clause in reversed(list(clauses))}
     if span := first.get(Status.UNEXERCISED):
         place = line_in_words(sources, span)
-        return f"A claim needs an edge: {place} gives one once its body can hold and can fail."
+        return (
+            f"A claim needs an edge: {place} gives one once a cause varies and makes a difference."
+        )
     if span := first.get(Status.DEFINITION):
         place = line_in_words(sources, span)
         return f"Rules without a probability are taken as given. One on {place} would make a claim."
