@@ -108,3 +108,15 @@ def test_a_chain_longer_than_any_window_is_no_surer_than_the_collider_that_orien
     at_collider = margins.of(order[0], order[2]).value
     assert 0 < at_collider <= math.log(count) / 2
     assert 0 < margins.of(order[28], order[29]).value <= math.log(count) / 2
+
+
+@pytest.mark.parametrize("share_copied", [0, 0.1])
+def test_a_collider_is_undermined_by_a_dependence_too_costly_for_an_edge(share_copied):
+    draw, count = np.random.default_rng(1), 3000
+    first = draw.integers(8, size=count)
+    second = np.where(draw.random(count) < share_copied, first, draw.integers(8, size=count))
+    effect = draw.random(count) < np.where((first > 3) | (second > 3), 0.95, 0.05)
+    sample = Sample(np.array([first, second, effect], np.int8), np.ones(count))
+    margins, *_ = Contest(FamilyFits(sample), GraphSpace.unrestricted(3)).margins()
+    assert margins.best.graph == (0, 0, 0b011)
+    assert set(margins.undermined) == ({(0, 2), (1, 2)} if share_copied else set())
