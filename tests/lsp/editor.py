@@ -54,6 +54,16 @@ async def until(condition):
     return result
 
 
+async def progress_token(editor):
+    """The token of the progress that is showing, once one is."""
+
+    def unfinished():
+        reports = editor.client.progress_reports.items()
+        return [token for token, values in reports if values and values[-1].kind != "end"]
+
+    return (await until(unfinished))[0]
+
+
 def running_processes():
     """Each process that is not a zombie, as its id, its parent's id and its command."""
     table = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True)

@@ -6,15 +6,25 @@ import signal
 from lsprotocol import types
 
 from causelog.lsp.watching import POLL_SECONDS, START_UP_SECONDS
-from lsp.editor import FACTS, RULES, SECOND_PRODUCER, TRADE, Editor, capabilities, until
+from lsp.editor import (
+    FACTS,
+    RULES,
+    SECOND_PRODUCER,
+    TRADE,
+    Editor,
+    capabilities,
+    progress_token,
+    until,
+)
 
 
 async def test_an_edit_gets_its_verdict_while_another_file_holds_a_worker(editor, trade):
     runaway = editor.open(TRADE, "runaway.pl")
-    await runaway.verdict()
+    await runaway.answers()
+    await runaway.titles()  # By now any earlier progress has ended.
     stuck = editor.signal_worker(signal.SIGSTOP)
     runaway.append("% never analysed\n")
-    await until(lambda: any(editor.client.progress_reports.values()))
+    await progress_token(editor)
     trade.append(SECOND_PRODUCER)
     assert await trade.verdict() == "verified"
     assert runaway.statuses[-1].state == "analysing"

@@ -5,19 +5,9 @@ import signal
 import pytest
 from lsprotocol import types
 
-from lsp.editor import SECOND_PRODUCER, TRADE, running_processes, until
+from lsp.editor import SECOND_PRODUCER, TRADE, progress_token, running_processes, until
 
 ENDLESS = "n(0).\nn(M) :- n(N), M is N + 1.\n0.5::a(N) :- n(N).\n0.5::b :- a(N).\n"
-
-
-async def progress_token(editor):
-    """The token of the progress that is showing, once one is."""
-
-    def unfinished():
-        reports = editor.client.progress_reports.items()
-        return [token for token, values in reports if values and values[-1].kind != "end"]
-
-    return (await until(unfinished))[0]
 
 
 @pytest.fixture
