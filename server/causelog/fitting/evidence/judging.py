@@ -23,6 +23,7 @@ from causelog.fitting.structure.contest import (
 from causelog.fitting.structure.margins import Margin, Margins, ScoredGraph
 from causelog.fitting.structure.masks import Dag, Mask, ancestors, edges_of, mask_of, members
 from causelog.fitting.structure.masks import neighbours_in as neighbours
+from causelog.fitting.structure.misfits import unaffordable_cause
 from causelog.fitting.structure.scores import TOO_LARGE
 from causelog.fitting.structure.search import TIE
 from causelog.prose import code
@@ -49,6 +50,10 @@ class Judge:
                 first, second = (code(self._pool.names[column]) for column in misfit)
                 premise = f"an independence of {first} and {second}"
                 return undecided(f"its direction rests on {premise}, which they reject")
+            best = self._margins[0].best.graph
+            if (wide := unaffordable_cause(self._contest.fits, best, cause, effect)) is not None:
+                name = code(self._pool.names[wide])
+                return undecided(f"{name} has too many values to rule it out as a cause")
             if (lenient := self._all_margins[-1].of(cause, effect)).value < TIE:
                 weakest = lenient
         found = EdgeEvidence(

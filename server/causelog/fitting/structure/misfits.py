@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from causelog.fitting.structure.masks import Dag, Mask, ancestors, members, neighbours_in, union
 from causelog.fitting.structure.scores import FamilyFit, FamilyFits
 
+_MANY_VALUES = 16
 _STANDARD_ERRORS = 3.1
 """The level of the test is 1 in 1,000."""
 
@@ -24,6 +25,19 @@ def dependent_pairs(fits: FamilyFits, graph: Dag) -> Iterator[tuple[int, int]]:
         for other, fit in zip(others, wider, strict=True):
             if _is_significant(base, fit):
                 yield other, child
+
+
+def unaffordable_cause(fits: FamilyFits, graph: Dag, cause: int, effect: int) -> int | None:
+    """A variable with very many values that both ends depend on, yet no parent of the effect.
+
+    No score can pay for it as a parent, so the graph would look the same if it were one.
+    """
+    for wide, levels in enumerate(fits.sample.levels):
+        if levels > _MANY_VALUES and not graph[effect] >> wide & 1:
+            ends = (end for end in (cause, effect) if end != wide)
+            if all(_is_significant(*fits.of(end, [0, 1 << wide])) for end in ends):
+                return wide
+    return None
 
 
 def _two_steps_away(graph: Dag, near: list[Mask], child: int) -> Mask:

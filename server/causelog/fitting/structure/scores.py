@@ -133,7 +133,7 @@ class FamilyFits:
 
 
 def equal_rows(
-    columns: Iterable[tuple[NDArray[np.integer], int]],
+    columns: Iterable[tuple[NDArray[np.integer | np.bool_], int]],
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For columns with their numbers of values: one row of each kind, and each row's kind."""
     keys, size = np.zeros(1, np.int64), 1
