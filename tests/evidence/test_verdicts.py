@@ -127,9 +127,9 @@ def test_blanks_that_depend_on_an_effect_do_not_link_its_causes():
 
 def test_a_variable_with_very_many_values_is_not_ruled_out_as_a_common_cause():
     columns = collider(coin := Coins(3000))
-    noise = np.random.default_rng(1).integers(20, size=3000)
-    columns["kind"] = np.where(coin(0.5), noise, noise % 5 * 4 + 2 * columns["a"] + columns["c"])
-    kinds = "; ".join(f"0.05::kind({value})" for value in range(20))
+    noise = np.random.default_rng(1).integers(40, size=3000)
+    columns["kind"] = np.where(coin(0.5), noise, noise % 10 * 4 + 2 * columns["a"] + columns["c"])
+    kinds = "; ".join(f"0.025::kind({value})" for value in range(40))
     clause = checked(f"{COLLIDER}{kinds}.", columns).report.clauses[3]
     assert clause.status == "inconclusive"
     assert "too many values" in clause.explanation.reasons[0]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from causelog.fitting.structure.masks import Dag, Mask, ancestors, members, neighbours_in, union
 from causelog.fitting.structure.scores import FamilyFit, FamilyFits
 
-_MANY_VALUES = 16
+_MANY_VALUES = 32
 _STANDARD_ERRORS = 3.1
 """The level of the test is 1 in 1,000."""
 
