@@ -10,7 +10,7 @@ from causelog.analysis.disk import read_network_file
 from causelog.fitting.structure.masks import ancestors, edges_of, mask_of, members
 from causelog.fitting.structure.scores import FamilyFits, Sample
 from causelog.formats.bif.reading import read_bif
-from causelog.formats.network import Table
+from causelog.formats.network import NamedTable
 from causelog.formats.tables import lines_of_network
 from causelog.source import Source
 
@@ -22,7 +22,9 @@ def network(name):
     tables = read_bif(Source(path, read_network_file(path)))
     names = {old: f"v{number}" for number, old in enumerate(tables)}
     return {
-        names[old]: Table(_states(len(own.states)), tuple(map(names.get, own.parents)), own.rows)
+        names[old]: NamedTable(
+            _states(len(own.states)), tuple(map(names.get, own.parents)), own.rows
+        )
         for old, own in tables.items()
     }
 
@@ -93,7 +95,9 @@ def learned_program(graph, codes):
         np.add.at(counts, tuple(codes[[*parents, child]]), 1)
         rows = (counts / counts.sum(axis=-1, keepdims=True)).reshape(-1, sizes[child]).round(6)
         names = tuple(f"v{parent}" for parent in parents)
-        tables[f"v{child}"] = Table(_states(sizes[child]), names, tuple(map(tuple, rows.tolist())))
+        tables[f"v{child}"] = NamedTable(
+            _states(sizes[child]), names, tuple(map(tuple, rows.tolist()))
+        )
     return program_of(tables)
 
 

@@ -9,6 +9,8 @@ from causelog.source import Span
 
 
 class Severity(StrEnum):
+    """How much a diagnostic matters."""
+
     ERROR = "error"
     WARNING = "warning"
     INFORMATION = "information"
@@ -16,11 +18,15 @@ class Severity(StrEnum):
 
 
 class Label(NamedTuple):
+    """A remark on one place in the text."""
+
     span: Span
     message: Prose
 
 
 class Edit(NamedTuple):
+    """A replacement for one span of text."""
+
     span: Span
     replacement: str
 
@@ -35,11 +41,15 @@ def with_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 class Fix(NamedTuple):
+    """Edits that are offered together."""
+
     title: Prose
     edits: tuple[Edit, ...]
 
 
 class Diagnostic(NamedTuple):
+    """A finding about one place in a program."""
+
     code: str
     severity: Severity
     span: Span

@@ -6,6 +6,8 @@ _STEPS_BETWEEN_CHECKS = 5_000
 
 
 class Effort:
+    """The steps that one search may still take."""
+
     def __init__(self, steps: int, budget: Budget | None = None) -> None:
         self._left = self._next_check = steps
         self._budget = budget

@@ -20,6 +20,8 @@ _Item = TypeVar("_Item")
 
 
 class Limits(NamedTuple):
+    """The bounds that users can set."""
+
     file_megabytes: int = 32
     clauses: int = 1_000_000
     """In all of a program's files, facts included."""

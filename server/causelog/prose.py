@@ -44,7 +44,7 @@ def sentence(prose: Prose) -> Prose:
 
 
 def line_in_words(sources: Sources, span: Span, seen_from: str | None = None) -> Prose:
-    """It names the file unless that is the reader's own, which by default is the main one."""
+    """A line, with its file unless that is the reader's own, by default the main one."""
     line = f"line {sources[span.path].position(span.start).line + 1}"
     is_here = span.path == (seen_from or next(iter(sources)))
     return line if is_here else f"{line} of {code(span.path)}"

@@ -11,12 +11,16 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 class Span(NamedTuple):
+    """A range of offsets in one file."""
+
     path: str
     start: int
     end: int
 
 
 class Position(NamedTuple):
+    """A line and a column."""
+
     line: int
     column: int
 

@@ -43,6 +43,8 @@ class Real(float):
 
 
 class Predicate(NamedTuple):
+    """A name with an arity."""
+
     name: str
     arity: int
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from causelog.causal import automorphisms
-from causelog.causal.automorphisms import Structure
+from causelog.causal.automorphisms import FactStructure
 from causelog.limits import Budget, Limits, Watcher
 from support import seeds, snapshot, statuses
 
@@ -26,7 +26,7 @@ def test_the_search_finds_a_permutation_exactly_when_there_is_one(seed):
         facts |= {(name, row[::-1]) for name, row in facts}
     images = [dict(zip(constants, p, strict=True)) for p in itertools.permutations(constants)]
     group = [image for image in images if is_automorphism(facts, image)]
-    structure = Structure(sorted(facts), Budget(Limits(), Watcher()))
+    structure = FactStructure(sorted(facts), Budget(Limits(), Watcher()))
     for source, target in itertools.permutations(constants[1:], 2):
         found = structure.automorphism([("a", "a"), (source, target)])
         assert (found is not None) == any(g["a"] == "a" and g[source] == target for g in group)
@@ -43,7 +43,7 @@ def test_an_exchange_of_parts_is_an_automorphism_that_spares_the_fixed_constants
         for copy in range(6)
         for name, row in (pattern if copy < 3 else draw.sample(pattern * 2, 3))
     ]
-    structure = Structure(facts, Budget(Limits(), Watcher()))
+    structure = FactStructure(facts, Budget(Limits(), Watcher()))
     fixed = {facts[0][1][0]}
     assert structure.exchange(facts[3][1][0], fixed)
     for constant in structure.facts_of:

@@ -82,7 +82,7 @@ def weigh_observations(
 ) -> Weighing:
     from causelog.analysis.weight_check import with_weights_checked
     from causelog.fitting.evidence.weighing import weigh
-    from causelog.fitting.evidence.worlds import World
+    from causelog.fitting.evidence.worlds import ObservedWorld
 
     worlds = []
     for (verification, _), (observations, _) in zip(examination.examined, matched, strict=True):
@@ -90,7 +90,7 @@ def weigh_observations(
             return Weighing((), _UNUSABLE)
         if verification.blocks.everything:
             return Weighing((), "the whole program is blocked")
-        worlds.append(World(verification, observations))
+        worlds.append(ObservedWorld(verification, observations))
     cells = sum(world.observations.codes.size for world in worlds)
     widest = max(min(len(w.observations.positions), len(w.observations)) for w in worlds)
     extra = cells // _CELLS_PER_SECOND + min(widest**2, _MOST_PAIRS) // _PAIRS_PER_SECOND

@@ -17,6 +17,8 @@ LEVELS = (*Severity, OFF)
 
 
 class Settings(NamedTuple):
+    """The levels and limits that apply to one program."""
+
     levels: dict[str, str]
     limits: Limits
     diagnostics: list[Diagnostic]

@@ -43,6 +43,8 @@ _DEFAULT_LIMITS, _UNWATCHED = Limits(), Watcher()
 
 
 class Snapshot:
+    """A program's files at one moment, and the results for them."""
+
     def __init__(
         self,
         path: str,

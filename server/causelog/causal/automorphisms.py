@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from causelog.limits import Budget
 
-type Fact = tuple[Hashable, tuple[str, ...]]
+type MovableFact = tuple[Hashable, tuple[str, ...]]
 """Everything about a fact that cannot move, and the constants in it that can."""
 type Permutation = dict[str, str]
 """Only the constants that it moves."""
@@ -23,20 +23,22 @@ _LARGEST_PART = 100
 
 
 class SearchCutShort(Exception):
-    pass
+    """A search that ran out of steps, and so shows nothing."""
 
 
-class Structure:
-    def __init__(self, facts: Iterable[Fact], budget: Budget) -> None:
+class FactStructure:
+    """A set of facts, indexed by their constants."""
+
+    def __init__(self, facts: Iterable[MovableFact], budget: Budget) -> None:
         self.facts = dict.fromkeys(filter(itemgetter(1), facts))
-        self.facts_of: dict[str, list[Fact]] = {}
+        self.facts_of: dict[str, list[MovableFact]] = {}
         for fact in budget.checked(self.facts):
             for constant in dict.fromkeys(fact[1]):
                 self.facts_of.setdefault(constant, []).append(fact)
         self._budget = budget
         self._effort = _BASE_EFFORT + _EFFORT_PER_FACT * len(self.facts)
 
-    def renewed(self, budget: Budget) -> Structure:
+    def renewed(self, budget: Budget) -> FactStructure:
         """With what is known of the facts, and with all its effort."""
         other = copy(self)
         other._budget, other._effort = budget, _BASE_EFFORT + _EFFORT_PER_FACT * len(self.facts)
@@ -120,7 +122,7 @@ class Structure:
         sizes = [len(colours)]
         # A constant's facts add up to its signature. A hash collision only merges two colours.
         signatures = dict.fromkeys(colours, 0)
-        marks: dict[Fact, int] = {}
+        marks: dict[MovableFact, int] = {}
         changed = self.facts
         while changed:
             touched: dict[str, None] = {}
@@ -156,7 +158,7 @@ class _Search:
     """
 
     def __init__(
-        self, structure: Structure, colours: dict[str, int], effort: int, budget: Budget
+        self, structure: FactStructure, colours: dict[str, int], effort: int, budget: Budget
     ) -> None:
         self.steps = 0
         self._colours = colours
@@ -218,7 +220,7 @@ class _Search:
                 self._trail.append(source)
         return True
 
-    def _images(self, fact: Fact, near: str) -> Iterator[Iterable[tuple[str, str]]]:
+    def _images(self, fact: MovableFact, near: str) -> Iterator[Iterable[tuple[str, str]]]:
         shape, constants = fact
         simplest = tuple(map(self._simplest_image, constants))
         if (shape, simplest) in self._structure.facts:
@@ -248,7 +250,7 @@ class _Search:
         return constant
 
 
-def multiset(facts: Iterable[Fact]) -> Iterator[Fact]:
+def multiset(facts: Iterable[MovableFact]) -> Iterator[MovableFact]:
     """Facts whose number of repeats must be preserved too."""
     return (((shape, n), constants) for (shape, constants), n in Counter(facts).items())
 

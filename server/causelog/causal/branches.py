@@ -11,6 +11,8 @@ from causelog.model.instances import Instance
 
 
 class Branch(NamedTuple):
+    """The order within a loop under one condition."""
+
     condition: tuple[GroundLiteral, ...]
     causes: dict[Node, list[Node]]
     """The wiring among some of the loop's vertices while the condition holds, causes first."""

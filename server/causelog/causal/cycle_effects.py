@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from causelog.causal.assumptions.joint import Joint, Network
+from causelog.causal.assumptions.joint import Joint, SmallNetwork
 from causelog.causal.assumptions.networks import cyclic_network_of
 from causelog.causal.assumptions.support import Support
 from causelog.causal.blocks import Blocks
@@ -53,7 +53,7 @@ def _witness(support: Support, cause: Node, effect: Node) -> OutOfCycle | None:
 
 @lru_cache(maxsize=1024)
 def _screened_pair(
-    network: Network, cause: int, effect: int, candidates: tuple[int, ...]
+    network: SmallNetwork, cause: int, effect: int, candidates: tuple[int, ...]
 ) -> tuple[int, int] | None:
     independent = Joint(network).are_independent
     with suppress(OverBudget):

@@ -17,6 +17,8 @@ _EFFORT_PER_LOOP = 500_000
 
 
 class LoopKind(Enum):
+    """What a cycle of the wiring means."""
+
     POSITIVE = "a cycle"
     NEGATIVE = "a cycle through negation"
     BRANCHING = "a direction that depends on a random branch"
@@ -36,6 +38,8 @@ class Loop(NamedTuple):
 
 
 class Witness(NamedTuple):
+    """One cycle, as the links that make it."""
+
     links: list[Link]
     """In causal order: each one's effect is the next one's cause."""
     is_shortest: bool

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from numpy import float64
     from numpy.typing import NDArray
 
-type Table = NDArray[float64]
+type JointTable = NDArray[float64]
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Sum:
 
 @dataclass(frozen=True, eq=False)
 class Product:
+    """Factors over divisors."""
+
     factors: tuple[Estimand, ...]
     divisors: tuple[Estimand, ...] = ()
 
@@ -105,7 +107,7 @@ def variables_of(estimand: Estimand) -> list[Node]:
     return sorted(named(estimand))
 
 
-def evaluate(estimand: Estimand, joints: Table, variables: Sequence[Node]) -> Table:
+def evaluate(estimand: Estimand, joints: JointTable, variables: Sequence[Node]) -> JointTable:
     """Its value in each of several distributions, for each value of its free variables.
 
     The first axis of `joints` counts the distributions, and the others are those of `variables`.
@@ -115,11 +117,11 @@ def evaluate(estimand: Estimand, joints: Table, variables: Sequence[Node]) -> Ta
 
     axes = {node: axis for axis, node in enumerate(variables, 1)}
 
-    def total(table: Table, over: Iterable[Node]) -> Table:
+    def total(table: JointTable, over: Iterable[Node]) -> JointTable:
         return table.sum(tuple(map(axes.__getitem__, over)), keepdims=True)
 
     @cache
-    def value(part: Estimand) -> Table:
+    def value(part: Estimand) -> JointTable:
         match part:
             case Conditional(node):
                 marginal = total(joints, axes.keys() - part.free)

@@ -20,12 +20,16 @@ _INSTANCES_PER_SECOND = 500_000
 
 
 class Examined(NamedTuple):
+    """The verification of some databases that share one graph."""
+
     verification: Verification
     databases: list[Database]
     """Mega-examples that differ only in what was observed share one graph."""
 
 
 class Examination(NamedTuple):
+    """The verifications of all of a program's databases."""
+
     examined: list[Examined]
 
     def of_example(self, name: str | None) -> Verification | None:

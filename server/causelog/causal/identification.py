@@ -18,6 +18,8 @@ from causelog.model.causal_model import Node
 
 
 class Criterion(StrEnum):
+    """The way in which an effect is identified."""
+
     ADJUSTMENT = "adjustment"
     FRONT_DOOR = "front-door"
     FORMULA = "formula"
@@ -25,6 +27,8 @@ class Criterion(StrEnum):
 
 
 class Identification(NamedTuple):
+    """How an effect is identified, and its formula."""
+
     criterion: Criterion
     estimand: Estimand
     """P(effect | do(cause)). No other variable is free in it."""
@@ -33,6 +37,8 @@ class Identification(NamedTuple):
 
 
 class Instrument(NamedTuple):
+    """A variable that moves the cause, and reaches the effect through it alone."""
+
     node: Node
     given: tuple[Node, ...]
 

@@ -18,10 +18,14 @@ from causelog.values import Predicate
 
 
 class Collider(NamedTuple):
+    """The reason that an edge meets another from a cause that is not adjacent."""
+
     other_cause: Node
 
 
 class MeekRule(Enum):
+    """The four rules of Meek (1995)."""
+
     NO_NEW_COLLIDER = 1
     NO_CYCLE = 2
     BETWEEN_COLLIDER = 3
@@ -29,6 +33,8 @@ class MeekRule(Enum):
 
 
 class Propagation(NamedTuple):
+    """The reason that an edge follows from others."""
+
     rule: MeekRule
     premises: tuple[Edge, ...]
     """The forced edges that it follows from."""

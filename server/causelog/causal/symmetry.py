@@ -8,10 +8,10 @@ from operator import ne
 from typing import NamedTuple
 
 from causelog.causal.automorphisms import (
-    Fact,
+    FactStructure,
+    MovableFact,
     Permutation,
     SearchCutShort,
-    Structure,
     multiset,
 )
 from causelog.grounding.grounder import Grounding
@@ -30,6 +30,8 @@ class Symmetry(NamedTuple):
 
 
 class Symmetries:
+    """A search for automorphisms of one database."""
+
     def __init__(self, grounding: Grounding, budget: Budget) -> None:
         self.was_cut_short = False
         self._grounding, self._model, self._budget = grounding, grounding.model, budget
@@ -107,7 +109,7 @@ class Symmetries:
             self.was_cut_short = True
         return None
 
-    def _kind(self, atom: Fact, by_colour: bool) -> Hashable:
+    def _kind(self, atom: MovableFact, by_colour: bool) -> Hashable:
         """Atoms of different kinds are never symmetric."""
         shape, constants = atom
         return (shape, *map(self._structure.colours.get, constants)) if by_colour else shape
@@ -122,7 +124,7 @@ class Symmetries:
         return self._model.program.named_constants | self._grounding.conditions.pinned
 
     @cached_property
-    def _structure(self) -> Structure:
+    def _structure(self) -> FactStructure:
         """Rules treat unnamed constants alike, so what they derive is preserved with the facts."""
         conditions = self._grounding.conditions
         facts = self._rows_of(
@@ -132,15 +134,15 @@ class Symmetries:
         )
         if self._grounding.unpruned.follows_calls:  # Then queries helped to choose the instances.
             facts = chain(facts, multiset(self._instance_facts()))
-        given = Structure(facts, self._budget)
+        given = FactStructure(facts, self._budget)
         if given.facts_of.keys().isdisjoint(NAMES_OF_NUMBERS):
             return given
         # Arithmetic can tell `pi` from `e`, though no rule names them.
         derived = self._rows_of(*((p, found.rows) for p, found in conditions.relations.items()))
         instances = multiset(self._instance_facts())
-        return Structure(chain(given.facts, derived, instances), self._budget)
+        return FactStructure(chain(given.facts, derived, instances), self._budget)
 
-    def _rows_of(self, *tables: tuple[Hashable, Collection[Row]]) -> Iterator[Fact]:
+    def _rows_of(self, *tables: tuple[Hashable, Collection[Row]]) -> Iterator[MovableFact]:
         for label, rows in tables:
             values = set(chain.from_iterable(rows))
             if {str} == set(map(type, values)) and values.isdisjoint(self._fixed):
@@ -148,16 +150,16 @@ class Symmetries:
             else:
                 yield from map(self._split, repeat(label), self._budget.checked(rows))
 
-    def _instance_facts(self) -> Iterator[Fact]:
+    def _instance_facts(self) -> Iterator[MovableFact]:
         for clause, head, causes, probability, *_ in self._budget.checked(self._model.instances):
             pieces = [self._split_atom(atom_of(literal)) for literal in (head, *causes)]
             shape = clause, probability, *(piece[0] for piece in pieces)
             yield shape, tuple(constant for piece in pieces for constant in piece[1])
 
-    def _split_atom(self, atom: Atom) -> Fact:
+    def _split_atom(self, atom: Atom) -> MovableFact:
         return self._split(self._model.atoms.predicates[atom], self._model.atoms.arguments[atom])
 
-    def _split(self, label: Hashable, row: Iterable[Value]) -> Fact:
+    def _split(self, label: Hashable, row: Iterable[Value]) -> MovableFact:
         movable: list[str] = []
         return (label, *_shapes(row, self._fixed, movable)), tuple(movable)
 

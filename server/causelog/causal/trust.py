@@ -24,6 +24,8 @@ _MOST_DOUBTS = 20
 
 
 class Trust(StrEnum):
+    """Whether every rival gives the same answer."""
+
     OBSERVATIONAL = "observational"
     VERIFIED = "verified"
     UNVERIFIED = "unverified"
@@ -31,6 +33,8 @@ class Trust(StrEnum):
 
 
 class Doubt(NamedTuple):
+    """One reason why an answer is unverified."""
+
     reason: Prose
     span: Span | None = None
     """The first clause at fault."""

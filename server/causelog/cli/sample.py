@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from functools import partial
 
 from causelog.analysis.questions.asking import Groundings
-from causelog.analysis.questions.columns import Block, Column
+from causelog.analysis.questions.columns import Column, SampleRows
 from causelog.analysis.questions.samples import samples
 from causelog.cli.arguments import (
     add_scenario,
@@ -46,7 +46,7 @@ def _sample(options: Namespace, groundings: Groundings) -> int:
     return 0
 
 
-def _cells(block: Block, column: Column) -> list[object]:
+def _cells(block: SampleRows, column: Column) -> list[object]:
     if column.is_continuous:
         return number_cells(block.of(column))
     nothing = "(none)" if "none" in column.levels else "none"

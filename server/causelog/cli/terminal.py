@@ -24,6 +24,8 @@ _EXCERPT_WIDTH = 110
 
 
 class Terminal:
+    """A stream that messages are drawn on."""
+
     def __init__(self, stream: TextIO, sources: Sources) -> None:
         self._stream, self._sources = stream, sources
         wanted = os.environ.get("FORCE_COLOR") or (stream.isatty() and os.getenv("TERM") != "dumb")

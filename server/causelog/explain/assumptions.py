@@ -16,7 +16,9 @@ _NOTHING_HIDDEN = "Every variable is observed, and there is no hidden common cau
 _SOME_HIDDEN = "In a part of the graph that has no hidden common cause, the truth has none."
 
 
-class Assumptions:
+class AssumptionNotes:
+    """The sentences that say what a verdict assumes."""
+
     def __init__(self, examination: Examination) -> None:
         self._verification = [examined.verification for examined in examination.examined]
         self._has_hidden = any(v.model.hidden or v.confounding.nodes for v in self._verification)

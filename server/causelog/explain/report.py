@@ -12,6 +12,8 @@ from causelog.values import Predicate
 
 
 class Status(StrEnum):
+    """What is known of one clause's directions."""
+
     VERIFIED_EVERYWHERE = "verified-everywhere"
     VERIFIED = "verified"
     UNDETERMINED = "undetermined"
@@ -24,6 +26,8 @@ class Status(StrEnum):
 
 
 class Verdict(StrEnum):
+    """What is known of a whole program's directions."""
+
     VERIFIED = "verified"
     DIRECTIONS_VERIFIED = "directions-verified"
     UNDETERMINED = "undetermined"
@@ -34,6 +38,8 @@ class Verdict(StrEnum):
 
 
 class Explanation(NamedTuple):
+    """A result in words: one sentence, its reasons, and what it assumes."""
+
     headline: Prose
     reasons: tuple[Prose, ...] = ()
     assumptions: tuple[Prose, ...] = ()
@@ -44,6 +50,8 @@ class Explanation(NamedTuple):
 
 
 class ClauseReport(NamedTuple):
+    """The result for one clause."""
+
     span: Span
     """The whole clause, with its full stop."""
     status: Status
@@ -69,6 +77,8 @@ class ClauseReport(NamedTuple):
 
 
 class PredicateReport(NamedTuple):
+    """The description of one predicate."""
+
     predicate: Predicate
     role: str
     meaning: Prose
@@ -78,6 +88,8 @@ class PredicateReport(NamedTuple):
 
 
 class Report(NamedTuple):
+    """The results for a program."""
+
     verdict: Verdict
     explanation: Explanation
     edges: int

@@ -12,12 +12,16 @@ from causelog.model.causal_model import Edge
 
 
 class Example(NamedTuple):
+    """One edge that stands for others in an explanation."""
+
     verification: Verification
     edge: Edge
     database: str | None
 
 
 class Tally:
+    """The edges of a clause, counted by outcome."""
+
     def __init__(self) -> None:
         self.edges = self.forced = 0
         self.exercised_in = self.verified_in = 0

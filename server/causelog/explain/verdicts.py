@@ -8,7 +8,7 @@ from causelog.causal.blocks import Block
 from causelog.causal.examination import Examination
 from causelog.causal.rivals.reversal import why_no_rival
 from causelog.diagnostics import Label
-from causelog.explain.assumptions import Assumptions
+from causelog.explain.assumptions import AssumptionNotes
 from causelog.explain.branch_causes import branch_causes
 from causelog.explain.edge_reasons import (
     arrow,
@@ -52,6 +52,8 @@ _NEVER_APPLIES = Explanation(
 
 
 class Verdicts:
+    """The status of each clause and the verdict of the program, over all its databases."""
+
     def __init__(
         self,
         program: Program,
@@ -61,7 +63,7 @@ class Verdicts:
     ) -> None:
         self._program, self._sources = program, sources
         self._verification = [examined.verification for examined in examination.examined]
-        self._assumptions = Assumptions(examination)
+        self._assumptions = AssumptionNotes(examination)
         self._remedies = Remedies(budget, _REPLAY_STEPS)
         self.tallies = tallies_of(examination.examined)
         self._everything = next(

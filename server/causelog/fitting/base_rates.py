@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 class BaseRate(NamedTuple):
+    """How often the atoms of a predicate were true."""
+
     true: int
     observed: int
     """The atoms that were observed and not set, over all runs."""

@@ -15,6 +15,8 @@ type Cells = int | Codes
 
 
 class ObservationBuilder:
+    """Observations while they are gathered."""
+
     def __init__(self, model: CausalModel) -> None:
         self._model = model
         self._size = 0

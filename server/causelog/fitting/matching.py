@@ -40,6 +40,8 @@ _BOOLEAN = {text: int(truth) for text, truth in TRUTH_VALUES.items()}
 
 
 class Matched(NamedTuple):
+    """The observations of one model, and what could not be matched."""
+
     observations: Observations | None
     """`None` if there are none, or if one of the diagnostics is an error."""
     diagnostics: tuple[Diagnostic, ...]

@@ -13,7 +13,9 @@ CONFOUNDER = Predicate("confounder", 2)
 _MOST_PARENTS_IN_A_TABLE = 4
 
 
-class CausalDiagram(NamedTuple):
+class NamedDiagram(NamedTuple):
+    """Named variables with their edges."""
+
     parents: Mapping[str, tuple[str, ...]]
     """Of every variable."""
     confounded: tuple[tuple[str, str], ...]
@@ -22,7 +24,7 @@ class CausalDiagram(NamedTuple):
     """The variables that are marked `latent`, `exposure`, `outcome` and so on."""
 
 
-def lines_of_diagram(diagram: CausalDiagram) -> Iterator[str]:
+def lines_of_diagram(diagram: NamedDiagram) -> Iterator[str]:
     """Each variable is true or false, and each weight is to be learned."""
     atoms = {name: functor_for(name) for name in diagram.parents}
     if header := list(_header(diagram, atoms)):
@@ -38,7 +40,7 @@ def lines_of_diagram(diagram: CausalDiagram) -> Iterator[str]:
         yield ""
 
 
-def _header(diagram: CausalDiagram, atoms: dict[str, str]) -> Iterator[str]:
+def _header(diagram: NamedDiagram, atoms: dict[str, str]) -> Iterator[str]:
     for name in diagram.roles.get("latent", ()):
         # In a pragma, a plain % would start the next comment.
         yield "% causelog: hidden " + atoms[name].replace("%", "\\u0025") + "/0"

@@ -7,6 +7,8 @@ from causelog.prose import counted
 
 
 class JudgedEdge(NamedTuple):
+    """An edge between named variables, with its verdict."""
+
     cause: str
     effect: str
     forced: bool
@@ -23,6 +25,8 @@ class JudgedEdge(NamedTuple):
 
 
 class JudgedGraph(NamedTuple):
+    """A graph of named variables, with the verdict on each edge."""
+
     nodes: list[str]
     """The observed variables."""
     edges: list[JudgedEdge]

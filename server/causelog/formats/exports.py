@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import chain
 from math import nextafter, prod
 
-from causelog.formats.diagram import CONFOUNDER, CausalDiagram
+from causelog.formats.diagram import CONFOUNDER, NamedDiagram
 from causelog.formats.names import name_for
-from causelog.formats.network import MAX_CELLS, Network, Table
+from causelog.formats.network import MAX_CELLS, NamedNetwork, NamedTable
 from causelog.graphs import reverse
 from causelog.model.causal_model import CausalModel, Node
 from causelog.prose import Prose, code, listed, plain
@@ -24,7 +24,7 @@ class NotExportable(ValueError):
         self.reason = reason
 
 
-def network_of(model: CausalModel) -> Network:
+def network_of(model: CausalModel) -> NamedNetwork:
     """Each table is over the parents as they were written. Raises `NotExportable`, `OverBudget`."""
     if weights := _weights_that_keep_every_value(model):
         with suppress(NotExportable):
@@ -32,7 +32,7 @@ def network_of(model: CausalModel) -> Network:
     return _network(model)
 
 
-def diagram_of(model: CausalModel) -> CausalDiagram:
+def diagram_of(model: CausalModel) -> NamedDiagram:
     """Hidden variables are latent, and a coin that two variables share is a two-headed edge."""
     reduction, names = model.reduction, _names(model)
     parents = {node: list(reduction.written_parents.get(node, ())) for node in names}
@@ -62,7 +62,7 @@ def diagram_of(model: CausalModel) -> CausalDiagram:
                 coin += "'"
             latent.append(coin)
             named |= {coin: ()} | {end: (*named[end], coin) for end in ends}
-    return CausalDiagram(named, tuple(confounded), {"latent": tuple(latent)})
+    return NamedDiagram(named, tuple(confounded), {"latent": tuple(latent)})
 
 
 def _weights_that_keep_every_value(model: CausalModel) -> dict[int, float]:
@@ -76,7 +76,7 @@ def _weights_that_keep_every_value(model: CausalModel) -> dict[int, float]:
     }
 
 
-def _network(model: CausalModel) -> Network:
+def _network(model: CausalModel) -> NamedNetwork:
     if reason := _why_no_network(model):
         raise NotExportable(reason)
     names, parents = _names(model), model.reduction.written_parents
@@ -90,7 +90,7 @@ def _network(model: CausalModel) -> Network:
             f"its tables have more than {MAX_CELLS:,} cells; that of {largest} is the largest"
         )
     return {
-        name: Table(
+        name: NamedTable(
             _state_names(model, node),
             tuple(names[parent] for parent in parents.get(node, ())),
             _rows(model, node),

@@ -13,19 +13,19 @@ INVALID_NETWORK = Check("invalid-network", Severity.ERROR)
 MAX_CELLS = 2_000_000
 """In all tables of a network together, read or written."""
 
-type Distribution = tuple[float, ...]
+type TableRow = tuple[float, ...]
 
 
-class Table(NamedTuple):
+class NamedTable(NamedTuple):
     """One variable's distribution for each combination of its parents' states."""
 
     states: tuple[str, ...]
     parents: tuple[str, ...]
-    rows: tuple[Distribution, ...]
+    rows: tuple[TableRow, ...]
     """The last parent changes fastest."""
 
 
-type Network = Mapping[str, Table]
+type NamedNetwork = Mapping[str, NamedTable]
 """By the variable's name."""
 
 

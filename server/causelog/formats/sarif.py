@@ -17,6 +17,8 @@ _BRACES = str.maketrans({"{": "{{", "}": "}}"})
 
 
 class SarifRule(NamedTuple):
+    """The description of one kind of finding."""
+
     summary: str
     description: str
     markdown: str

@@ -5,33 +5,33 @@ from collections.abc import Iterator, Sequence
 from itertools import batched
 
 from causelog.formats.names import is_boolean, literal_for, value_literal
-from causelog.formats.network import Distribution, Network, Table
+from causelog.formats.network import NamedNetwork, NamedTable, TableRow
 
 _MOST_ROWS_IN_FULL = 32
 """A longer table states equal rows once."""
 
-type _Rows = tuple[Distribution, ...]
+type _Rows = tuple[TableRow, ...]
 
 
-def lines_of_network(network: Network) -> Iterator[str]:
+def lines_of_network(network: NamedNetwork) -> Iterator[str]:
     literals = {name: _literals(name, table) for name, table in network.items()}
     for name, table in network.items():
         yield from _clauses(table, literals[name], [literals[parent] for parent in table.parents])
         yield ""
 
 
-def _is_plain_atom(table: Table) -> bool:
+def _is_plain_atom(table: NamedTable) -> bool:
     """An atom that is always true, or never, would be no variable, and be lost to an export."""
     return is_boolean(table.states) and all(map(any, zip(*table.rows, strict=True)))
 
 
-def _literals(name: str, table: Table) -> list[str]:
+def _literals(name: str, table: NamedTable) -> list[str]:
     if _is_plain_atom(table):
         return [literal_for(name, table.states, state) for state in table.states]
     return [value_literal(name, state) for state in table.states]
 
 
-def _clauses(table: Table, heads: list[str], parents: list[list[str]]) -> Iterator[str]:
+def _clauses(table: NamedTable, heads: list[str], parents: list[list[str]]) -> Iterator[str]:
     """The first clause names every value, in order. Later ones leave out those of weight 0."""
     is_long = len(table.rows) > _MOST_ROWS_IN_FULL
     # A parent that changes nothing stays written out, so that `check` can point at it.
@@ -53,7 +53,7 @@ def _influences(rows: _Rows, parents: list[list[str]]) -> Iterator[bool]:
 
 def _cases(
     rows: _Rows, parents: list[list[str]], may_merge: list[bool]
-) -> Iterator[tuple[Sequence[str], Distribution]]:
+) -> Iterator[tuple[Sequence[str], TableRow]]:
     """Bodies that exclude each other and cover everything, each with its row."""
     pending: list[tuple[tuple[str, ...], _Rows, int]] = [((), rows, 0)]
     while pending:

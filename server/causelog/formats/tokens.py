@@ -11,6 +11,8 @@ _LONGEST_SHOWN = 40
 
 
 class Word(NamedTuple):
+    """A name, number or sign, and its place."""
+
     text: str
     span: Span
 

@@ -22,6 +22,8 @@ from causelog.values import Predicate
 
 
 class Safety(IntEnum):
+    """How far a call binds its variables, from the best to the worst."""
+
     BOUND = 0
     RANGED = 1
     """Some variable takes the values of its sort."""
@@ -30,12 +32,16 @@ class Safety(IntEnum):
 
 
 class Call(NamedTuple):
+    """A literal as a step of its clause."""
+
     literal: Literal
     inputs: Positions
     """The arguments that are passed in. A closed predicate takes none."""
 
 
 class Unbound(NamedTuple):
+    """A step that makes a variable range over its sort."""
+
     variable: Var
     sort: Sort | None
 
@@ -45,6 +51,8 @@ type Entry = tuple[Predicate, Positions]
 
 
 class Bindings:
+    """The order of each body, and the predicates that need their caller's values."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self._safety: dict[Entry, Safety] = {}

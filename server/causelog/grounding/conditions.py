@@ -34,6 +34,8 @@ _ORDERING = {"@<", "@>", "@=<", "@>=", "compare", "sort", "max_member", "min_mem
 
 
 class Conditions:
+    """The relations of the predicates that are not random, computed on demand."""
+
     def __init__(
         self,
         program: Program,

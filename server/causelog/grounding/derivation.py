@@ -24,6 +24,8 @@ ONE_INSTANCE: list[Row] = [()]
 
 
 class Derived(NamedTuple):
+    """The atoms that may hold, and each clause's instances."""
+
     atoms: dict[Predicate, Relation]
     instances: dict[int, list[Row]]
     """For each clause, the values of its variables."""

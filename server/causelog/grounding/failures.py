@@ -16,6 +16,8 @@ NEEDS_QUERY = Check("needs-query", Severity.WARNING)
 
 
 class GoalFailed(Exception):
+    """A goal that could not be evaluated, with its diagnostic."""
+
     def __init__(self, diagnostic: Diagnostic) -> None:
         super().__init__(diagnostic.message)
         self.diagnostic = diagnostic

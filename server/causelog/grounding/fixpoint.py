@@ -23,6 +23,8 @@ _ONE_EMPTY_ROW: tuple[Row] = ((),)
 
 
 class Rule(NamedTuple):
+    """A join whose rows go into a relation."""
+
     clause: Clause
     """Where it came from."""
     body: Sequence[JoinGoal]

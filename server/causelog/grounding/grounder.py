@@ -16,12 +16,16 @@ from causelog.values import Row
 
 
 class Violation(NamedTuple):
+    """A constraint that the database breaks."""
+
     constraint: Clause
     witnesses: list[Row]
     """Values for the constraint's variables."""
 
 
 class Grounding(NamedTuple):
+    """A program's model on one database, with what was computed on the way."""
+
     conditions: Conditions
     """Its `failures` say what could not be grounded."""
     violations: list[Violation]

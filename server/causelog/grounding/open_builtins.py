@@ -31,6 +31,8 @@ _TYPE_TESTS = {"atom", "number", "integer", "float", "atomic", "compound", "call
 
 
 class Evaluator(Protocol):
+    """The built-ins that resolution can call."""
+
     program: Program
     database: Database
     budget: Budget

@@ -36,6 +36,8 @@ class Solver(Protocol):
 
 
 class Proofs:
+    """The solutions of goals, with their order and repeats."""
+
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
         self._joins: dict[Entry, list[Join]] = {}

@@ -67,6 +67,8 @@ type _Work[T] = Generator[_Call, _Table, T]
 
 
 class Resolver:
+    """A top-down solver that remembers the answers to each call."""
+
     def __init__(
         self, logic: Logic, budget: Budget, possible: Mapping[Predicate, Relation]
     ) -> None:

@@ -27,13 +27,15 @@ class And(NamedTuple):
 
 
 class LoopRule(NamedTuple):
+    """One way for a member of a loop to be true."""
+
     guard: int
     """A position among the loop's inputs."""
     needs: tuple[int, ...]
     denies: tuple[int, ...]
 
 
-class Loop(NamedTuple):
+class LoopGate(NamedTuple):
     """Atoms that depend on each other. Only `Output` gates read it."""
 
     inputs: tuple[Wire, ...]
@@ -62,6 +64,8 @@ class Draw(NamedTuple):
 
 
 class MixtureRule(NamedTuple):
+    """One way for a member of a mixture to be true, or to get a value."""
+
     guard: int
     needs: tuple[int, ...]
     denies: tuple[int, ...]
@@ -69,7 +73,7 @@ class MixtureRule(NamedTuple):
 
 
 class Mixture(NamedTuple):
-    """Like a `Loop`, but with continuous variables or tests, so it can only be sampled.
+    """Like a `LoopGate`, but with continuous variables or tests, so it can only be sampled.
 
     Its outputs are the truth of each member, and then the value of each.
     """
@@ -94,7 +98,7 @@ class Input(NamedTuple):
     is_negated: bool
 
 
-type Gate = And | Input | Loop | Mixture | Output | UnknownCoin
+type Gate = And | Input | LoopGate | Mixture | Output | UnknownCoin
 
 
 class Problem(NamedTuple):

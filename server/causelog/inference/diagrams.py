@@ -8,7 +8,7 @@ from math import exp
 from typing import Any, NamedTuple
 
 from causelog.inference.circuits import And, Problem, Sampler, gate_of
-from causelog.inference.evaluation import Evaluation, Worlds
+from causelog.inference.evaluation import CircuitEvaluation, Worlds
 from causelog.inference.log_probabilities import NEVER, Chance, log_sum
 from causelog.inference.simplification import Impossible
 from causelog.limits import Budget
@@ -91,7 +91,7 @@ def _truth_tables(problem: Problem, budget: Budget) -> _Diagram:
         half = worlds >> (level + 1)
         return level, (level + 1, table >> half), (level + 1, table & ((1 << half) - 1))
 
-    sets = _roots(problem, Evaluation(problem.gates, -1, columns.__getitem__, budget.check))
+    sets = _roots(problem, CircuitEvaluation(problem.gates, -1, columns.__getitem__, budget.check))
     ends = {(len(coins), 0): NEVER, (len(coins), 1): 0.0}
     return _Diagram(coins, [(0, table & ((1 << worlds) - 1)) for table in sets], ends, split)
 
@@ -114,7 +114,9 @@ def _shared_nodes(problem: Problem, budget: Budget) -> _Diagram | None:
             raise DDMemoryError
 
     try:
-        sets = _roots(problem, Evaluation(problem.gates, manager.true(), variables.get, check))
+        sets = _roots(
+            problem, CircuitEvaluation(problem.gates, manager.true(), variables.get, check)
+        )
     except DDMemoryError:
         return None
     ends = {manager.false(): NEVER, manager.true(): 0.0}
@@ -138,7 +140,7 @@ def _coins(problem: Problem) -> dict[int, Chance]:
     return coins
 
 
-def _roots(problem: Problem, values: Evaluation) -> list[Worlds]:
+def _roots(problem: Problem, values: CircuitEvaluation) -> list[Worlds]:
     evidence = values.intersection([values[wire] for wire in problem.required])
     return [evidence, *(values[wire] & evidence for wire in problem.targets)]
 

@@ -7,11 +7,15 @@ from typing import NamedTuple
 
 
 class Method(StrEnum):
+    """How an answer was computed."""
+
     EXACT = "exact"
     SAMPLED = "sampled"
 
 
 class Strategy(NamedTuple):
+    """How answers are to be computed."""
+
     method: Method | None = None
     """Without one, only what is too large for exact inference is sampled."""
     samples: int = 100_000
@@ -20,6 +24,8 @@ class Strategy(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """A probability, with its interval if it was sampled."""
+
     log_probability: float
     method: Method = Method.EXACT
     interval: tuple[float, float] | None = None

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from causelog.graphs import reverse
-from causelog.inference.circuits import TRUE, And, Gate, Input, Loop, Mixture, Output, Wire
+from causelog.inference.circuits import TRUE, And, Gate, Input, LoopGate, Mixture, Output, Wire
 
 type Worlds = Any
 """Anything with `&`, `|`, `~` and `==`."""
 
 
-class Evaluation:
+class CircuitEvaluation:
     """The set of each gate. `toss` gives that of a coin or an input, and only samples can `mix`."""
 
     def __init__(
@@ -31,7 +31,7 @@ class Evaluation:
                 values.append(self.intersection(inputs))
             elif isinstance(gate, Input):
                 values.append(toss(number))
-            elif isinstance(gate, Loop):
+            elif isinstance(gate, LoopGate):
                 values.append(well_founded(gate, inputs, ~everywhere, check))
             elif isinstance(gate, Mixture):
                 assert mix
@@ -53,7 +53,7 @@ class Evaluation:
 
 
 def well_founded(
-    loop: Loop, inputs: Sequence[Worlds], nowhere: Worlds, check: Callable[[], None]
+    loop: LoopGate, inputs: Sequence[Worlds], nowhere: Worlds, check: Callable[[], None]
 ) -> list[Worlds]:
     """Where each member is true, and last, where some member is neither true nor false.
 

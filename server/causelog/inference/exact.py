@@ -6,7 +6,7 @@ from causelog.inference.circuits import (
     FALSE,
     TRUE,
     And,
-    Loop,
+    LoopGate,
     Mixture,
     Output,
     Problem,
@@ -32,7 +32,7 @@ def exact_answers(problem: Problem, budget: Budget) -> _Answers:
 
     Any answer, be it only for `TRUE`, shows that the required wires can all hold.
     """
-    continuous, looping = problem.behind(Mixture), problem.behind(Loop)
+    continuous, looping = problem.behind(Mixture), problem.behind(LoopGate)
     if not continuous.keys().isdisjoint(map(gate_of, problem.required)):
         return
     boolean = {wire for wire in problem.targets if gate_of(wire) not in continuous}

@@ -12,7 +12,7 @@ from causelog.inference.log_probabilities import CERTAIN, NEVER
 from causelog.inference.simplification import Impossible
 from causelog.limits import Budget
 
-type Table = Any
+type LogTable = Any
 """An array with one axis of length 2 for each variable of its scope: false, then true."""
 
 _MOST_PARENTS = 4
@@ -21,11 +21,13 @@ _IS_TRUE, _IS_FALSE = np.array([NEVER, 0.0]), np.array([0.0, NEVER])
 
 
 class Factor(NamedTuple):
+    """A table over some variables."""
+
     scope: tuple[int, ...]
-    table: Table
+    table: LogTable
 
 
-def aligned(table: Table, scope: Sequence[int], wider: Sequence[int]) -> Table:
+def aligned(table: LogTable, scope: Sequence[int], wider: Sequence[int]) -> LogTable:
     """Ready to broadcast. Both scopes have the same order."""
     if not scope or len(scope) == len(wider):
         return table
@@ -36,8 +38,8 @@ class _Chances(NamedTuple):
     """That a wire is true and that it is false, given the variables of the scope."""
 
     scope: tuple[int, ...]
-    true: Table
-    false: Table
+    true: LogTable
+    false: LogTable
 
     def conjoin(self, other: _Chances) -> _Chances:
         scope = tuple(sorted({*self.scope, *other.scope}))
@@ -115,7 +117,7 @@ def posterior_of_targets(problem: Problem, budget: Budget) -> Sampler | None:
         return None
     beliefs, targets = found
 
-    def draw(count: int, generator: np.random.Generator) -> list[Table]:
+    def draw(count: int, generator: np.random.Generator) -> list[LogTable]:
         states = beliefs.draw(count, generator)
         return [states[variable] == state for variable, state in targets]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from causelog.inference.circuits import FALSE, Circuit, Loop, LoopRule, Output, Wire
+from causelog.inference.circuits import FALSE, Circuit, LoopGate, LoopRule, Output, Wire
 from causelog.inference.evaluation import well_founded
 from causelog.inference.reachability import reached
 from causelog.limits import Budget
@@ -14,6 +14,8 @@ _MOST_UNROLLED = 4
 
 
 class Body(NamedTuple):
+    """The causes of one instance on a loop."""
+
     guard: Wire
     """The coin, and the causes outside the loop."""
     needs: Sequence[int]
@@ -43,7 +45,7 @@ def wire_loop(
         )
         for member in place
     )
-    loop = Loop(tuple(guards), rules)
+    loop = LoopGate(tuple(guards), rules)
     if len(place) <= _MOST_UNROLLED:
         inputs = [_Formula(circuit, guard) for guard in guards]
         wires = [f.wire for f in well_founded(loop, inputs, _Formula(circuit, FALSE), budget.check)]

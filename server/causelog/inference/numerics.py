@@ -15,7 +15,7 @@ from causelog.program.continuous.formulas import CHANCE, show_formula, token_par
 from causelog.prose import code
 from causelog.values import Value, is_number
 
-type Known = Mapping[Value, Any]
+type TokenValues = Mapping[Value, Any]
 """The array of each token."""
 
 _SAMPLERS: dict[str, Callable[..., Any]] = {
@@ -46,7 +46,7 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
 }
 
 
-def draw_from(law: Value, known: Known, size: int, random: Generator) -> Any:
+def draw_from(law: Value, known: TokenValues, size: int, random: Generator) -> Any:
     family, parameters = law[0], [computed(formula, known) for formula in law[1:]]
     if family == CONSTANT:
         return np.full(size, parameters[0])
@@ -64,14 +64,14 @@ def draw_from(law: Value, known: Known, size: int, random: Generator) -> Any:
     raise EvaluationError(f"{code(family)} gives a number that is too large")
 
 
-def passes(test: Value, known: Known, size: int, random: Generator) -> Any:
+def passes(test: Value, known: TokenValues, size: int, random: Generator) -> Any:
     name, left, right = test
     if name == CHANCE:
         return random.random(size) < _probability(computed(left, known))
     return ARITHMETIC_COMPARISONS[name](computed(left, known), computed(right, known))
 
 
-def computed(formula: Value, known: Known) -> Any:
+def computed(formula: Value, known: TokenValues) -> Any:
     def value(term: Value) -> Any:
         if is_number(term):
             return float(term) if abs(term) < 2**1023 else math.inf * (1 if term > 0 else -1)

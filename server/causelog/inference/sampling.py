@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from causelog.inference.circuits import And, Input, Mixture, Problem, Sampler, Wire, gate_of
 from causelog.inference.diagrams import posterior_of_coins
-from causelog.inference.evaluation import Evaluation
+from causelog.inference.evaluation import CircuitEvaluation
 from causelog.inference.gate_factors import posterior_of_targets
 from causelog.inference.mixtures import MixtureRun, Numbers, packed, unpacked
 from causelog.inference.simplification import folded, trimmed
@@ -46,7 +46,7 @@ class Batch:
             return MixtureRun(gate, values, size, streams(gate)).outputs(budget.check)
 
         self._required, self._size = problem.required, size
-        self._values = Evaluation(problem.gates, -1, toss, budget.check, mix)
+        self._values = CircuitEvaluation(problem.gates, -1, toss, budget.check, mix)
 
     def __getitem__(self, wire: Wire) -> NDArray[np.bool_]:
         return unpacked(self._values[wire], self._size)

@@ -33,6 +33,8 @@ class Goal(NamedTuple):
 
 
 class Scenario(NamedTuple):
+    """Queries, with the evidence and interventions under which they are asked."""
+
     queries: tuple[Goal, ...] = ()
     given: tuple[Goal, ...] = ()
     """Evidence about the world after the interventions."""

@@ -21,6 +21,8 @@ _MOST_KEPT_ARGUMENTS = 8
 
 
 class Acyclicity:
+    """An attempt to prove that there is no cycle."""
+
     def __init__(self, graph: LiftedGraph, refuter: Refuter) -> None:
         self._graph, self._refuter = graph, refuter
         self._reasons: dict[Prose, None] = {}

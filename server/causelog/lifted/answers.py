@@ -24,6 +24,8 @@ _MOST_REMEDIES_TRIED = 16
 
 
 class LiftedAnswer(NamedTuple):
+    """Whether a property holds on every database, and why."""
+
     value: Literal["holds", "fails", "unknown"]
     reason: Prose
     witness: WitnessDatabase | None = None

@@ -16,6 +16,8 @@ _SAME_GRAPH = "the rules read no facts, so every database gives the graph that w
 
 
 class Decision:
+    """The answers for one file."""
+
     def __init__(
         self,
         program: Program,

@@ -52,6 +52,8 @@ class Arrow(NamedTuple):
 
 
 class LiftedGraph:
+    """The predicates and the conditional edges between them."""
+
     def __init__(self, theory: Theory) -> None:
         self.theory, self.program = theory, theory.program
         clauses = list(_live_clauses(self.program))

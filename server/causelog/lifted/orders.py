@@ -18,6 +18,8 @@ from causelog.values import Predicate
 
 
 class StrictOrder(NamedTuple):
+    """A relation along which an argument can advance."""
+
     precedes: Callable[[Goals, Pattern, Pattern], bool]
     """Whether the first value is before the second whenever the goals hold."""
     forwards: Prose
@@ -25,6 +27,8 @@ class StrictOrder(NamedTuple):
 
 
 class Certificate(NamedTuple):
+    """An order that rules some edges out of every cycle."""
+
     sentence: Prose
     remaining: list[Arrow]
     """Those that keep the argument. A cycle can use no others."""

@@ -19,6 +19,8 @@ _MOST_RELATIONS = 3
 
 
 class RemedyKind(Enum):
+    """What a constraint demands of a relation."""
+
     IRREFLEXIVE = "irreflexive"
     ACYCLIC = "acyclic"
     UNIQUE = "unique"
@@ -38,6 +40,8 @@ class BinaryRelation(NamedTuple):
 
 
 class Restriction(NamedTuple):
+    """A constraint that might rule a witness out."""
+
     kind: RemedyKind
     relations: tuple[BinaryRelation, ...]
     """Several are acyclic together, as `mother` and `father` are."""

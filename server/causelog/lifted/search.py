@@ -48,6 +48,8 @@ _FAULTS = {
 
 
 class Search:
+    """A bounded search for a witness."""
+
     def __init__(
         self, theory: Theory, bindings: Bindings, suspects: Iterable[Predicate], budget: Budget
     ) -> None:

@@ -22,12 +22,16 @@ from causelog.values import Predicate
 
 
 class Obstacle(NamedTuple):
+    """A clause that keeps the argument from applying."""
+
     span: Span
     reason: Prose
     """Says what the clause at the span does."""
 
 
 class Cause(NamedTuple):
+    """A random literal of a clause, judged by its shape."""
+
     literal: Literal
     reason: Prose | None
     """Why its edges are forced, if the shape forces them."""
@@ -36,6 +40,8 @@ class Cause(NamedTuple):
 
 
 class Shapes:
+    """The tests of clauses' shapes for one program."""
+
     def __init__(self, program: Program, budget: Budget) -> None:
         self._program, self._budget = program, budget
         self._cancelling: dict[Predicate, Obstacle | None] = {}

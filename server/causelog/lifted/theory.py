@@ -32,6 +32,8 @@ type Goals = tuple[LiftedGoal, ...]
 
 
 class LiftedRule(NamedTuple):
+    """A head with the body that implies it."""
+
     head: Arguments
     body: Goals
 
@@ -78,6 +80,8 @@ def is_plain_data(program: Program, predicate: Predicate) -> bool:
 
 
 class Theory:
+    """The rules and constraints of a program, as implications."""
+
     def __init__(self, program: Program, addition: Program | None = None) -> None:
         """`addition` holds further constraints, and the rules that only they use."""
         self.program = program

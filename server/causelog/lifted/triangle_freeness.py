@@ -21,6 +21,8 @@ _ROUND = ((0, 1), (1, 2), (2, 0))
 
 
 class TriangleFreeness:
+    """An attempt to prove that there is no triangle."""
+
     def __init__(self, graph: LiftedGraph, refuter: Refuter, acyclicity: Acyclicity) -> None:
         self._graph, self._refuter, self._acyclicity = graph, refuter, acyclicity
         self._behind = self._nodes_behind()

@@ -20,11 +20,15 @@ type Facts = list[GroundAtom]
 
 
 class Fault(Enum):
+    """A shape that some database may give the graph."""
+
     CYCLE = "cycle"
     TRIANGLE = "triangle"
 
 
 class WitnessDatabase(NamedTuple):
+    """Facts that give a fault, and where it shows."""
+
     facts: Facts
     model: CausalModel
     nodes: list[Node]

@@ -9,7 +9,7 @@ from typing import Any
 from causelog.effort import Effort
 from causelog.model.atoms import atom_of
 from causelog.model.rationals import is_exhaustive, shares
-from causelog.model.settings import Settings, Space
+from causelog.model.settings import SettingSet, Space
 from causelog.model.shape_index import ShapeIndex
 from causelog.model.shapes import Coin, Slot, State
 
@@ -19,7 +19,7 @@ type Weigh = Callable[[list[float]], list[Any]]
 """From the weights of a coin's heads to numbers, with a last one for no head if that can be."""
 type Faces = tuple[tuple[int, Any], ...]
 """A distribution as a key. The bits above a variable's own record what is inhibited."""
-type Cases = dict[Faces, Settings]
+type Cases = dict[Faces, SettingSet]
 """A partition of the settings by their distribution."""
 
 _STEPS = 3_000_000
@@ -51,13 +51,13 @@ def uninhibited[Number](faces: Iterable[tuple[int, Number]], width: int) -> Dist
     return _summed((bits & ~(bits >> width) & ~(-1 << width), p) for bits, p in faces)
 
 
-class Evaluation:
+class MechanismEvaluation:
     """One pass over a mechanism's coins, on all settings at once."""
 
     def __init__(self, index: ShapeIndex, space: Space, weigh: Weigh) -> None:
         self._index, self._weigh, self._effort = index, weigh, Effort(_STEPS)
         self._everywhere, self._nowhere = space.everywhere, space.nowhere
-        self._holds: dict[Slot, Settings] = {}
+        self._holds: dict[Slot, SettingSet] = {}
         parents = index.shape.parents, index.first_slots, space.of_state
         for (width, states), first, own in zip(*parents, strict=False):
             for bit in range(width):
@@ -108,7 +108,7 @@ class Evaluation:
         """The least model of the inner slots. `picked` has the head of each coin that is tossed."""
         holds, coins_of = self._holds, self._index.coins_of
 
-        def fired(head: Slot) -> Settings:
+        def fired(head: Slot) -> SettingSet:
             own = coins_of[atom_of(head)]
             self._effort.spend(len(own))
             return self._union(
@@ -127,7 +127,7 @@ class Evaluation:
                     is_growing |= found != holds[slot]
                     holds[slot] = found
 
-    def _fires(self, coin: Coin) -> Settings:
+    def _fires(self, coin: Coin) -> SettingSet:
         where, holds, nowhere = self._everywhere, self._holds, self._nowhere
         for cause in coin.causes:
             if cause >= 0:
@@ -143,7 +143,7 @@ class Evaluation:
             faces = tuple(zip([*bits, 0], self._numbers(coin), strict=False))
             self._toss(cases, self._fires(coin), faces)
 
-    def _toss(self, cases: Cases, where: Settings, faces: Faces) -> None:
+    def _toss(self, cases: Cases, where: SettingSet, faces: Faces) -> None:
         """The rows of a table exclude each other, so each only meets the case of no coin yet."""
         nowhere = self._nowhere
         is_fresh = where & cases.get(_NOTHING, nowhere) == where
@@ -161,7 +161,7 @@ class Evaluation:
             self._effort.spend(4 * len(old) * len(faces))
             self._add(cases, tossed(old, faces), met)
 
-    def _add(self, cases: Cases, distribution: Distribution[Any], where: Settings) -> None:
+    def _add(self, cases: Cases, distribution: Distribution[Any], where: SettingSet) -> None:
         if self._weigh is as_possible:
             distribution = dict.fromkeys(distribution, 1)
         faces = tuple(sorted(distribution.items()))
@@ -170,7 +170,7 @@ class Evaluation:
     def _numbers(self, coin: Coin) -> list[Any]:
         return self._weigh([p for _, p in coin.outcomes])
 
-    def _union(self, sets: Iterable[Settings]) -> Settings:
+    def _union(self, sets: Iterable[SettingSet]) -> SettingSet:
         union = self._nowhere
         for own in sets:
             union = union | own

@@ -10,7 +10,7 @@ from causelog.limits import OverBudget
 from causelog.model.evaluation import (
     Cases,
     Distribution,
-    Evaluation,
+    MechanismEvaluation,
     Weigh,
     as_possible,
     in_floats,
@@ -157,7 +157,7 @@ class Mechanism:
         if weigh not in self._known:
             self._known[weigh] = None  # A failure is remembered too.
             try:
-                self._known[weigh] = Evaluation(self._index, self._space, weigh).cases()
+                self._known[weigh] = MechanismEvaluation(self._index, self._space, weigh).cases()
             except MemoryError:
                 raise OverBudget(TOO_MANY) from None
         if (cases := self._known[weigh]) is None:

@@ -12,6 +12,8 @@ from causelog.model.instances import Instances
 
 
 class Pruned(NamedTuple):
+    """The instances and atoms that pruning leaves."""
+
     instances: Instances
     """The live ones, without the causes that always hold."""
     constants: dict[Atom, bool]

@@ -9,7 +9,7 @@ from causelog.model.shapes import State
 
 type Setting = tuple[State, ...]
 """A state for each parent."""
-type Settings = Any
+type SettingSet = Any
 """A set of them, with `&`, `|`, `^` and `==`."""
 
 _MOST_DIAGRAM_LEVELS = 3000
@@ -22,9 +22,9 @@ class ListedSettings:
 
     def __init__(self, domains: Sequence[Sequence[State]]) -> None:
         self.count = run = prod(map(len, domains))
-        self.everywhere: Settings = (1 << self.count) - 1
-        self.nowhere: Settings = 0
-        self.of_state: list[list[Settings]] = []
+        self.everywhere: SettingSet = (1 << self.count) - 1
+        self.nowhere: SettingSet = 0
+        self.of_state: list[list[SettingSet]] = []
         """For each parent and each of its states, the settings that have it."""
         for states in domains:
             period, run = run, run // len(states)
@@ -32,7 +32,7 @@ class ListedSettings:
             self.of_state.append([first << rank * run for rank in range(len(states))])
 
     @staticmethod
-    def rows(settings: Settings) -> Iterator[int]:
+    def rows(settings: SettingSet) -> Iterator[int]:
         if not settings & (settings - 1):
             yield from range(max(settings.bit_length() - 1, 0), settings.bit_length())
             return
@@ -50,11 +50,11 @@ class DiagramSettings:
         if sum(len(states) - 1 for states in domains) > _MOST_DIAGRAM_LEVELS:
             raise OverBudget(TOO_MANY)
         self._manager = manager = BDDManager(_MOST_DIAGRAM_NODES, 1 << 16, 1)
-        self.everywhere: Settings = manager.true()
-        self.nowhere: Settings = manager.false()
+        self.everywhere: SettingSet = manager.true()
+        self.nowhere: SettingSet = manager.false()
         # The last parent is on top, so that a set grows from the bottom as parents are read.
         self._levels = [manager.add_vars(len(states) - 1) for states in reversed(domains)][::-1]
-        self.of_state: list[list[Settings]] = []
+        self.of_state: list[list[SettingSet]] = []
         for levels in self._levels:
             rest, own = self.everywhere, []
             for level in levels:
@@ -62,14 +62,14 @@ class DiagramSettings:
                 rest &= manager.not_var(level)
             self.of_state.append([*own, rest])
 
-    def given(self, settings: Settings, position: int, rank: int) -> Settings:
+    def given(self, settings: SettingSet, position: int, rank: int) -> SettingSet:
         """The settings that would be in the set if one parent had the state of that rank."""
         levels = self.everywhere
         for level in self._levels[position]:
             levels &= self._manager.var(level)
         return (settings & self.of_state[position][rank]).exists(levels)
 
-    def members(self, settings: Settings) -> Iterator[list[int]]:
+    def members(self, settings: SettingSet) -> Iterator[list[int]]:
         """Each as the rank of each parent's state."""
         while (cube := settings.pick_cube()) is not None:
             ranks = [

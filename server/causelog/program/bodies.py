@@ -42,6 +42,8 @@ _TESTS = {*ARITHMETIC_COMPARISONS, *_NEGATED_TESTS, "==", "@<", "@>", "@=<", "@>
 
 
 class NotUnderstood(Exception):
+    """A goal that cannot be lowered."""
+
     def __init__(self, term: Term, reason: Prose) -> None:
         super().__init__(reason)
         self.term = term

@@ -37,6 +37,8 @@ def is_auxiliary(predicate: Predicate) -> bool:
 
 
 class Literal(NamedTuple):
+    """An atom in a head or a body, perhaps negated."""
+
     predicate: Predicate
     arguments: tuple[Pattern, ...]
     span: Span
@@ -78,6 +80,8 @@ class Clause(NamedTuple):
 
 
 class RequestKind(StrEnum):
+    """What a request asks for."""
+
     QUERY = "query"
     EVIDENCE = "evidence"
     DO = "do"
@@ -99,6 +103,8 @@ class Request(NamedTuple):
 
 
 class Role(StrEnum):
+    """What decides whether a predicate's atoms hold."""
+
     RANDOM = "random"
     DEFINITION = "definition"
     INTERNAL = "internal"

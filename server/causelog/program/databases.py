@@ -13,6 +13,8 @@ _EXAMPLE_WEIGHT = Predicate("prob", 1)
 
 
 class Database(NamedTuple):
+    """The facts and observations of one population."""
+
     name: str | None
     """The mega-example, if there are any."""
     facts: dict[Predicate, list[Row]]

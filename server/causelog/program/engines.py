@@ -16,6 +16,8 @@ _NO_WEIGHT = re.compile(r"0(?:\.0*)?\s*::")
 
 
 class Engine(StrEnum):
+    """The system that a file is written for."""
+
     PROBLOG = "ProbLog"
     CPLINT = "cplint"
 

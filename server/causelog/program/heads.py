@@ -13,7 +13,12 @@ from causelog.program.arithmetic import (
 )
 from causelog.program.bodies import Lowering, NotUnderstood
 from causelog.program.clauses import Literal
-from causelog.program.continuous.distributions import FAMILIES, FINITE, SYNONYMS, Distribution
+from causelog.program.continuous.distributions import (
+    FAMILIES,
+    FINITE,
+    SYNONYMS,
+    WrittenDistribution,
+)
 from causelog.program.continuous.formulas import law_of
 from causelog.program.patterns import (
     Pattern,
@@ -49,7 +54,7 @@ _OTHER_LANGUAGES = {
 
 
 class InvalidProbability(NotUnderstood):
-    pass
+    """An annotation that is no probability."""
 
 
 def split_clause(term: Term) -> tuple[Term, Term | None]:
@@ -115,7 +120,7 @@ def weighted_heads(
     return heads, probabilities
 
 
-def distribution_of(head: Literal, annotation: Term, span: Span) -> Distribution | None:
+def distribution_of(head: Literal, annotation: Term, span: Span) -> WrittenDistribution | None:
     """If the annotation is a distribution over one argument of a lone head."""
     if not isinstance(annotation, Compound) or head.negated:
         return None
@@ -125,7 +130,7 @@ def distribution_of(head: Literal, annotation: Term, span: Span) -> Distribution
     is_plain = position >= 0 and not is_ground(variable) and variable not in variables_in(rest)
     if choices := _choices(annotation):
         flat = tuple(part for value, p in choices for part in (pattern_of(value), as_value(p)))
-        return Distribution(position, FINITE, flat, span) if is_plain else None
+        return WrittenDistribution(position, FINITE, flat, span) if is_plain else None
     family = SYNONYMS.get(annotation.name, annotation.name)
     if family not in FAMILIES or (family == "uniform" and len(parameters) == 1):
         return None
@@ -143,7 +148,7 @@ def distribution_of(head: Literal, annotation: Term, span: Span) -> Distribution
             law_of((family, *parameters))
     except EvaluationError as error:
         raise InvalidProbability(annotation, str(error)) from None
-    return Distribution(position, family, tuple(parameters), span)
+    return WrittenDistribution(position, family, tuple(parameters), span)
 
 
 def why_invalid(probability: float) -> Prose | None:

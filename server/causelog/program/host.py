@@ -9,6 +9,8 @@ from causelog.values import Predicate
 
 
 class HostRules:
+    """The Prolog rules that have not been called yet."""
+
     def __init__(self, statements: Iterable[Written], are_keyed: bool) -> None:
         """A learner passes the mega-example to keyed rules as an extra first argument."""
         self.for_one_example: list[tuple[Written, Predicate]] = []

@@ -38,6 +38,8 @@ def without_separators(source: Source) -> Source | None:
 
 
 class ExampleReader:
+    """A reader that collects one interpretation for each example."""
+
     def __init__(self) -> None:
         self.interpretations: list[Interpretation] = []
         self.unread: list[Span] = []

@@ -21,13 +21,15 @@ from causelog.values import STRING
 
 MISSING_FILE = Check("missing-file", Severity.ERROR)
 
-type Order = tuple[float, ...]
+type ClauseOrder = tuple[float, ...]
 
 _LOADERS = {"consult", "ensure_loaded", "include", "use_module"}
 _DIRECTIVE = re.compile(r"[:?]-")
 
 
 class Form(Enum):
+    """The kind of text that a file holds."""
+
     PROLOG = auto()
     PROBFOIL_LOG = auto()
     """A clause without a probability has the weight 1."""
@@ -35,6 +37,8 @@ class Form(Enum):
 
 
 class LoadedFile(NamedTuple):
+    """One parsed file of a program."""
+
     parsed: ParsedFile
     is_data: bool
     """Given as data, so a learner's starting theory in it is not part of the program."""
@@ -66,7 +70,7 @@ class Files:
         self._read, self._limits, self._previous = read, limits, previous
         self._chosen = [path, *data]
         self._seen = {identity(path)}
-        self._entered_at: dict[str, Order] = {path: ()}
+        self._entered_at: dict[str, ClauseOrder] = {path: ()}
         self._add(Source(path, read(path)), is_data=False)
         for name in data:
             self._load(_Reference([name], Span(path, 0, 0), is_data=True))
@@ -76,7 +80,7 @@ class Files:
             self._load(pending.pop())
             pending += _references(self.loaded[known:])[::-1]
 
-    def order(self, span: Span) -> Order:
+    def order(self, span: Span) -> ClauseOrder:
         """When an engine would read it: file after file, but an included one in its place."""
         return *self._entered_at[span.path], span.start
 

@@ -10,12 +10,16 @@ from causelog.values import Predicate, Row, Value, is_list, show
 
 
 class Mode(NamedTuple):
+    """One way to call a built-in: which arguments it needs, and what it then computes."""
+
     inputs: tuple[int, ...]
     solve: Callable[..., Any]
     """From the inputs to rows of the other arguments, or to a truth value if there are none."""
 
 
 class Builtin(NamedTuple):
+    """A built-in predicate."""
+
     modes: tuple[Mode, ...]
     reads_names: bool = False
     """Its result depends on how constants are spelt, so no symmetry may move them."""
@@ -29,6 +33,8 @@ class Builtin(NamedTuple):
 
 
 class Builtins(dict[Predicate, Builtin]):
+    """A table of built-in predicates."""
+
     def define(self, name: str, modes: dict[str, Callable[..., Any]], **traits: bool) -> None:
         """A mode such as "+-" marks the inputs with `+`. The first mode that fits is used."""
         self[Predicate(name, len(next(iter(modes))))] = Builtin(

@@ -20,6 +20,8 @@ from causelog.values import (
 
 
 class Var(NamedTuple):
+    """A logical variable of a clause."""
+
     name: str
 
     def __str__(self) -> str:
@@ -27,11 +29,15 @@ class Var(NamedTuple):
 
 
 class Structure(NamedTuple):
+    """A compound term that holds a variable."""
+
     functor: str
     arguments: tuple[Pattern, ...]
 
 
 class ListPattern(NamedTuple):
+    """A list that holds a variable."""
+
     items: tuple[Pattern, ...]
     tail: Pattern
 

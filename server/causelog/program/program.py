@@ -18,7 +18,7 @@ from causelog.program.clauses import (
     RequestKind,
     Role,
 )
-from causelog.program.continuous.distributions import Distribution
+from causelog.program.continuous.distributions import WrittenDistribution
 from causelog.program.continuous.formulas import Quantity
 from causelog.program.databases import Database
 from causelog.program.declarations import Signature, predicate_indicator
@@ -86,7 +86,7 @@ class Program:
     """Unobserved coins, each with its pragma, or else with its first fact."""
     decisions: dict[Predicate, Span]
     """Random predicates that nothing causes and only `do` sets, each with its first clause."""
-    distributions: dict[Span, Distribution]
+    distributions: dict[Span, WrittenDistribution]
     """By the span of the clause that states each."""
     default_noise: dict[Predicate, CoinUse] = field(default_factory=dict)
     """The noise that no pragma declares."""

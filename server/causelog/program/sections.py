@@ -31,6 +31,8 @@ class Written(NamedTuple):
 
 
 class Section:
+    """The statements of one part of a file."""
+
     def __init__(self) -> None:
         self.facts: dict[Predicate, FactTable] = {}
         self.weighted: list[Clause] = []
@@ -53,6 +55,8 @@ class Section:
 
 
 class Sections:
+    """All parts of a program's files."""
+
     def __init__(self, files: Iterable[LoadedFile]) -> None:
         self.program = Section()
         self.host = Section()

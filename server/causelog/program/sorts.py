@@ -12,11 +12,15 @@ from causelog.values import Predicate, Value
 
 
 class ArgumentSlot(NamedTuple):
+    """One argument position of a predicate."""
+
     predicate: Predicate
     position: int
 
 
 class Sort:
+    """Argument positions that hold the same kind of individual."""
+
     def __init__(self) -> None:
         self.slots: list[ArgumentSlot] = []
         self.declared_names: list[str] = []
@@ -30,6 +34,8 @@ class Sort:
 
 
 class Sorts:
+    """The sort of each argument position."""
+
     def __init__(
         self, clauses: list[Clause], signatures: Iterable[Signature], roles: dict[Predicate, Role]
     ) -> None:

@@ -9,7 +9,7 @@ from causelog.diagnostics import LIMIT_EXCEEDED, UNSUPPORTED, Check, Diagnostic,
 from causelog.limits import OverBudget
 from causelog.program.bodies import Lowering, NotUnderstood, predicate_of, variables_of
 from causelog.program.clauses import Clause, Literal, Request
-from causelog.program.continuous.distributions import FINITE, Distribution
+from causelog.program.continuous.distributions import FINITE, WrittenDistribution
 from causelog.program.declarations import Signature, requests_of, signatures_of
 from causelog.program.engines import Engine, as_problog_reads, loaded_library
 from causelog.program.head_aggregates import without_head_aggregate
@@ -53,7 +53,7 @@ class StatementReader:
         self.requests: list[Request] = []
         self.unread_requests: list[Span] = []
         self.signatures: list[Signature] = []
-        self.distributions: dict[Span, Distribution] = {}
+        self.distributions: dict[Span, WrittenDistribution] = {}
         self.decisions: dict[Predicate, Span] = {}
         self.gaps: list[Gap] = []
         self.diagnostics: list[Diagnostic] = []

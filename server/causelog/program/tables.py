@@ -52,6 +52,8 @@ def functor_of(name: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class TableColumn:
+    """One column of a table, as it was read."""
+
     name: str
     number: int
     """Its place in the header, from 1."""
@@ -74,17 +76,21 @@ class TableColumn:
 
 @dataclass(frozen=True, eq=False)
 class DataTable:
+    """A table of observations, before it is matched with variables."""
+
     name: str
     """The file's path, or a phrase for a data frame."""
     columns: tuple[TableColumn, ...]
     row_numbers: NDArray[np.int32]
     """As a spreadsheet numbers them."""
     is_private: bool = False
-    """It lies outside the project. A stranger's program may name it, so none of it is shown."""
+    """Whether it lies outside the project. A stranger's program may name it: none is shown."""
 
 
 @dataclass(frozen=True, eq=False)
 class AttachedTable:
+    """A table, the place that names it, and what its headings say about the program."""
+
     table: DataTable
     span: Span
     """Where the program names it."""

@@ -17,12 +17,16 @@ _PRAGMA = re.compile(
 
 
 class Comment(NamedTuple):
+    """One comment and its place."""
+
     text: str
     """With its `%` or `/* */`, and without the line break after it."""
     span: Span
 
 
 class Pragma(NamedTuple):
+    """A comment that starts with `causelog:`."""
+
     name: str
     argument: str
     span: Span

@@ -33,6 +33,8 @@ FACT = re.compile(
 
 
 class Fact(NamedTuple):
+    """A ground atom without a body, perhaps with a probability."""
+
     predicate: Predicate
     row: Row
     probability: float | None

@@ -21,6 +21,8 @@ MAX_ERRORS = 1000
 
 
 class ParsedFile:
+    """The statements, comments and errors of one file."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.starts: list[int] = []

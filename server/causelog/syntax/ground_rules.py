@@ -36,12 +36,16 @@ class WrittenAtom(NamedTuple):
 
 
 class GroundRule(NamedTuple):
+    """The atoms and weights of a rule without variables."""
+
     atoms: tuple[WrittenAtom, ...]
     """A head for each probability, and then the body."""
     probabilities: tuple[float, ...]
 
 
 class GroundRuleReader:
+    """A reader of such rules that needs no grammar."""
+
     def __init__(self, values: Mapping[str, Value]) -> None:
         self._values = values
         self._atoms: dict[str, tuple[Predicate, Row] | None] = {}

@@ -15,6 +15,8 @@ _PLACES = {
 
 
 class Operator(NamedTuple):
+    """A name that can stand before, between or after its operands."""
+
     priority: int
     shape: str
     name: str

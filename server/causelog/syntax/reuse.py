@@ -28,6 +28,8 @@ class Reading(NamedTuple):
 
 
 class Reuse:
+    """The statements of an earlier text that a new one can take over."""
+
     def __init__(self, old: Reading, text: str) -> None:
         self._old = old
         self._shift = len(text) - len(old.text)

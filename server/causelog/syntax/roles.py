@@ -32,6 +32,8 @@ _LONGEST_SPLIT = 12
 
 
 class GrammarTerminal(NamedTuple):
+    """A token with its part in the grammar."""
+
     type: str
     token: Token
     value: Value = None

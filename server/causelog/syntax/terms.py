@@ -11,6 +11,8 @@ from causelog.values import Value
 
 
 class Variable(NamedTuple):
+    """A logical variable, as it was written."""
+
     name: str
     start: int
     end: int
@@ -25,6 +27,8 @@ class Constant(NamedTuple):
 
 
 class Compound(NamedTuple):
+    """A name with arguments, or an operator with its operands."""
+
     name: str
     arguments: tuple[Term, ...]
     start: int
@@ -32,6 +36,8 @@ class Compound(NamedTuple):
 
 
 class ListTerm(NamedTuple):
+    """A list in square brackets."""
+
     items: tuple[Term, ...]
     tail: Term | None
     start: int

@@ -42,6 +42,8 @@ _LAYOUT = re.compile(rf"(?:{_COMMENT}|{BLANK}++)*+")
 
 
 class Token(NamedTuple):
+    """The smallest piece of a program's text."""
+
     kind: str
     """A group name of the token pattern, or "end" for the empty token that follows the text."""
     text: str

@@ -21,10 +21,10 @@ class EdgeStatus(StrEnum):
     """What is known about an arrow's direction, from the best to the worst."""
 
     GIVEN = "given"
-    """It stands for no edge between observed variables, so it has no verdict of its own."""
+    """Whether it stands for no edge between observed variables, and so has no verdict."""
     FORCED = "forced"
     INCONCLUSIVE = "inconclusive"
-    """It is forced, but there are observations and they do not support it."""
+    """Whether it is forced, but there are observations and they do not support it."""
     REVERSIBLE = "reversible"
     CONTRADICTED = "contradicted"
     BLOCKED = "blocked"

@@ -24,6 +24,8 @@ _TRUST_MEANINGS = {
 
 
 class Answer(NamedTuple):
+    """The probability of one query, and how far it can be trusted."""
+
     atom: str
     probability: float
     log_probability: float

@@ -20,6 +20,8 @@ from causelog.values import Value, show_atom, without
 
 
 class Column(NamedTuple):
+    """One variable of a sample."""
+
     name: str
     place: int
     """Among the values of a block if it is continuous, and otherwise among its truths."""
@@ -28,7 +30,9 @@ class Column(NamedTuple):
     """The values of a finite variable, whose truths follow each other."""
 
 
-class Block(NamedTuple):
+class SampleRows(NamedTuple):
+    """Some rows of a sample."""
+
     truths: Any
     """A Boolean array with a row for each run."""
     values: list[Any]

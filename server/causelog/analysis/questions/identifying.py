@@ -8,7 +8,7 @@ from typing import NamedTuple
 from causelog.analysis.questions.structure import has_overlap
 from causelog.causal import separation
 from causelog.causal.diagrams import CausalDiagram
-from causelog.causal.estimands import Estimand, Table, evaluate, show_estimand, variables_of
+from causelog.causal.estimands import Estimand, JointTable, evaluate, show_estimand, variables_of
 from causelog.causal.identification import Criterion, Identification, identifications, instruments
 from causelog.causal.rival_ranges import count_strata, strata
 from causelog.graphs import reachable, restrict, reverse
@@ -38,7 +38,9 @@ class Contrast(NamedTuple):
     def variables(self, estimand: Estimand) -> list[Node]:
         return sorted({*variables_of(estimand), self.cause})
 
-    def risks(self, model: CausalModel, estimand: Estimand, joints: Table) -> tuple[Table, Table]:
+    def risks(
+        self, model: CausalModel, estimand: Estimand, joints: JointTable
+    ) -> tuple[JointTable, JointTable]:
         """In each of the joint distributions of `variables`, for each of the two states."""
         import numpy as np
 
@@ -46,12 +48,12 @@ class Contrast(NamedTuple):
         values = np.broadcast_to(evaluate(estimand, joints, variables), joints.shape)
         outcomes = list(map(model.states(self.effect).index, self.occurrences))
 
-        def risk(state: State) -> Table:
+        def risk(state: State) -> JointTable:
             rank = model.states(self.cause).index(state)
             chosen = values.take([rank], 1 + variables.index(self.cause))
             chosen = chosen.take(outcomes, 1 + variables.index(self.effect))
             # The other variables are summed out, and their axes only repeat the value.
-            means: Table = chosen.reshape(len(chosen), -1).mean(axis=1)
+            means: JointTable = chosen.reshape(len(chosen), -1).mean(axis=1)
             return means * len(outcomes)
 
         return risk(self.states[0]), risk(self.states[1])

@@ -33,6 +33,8 @@ _kept: WeakKeyDictionary[Snapshot, dict[str | None, Groundings]] = WeakKeyDictio
 
 
 class QueryHint(NamedTuple):
+    """The answer to one query of a file, for an editor."""
+
     span: Span
     """The whole query."""
     text: str
@@ -42,7 +44,9 @@ class QueryHint(NamedTuple):
     errors: tuple[Diagnostic, ...]
 
 
-class Marginals(NamedTuple):
+class AtomAnswers(NamedTuple):
+    """The answers for the atoms of a graph view."""
+
     answers: dict[str, Answer]
     """By atom, printed without spaces. An atom that has no answer is left out."""
     errors: tuple[Diagnostic, ...]
@@ -86,14 +90,14 @@ def marginals(
     do: Sequence[str] = (),
     observed: Sequence[str] = (),
     example: str | None = None,
-) -> Marginals:
+) -> AtomAnswers:
     """Literals are written `a` or `\\+a`, and add to the file's own. Raises `Cancelled`."""
     try:
         setting, groundings = typed((), given, do, observed), _groundings(snapshot, example)
     except QueryError as error:
-        return Marginals({}, (error.diagnostic,))
+        return AtomAnswers({}, (error.diagnostic,))
     found = _independently(groundings, atoms, setting) if atoms else []
-    return Marginals(
+    return AtomAnswers(
         {answer.atom: answer for outcome in found for answer in outcome.answers},
         tuple(dict.fromkeys(error for outcome in found for error in outcome.errors)),
     )

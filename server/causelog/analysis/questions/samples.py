@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from causelog.analysis.questions.asking import Groundings
-from causelog.analysis.questions.columns import Block, Column, Layout
+from causelog.analysis.questions.columns import Column, Layout, SampleRows
 from causelog.diagnostics import LIMIT_EXCEEDED
 from causelog.inference.circuits import Problem, Sampler
 from causelog.inference.compiled_model import CompiledModel
@@ -17,9 +17,11 @@ from causelog.program.continuous.formulas import is_symbolic
 from causelog.program.patterns import Var
 
 
-class Samples(NamedTuple):
+class SampleStream(NamedTuple):
+    """The columns and rows of a sample."""
+
     columns: list[Column]
-    blocks: Iterator[Block]
+    blocks: Iterator[SampleRows]
     """Each has some of the rows, so that a long run needs little memory."""
 
     def arrays(self) -> list[Any]:
@@ -36,7 +38,7 @@ class Samples(NamedTuple):
 
 def samples(
     groundings: Groundings, typed: Scenario, count: int, seed: int | None, everything: bool = False
-) -> Samples:
+) -> SampleStream:
     """The columns are the typed queries, or else the file's, or else every random atom."""
     program = groundings.snapshot.program
     own = requested(program)
@@ -48,7 +50,9 @@ def samples(
     return sampled(groundings, scenario, count, seed)
 
 
-def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | None) -> Samples:
+def sampled(
+    groundings: Groundings, scenario: Scenario, count: int, seed: int | None
+) -> SampleStream:
     """Whatever the file itself asks for."""
     try:
         with collector_paused():
@@ -61,7 +65,7 @@ def sampled(groundings: Groundings, scenario: Scenario, count: int, seed: int | 
         raise QueryError(over_budget(error, TYPED, "sampling")) from None
     if not layout.columns:
         raise misuse("there is no atom to sample")
-    return Samples(layout.columns, _blocks(groundings, *runs, count, seed, len(layout.values)))
+    return SampleStream(layout.columns, _blocks(groundings, *runs, count, seed, len(layout.values)))
 
 
 def _everything(compiled: CompiledModel) -> list[Goal]:
@@ -86,7 +90,7 @@ def _blocks(
     count: int,
     seed: int | None,
     numeric: int,
-) -> Iterator[Block]:
+) -> Iterator[SampleRows]:
     from causelog.inference.sampling import draw
 
     done = 0
@@ -94,7 +98,7 @@ def _blocks(
         for truths, values in draw(problem, sampler, count, seed, groundings.budget(), numeric):
             done += len(truths)
             groundings.snapshot.watcher.progress(f"Sampling: {done:,} of {count:,}")
-            yield Block(truths, values)
+            yield SampleRows(truths, values)
     except OverBudget as error:
         reason = "next to no run fits the evidence" if problem.required else error.reason
         raise QueryError(LIMIT_EXCEEDED.at(TYPED, f"sampling stopped: {reason}")) from None

@@ -25,6 +25,8 @@ _MOST_CASES = 4096
 
 
 class Independence(NamedTuple):
+    """Whether the graph separates two variables."""
+
     independent: bool
     """d-separated. Otherwise they are dependent, unless effects cancel or a rule is certain."""
     path: tuple[str, ...]
@@ -32,6 +34,8 @@ class Independence(NamedTuple):
 
 
 class Adjustment(NamedTuple):
+    """The sets of variables that close every back door."""
+
     sets: tuple[tuple[str, ...], ...]
     """Minimal back-door sets. One may be empty, and there may be none."""
     trust: Trust

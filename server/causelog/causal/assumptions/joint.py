@@ -15,7 +15,7 @@ from causelog.model.shapes import Shape, State
 
 type Weights = dict[int, int]
 """Proportional to the probability of each world. A world has a bit for each atom."""
-type Independence = tuple[int, int, tuple[int, ...]]
+type ConditionalIndependence = tuple[int, int, tuple[int, ...]]
 """Two nodes, and those that are given."""
 type _Claim = tuple[int, int, int, int, int, int]
 """That two nodes are independent: the given set, with each, with both, and then the two nodes."""
@@ -24,7 +24,7 @@ _STEPS = 8_000_000
 _MOST_LISTED_WORLDS = 1 << 12
 
 
-class Network(NamedTuple):
+class SmallNetwork(NamedTuple):
     """Mechanisms in causal order. That of a cycle gives several nodes in a row their states."""
 
     widths: tuple[int, ...]
@@ -35,8 +35,8 @@ class Network(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def hidden_independence(
-    network: Network, observed: int, graph: tuple[tuple[int, ...], ...] = ()
-) -> Independence | None:
+    network: SmallNetwork, observed: int, graph: tuple[tuple[int, ...], ...] = ()
+) -> ConditionalIndependence | None:
     """The one with the fewest given nodes that is no d-separation. `observed` is a set of nodes.
 
     Pairs suffice, since an independence of two sets implies one for each pair across them.
@@ -53,7 +53,9 @@ def hidden_independence(
 
 
 @lru_cache(maxsize=1024)
-def separable_pairs(network: Network, pairs: frozenset[tuple[int, int]]) -> list[Independence]:
+def separable_pairs(
+    network: SmallNetwork, pairs: frozenset[tuple[int, int]]
+) -> list[ConditionalIndependence]:
     """For each of these ordered pairs that some other nodes make independent, the fewest."""
     claims = [claim for claim in _claims(len(network.widths)) if claim[4:] in pairs]
     return list(Joint(network).independences(claims))
@@ -62,7 +64,7 @@ def separable_pairs(network: Network, pairs: frozenset[tuple[int, int]]) -> list
 class Joint:
     """A large one is never listed: each margin sums a node out once its children are in."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: SmallNetwork) -> None:
         self._network, self._effort = network, Effort(_STEPS)
         self._starts = list(accumulate(network.widths, initial=0))
         self._fields = tuple(~(-1 << w) << self._starts[n] for n, w in enumerate(network.widths))
@@ -70,7 +72,7 @@ class Joint:
     def are_independent(self, first: int, second: int, given: Iterable[int] = ()) -> bool:
         return self._refutation(first, second, given) is None
 
-    def independences(self, claims: list[_Claim]) -> Iterator[Independence]:
+    def independences(self, claims: list[_Claim]) -> Iterator[ConditionalIndependence]:
         """A world that refutes one claim refutes most others, so each is tried on them all."""
         nodes = range(len(self._fields))
         if self._listed and claims:  # The last world has the most true atoms, and refutes most.

@@ -17,6 +17,8 @@ _MOST_FOR_FREEDOM = 1024
 
 
 class Flaw(Enum):
+    """The way in which faithfulness fails."""
+
     MASKED_CAUSE = auto()
     """The first node would change the second, but only in combinations that never occur."""
     FIXED_CAUSE = auto()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from causelog.causal.assumptions.joint import Network
+from causelog.causal.assumptions.joint import SmallNetwork
 from causelog.causal.assumptions.support import Support
 from causelog.causal.shared_coins import tied_together
 from causelog.graphs import restrict, strongly_connected
@@ -13,7 +13,7 @@ from causelog.model.shapes import Shape
 
 def network_of(
     support: Support, nodes: Iterable[Node], coins: Collection[tuple[Node, ...]] = ()
-) -> tuple[Network, list[Node]]:
+) -> tuple[SmallNetwork, list[Node]]:
     """For variables that include their ancestors. The list has them in the network's order.
 
     The variables that share one of the `coins` get one mechanism, as those of a cycle do.
@@ -31,10 +31,14 @@ def network_of(
             mechanism = model.full_mechanism(part[0])
         mechanisms.append((mechanism.shape, tuple(map(order.index, causes))))
         order += part
-    return Network(tuple(len(model.atoms_of(node)) for node in order), tuple(mechanisms)), order
+    return SmallNetwork(
+        tuple(len(model.atoms_of(node)) for node in order), tuple(mechanisms)
+    ), order
 
 
-def cyclic_network_of(support: Support, nodes: Iterable[Node]) -> tuple[Network, list[Node]] | None:
+def cyclic_network_of(
+    support: Support, nodes: Iterable[Node]
+) -> tuple[SmallNetwork, list[Node]] | None:
     """The same, unless a cycle has too many coins to list, or a negation."""
     try:
         return network_of(support, nodes)

@@ -102,7 +102,7 @@ class Support:
         return not any(vertex in own for own in derived)
 
     def _are_peers(self, nodes: list[Node]) -> bool:
-        """They can all hold and none causes another, so any of them can fail to."""
+        """Whether all can hold and none causes another, so that any of them can fail to."""
         is_level = len(set(map(self.ranks.get, nodes))) == 1
         return is_level and self._true_together.issuperset(nodes)
 

@@ -12,8 +12,8 @@ from causelog.causal.rivals.ground_clauses import (
     clauses_of_tables,
     reads_noise,
 )
-from causelog.causal.rivals.lifting import Family, conditions_for, family_of
-from causelog.causal.rivals.reversal import Reversal, Table, table_of
+from causelog.causal.rivals.lifting import LikeInstances, conditions_for, family_of
+from causelog.causal.rivals.reversal import ExactTable, Reversal, table_of
 from causelog.causal.verification import Verification
 from causelog.effort import Effort
 from causelog.graphs import reachable, strongly_connected
@@ -74,12 +74,12 @@ class Drafts:
                 yield from variables
 
     def _with_own_tables(
-        self, tables: Mapping[Node, Table], nodes: Iterable[Node], effort: Effort
-    ) -> Mapping[Node, Table]:
+        self, tables: Mapping[Node, ExactTable], nodes: Iterable[Node], effort: Effort
+    ) -> Mapping[Node, ExactTable]:
         others = sorted(set(nodes).difference(tables))
         return {**tables, **{node: table_of(self._verification, node, effort) for node in others}}
 
-    def _with_variables(self, example: Reversal, family: Family) -> Iterator[Draft]:
+    def _with_variables(self, example: Reversal, family: LikeInstances) -> Iterator[Draft]:
         _, atoms, clauses = self._draft_of(example.tables)
         members = family.members.values()
         replaced = frozenset(images[atom] for images in members for atom in atoms)
@@ -103,7 +103,7 @@ class Drafts:
         for choice in ([f"{call} :- {', '.join(goals)}."], listing) if goals else (listing,):
             yield from self._edited(Draft("", replaced, added), guards, rules + choice)
 
-    def _ground(self, tables: Mapping[Node, Table]) -> Iterator[Draft]:
+    def _ground(self, tables: Mapping[Node, ExactTable]) -> Iterator[Draft]:
         atoms, draft = self._model.atoms, self._draft_of(tables)
 
         def guards(head: Literal) -> Iterator[Guard]:
@@ -115,7 +115,7 @@ class Drafts:
 
         return self._edited(draft, guards, [clause.text(atoms.show) for clause in draft.added])
 
-    def _whole(self, tables: Mapping[Node, Table]) -> Draft:
+    def _whole(self, tables: Mapping[Node, ExactTable]) -> Draft:
         """The ground program, for a text that cannot be edited or that ProbLog would not run."""
         model, draft = self._model, self._draft_of(tables)
         predicates = model.atoms.predicates
@@ -135,7 +135,7 @@ class Drafts:
         ]
         return draft._replace(text="\n".join([self._comment, *lines, ""]))
 
-    def _draft_of(self, tables: Mapping[Node, Table]) -> Draft:
+    def _draft_of(self, tables: Mapping[Node, ExactTable]) -> Draft:
         replaced = frozenset(atom for node in tables for atom in self._model.atoms_of(node))
         return Draft("", replaced, tuple(clauses_of_tables(self._model, tables)))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from causelog.causal.rivals.reversal import Table
+from causelog.causal.rivals.reversal import ExactTable
 from causelog.graphs import reachable
 from causelog.model.atoms import Atom, GroundLiteral, atom_of
 from causelog.model.causal_model import CausalModel, Node
@@ -35,7 +35,9 @@ class GroundClause(NamedTuple):
         return f"{heads} :- {body}." if body else f"{heads}."
 
 
-def clauses_of_tables(model: CausalModel, tables: Mapping[Node, Table]) -> Iterator[GroundClause]:
+def clauses_of_tables(
+    model: CausalModel, tables: Mapping[Node, ExactTable]
+) -> Iterator[GroundClause]:
     """One for each row. Their bodies exclude each other."""
     for node, (parents, rows) in tables.items():
         atoms = model.atoms_of(node)

@@ -12,7 +12,7 @@ from causelog.program.patterns import Var, match_all, substitute, variables_in
 from causelog.values import Row, Value
 
 
-class Family(NamedTuple):
+class LikeInstances(NamedTuple):
     """Instances that are built like one example."""
 
     variables: tuple[Var, ...]
@@ -24,7 +24,7 @@ class Family(NamedTuple):
 
 def family_of(
     verification: Verification, clause: int, reversal: Reversal, edges: Iterable[Edge]
-) -> Family | None:
+) -> LikeInstances | None:
     """Members rewrite disjoint sets of nodes, so their reversals do not disturb each other."""
     model = verification.model
     bindings = _bindings(model, clause, reversal.edge)
@@ -42,7 +42,9 @@ def family_of(
         for atom in model.atoms_of(node)
     }
     used = variables_in(argument for own in templates.values() for argument in own.arguments)
-    family = Family(tuple(variable for variable in bindings if variable in used), templates, {})
+    family = LikeInstances(
+        tuple(variable for variable in bindings if variable in used), templates, {}
+    )
     taken: set[Atom] = set()
     for edge in reversal.edge, *edges:
         values = _bindings(model, clause, edge)
@@ -55,7 +57,7 @@ def family_of(
     return family if family.variables and family.members else None
 
 
-def conditions_for(model: CausalModel, clause: int, family: Family) -> list[str] | None:
+def conditions_for(model: CausalModel, clause: int, family: LikeInstances) -> list[str] | None:
     """Goals that may pick out the family's members: the conditions of the clauses it replaces."""
     program = model.program
     goals = list(_conditions(model, program.clauses[clause]))

@@ -25,7 +25,7 @@ class NoRival(Exception):
     """The reason why there is no rival to show, as `Prose` that completes a sentence."""
 
 
-class Table(NamedTuple):
+class ExactTable(NamedTuple):
     """A variable's exact distribution in each setting of some parents."""
 
     parents: tuple[Node, ...]
@@ -39,7 +39,7 @@ class Reversal(NamedTuple):
     """An edge of the program, and the mechanisms that a rival has in place of the program's."""
 
     edge: Edge
-    tables: Mapping[Node, Table]
+    tables: Mapping[Node, ExactTable]
 
 
 def reverse_edge(verification: Verification, edge: Edge, effort: Effort) -> Reversal:
@@ -76,7 +76,7 @@ def why_no_rival(verification: Verification) -> Prose | None:
     return None
 
 
-def table_of(verification: Verification, node: Node, effort: Effort) -> Table:
+def table_of(verification: Verification, node: Node, effort: Effort) -> ExactTable:
     """The program's own. Raises `NoRival` if the variable's clauses say more than a table can."""
     model, name = verification.model, code(verification.model.show(node))
     if node in verification.continuous.affected:
@@ -106,12 +106,12 @@ def table_of(verification: Verification, node: Node, effort: Effort) -> Table:
     usual = next(row for row in rows if row.keys() <= states)
     rows = [row if row.keys() <= states else usual for row in rows]
     parents = tuple(model.parents.get(node, ()))
-    return Table(parents, dict(zip(mechanism.settings(), rows, strict=True)))
+    return ExactTable(parents, dict(zip(mechanism.settings(), rows, strict=True)))
 
 
 def _flipped(
-    model: CausalModel, edge: Edge, tables: Mapping[Node, Table], effort: Effort
-) -> dict[Node, Table]:
+    model: CausalModel, edge: Edge, tables: Mapping[Node, ExactTable], effort: Effort
+) -> dict[Node, ExactTable]:
     cause, effect = edge
     shared, margins, posteriors = tables[cause].parents, {}, {}
     for setting, prior in tables[cause].rows.items():
@@ -126,11 +126,11 @@ def _flipped(
         for outcome in model.states(effect):
             given = outcome if outcome in joint else min(joint)  # It never occurs: any row will do.
             posteriors[*setting, outcome] = {s: p / margin[given] for s, p in joint[given].items()}
-    return {cause: Table((*shared, effect), posteriors), effect: Table(shared, margins)}
+    return {cause: ExactTable((*shared, effect), posteriors), effect: ExactTable(shared, margins)}
 
 
 def _faults(
-    verification: Verification, tables: Mapping[Node, Table], effort: Effort
+    verification: Verification, tables: Mapping[Node, ExactTable], effort: Effort
 ) -> Iterator[Prose]:
     """The ways in which the same distribution in an equivalent graph is still no rival."""
     model, restrictions = verification.model, verification.restrictions

@@ -70,7 +70,7 @@ def _missing_base_rates(program: Program) -> Iterator[Diagnostic]:
 
 
 def _single_var(program: Program, rules: list[Clause]) -> Iterator[Diagnostic]:
-    """It changes an atom's probability where one head has several instances."""
+    """Whether it changes an atom's probability where one head has several instances."""
     learner, is_on = None, True
     for written in program.written:
         match written.term:

@@ -23,6 +23,8 @@ class Regressor(StrEnum):
 
 
 class ComparedVariable(NamedTuple):
+    """A variable that the learner sees."""
+
     name: str
     levels: tuple[str, ...] = ()
     """What the numbers 0, 1, ... stand for. A continuous variable has none."""

@@ -34,6 +34,8 @@ class BestRival(NamedTuple):
 
 
 class EdgeEvidence(NamedTuple):
+    """What the observations say about one edge."""
+
     evidence: Evidence
     obstacle: Prose | None = None
     """Why no rivals were compared. It completes "The data cannot decide this, because ..."."""
@@ -47,6 +49,8 @@ class EdgeEvidence(NamedTuple):
 
 
 class MissingCause(NamedTuple):
+    """A dependence that the observations show and the program lacks."""
+
     cause: Node | None
     """`None` for a fact of the database."""
     effect: Node
@@ -54,10 +58,12 @@ class MissingCause(NamedTuple):
     margin: float
     rows: int
     is_pooled: bool = False
-    """It stands for all instances of the two predicates."""
+    """Whether it stands for all instances of the two predicates."""
 
 
 class ImpossibleRows(NamedTuple):
+    """Rows that one variable's mechanism rules out."""
+
     node: Node | None
     first: Prose
     """Names the row."""
@@ -75,6 +81,8 @@ class EdgeKind(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ModelEvidence:
+    """What the observations say about one model."""
+
     model: CausalModel
     observations: Observations
     of: Callable[[Edge], EdgeEvidence]

@@ -33,6 +33,8 @@ _value = attrgetter("value")
 
 
 class Judge:
+    """The rule that turns margins into evidence."""
+
     def __init__(self, pool: Pool, contest: Contest, excluded: Collection[int] = ()) -> None:
         """The `excluded` columns may have hidden common causes, or lie on cycles."""
         self._pool, self._contest, self._excluded = pool, contest, excluded

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 
 class ContestMemory:
+    """The searches that are kept between edits."""
+
     def __init__(self) -> None:
         self._earlier: dict[bytes, dict[GraphSpace, Contest]] = {}
         self._current: dict[bytes, dict[GraphSpace, Contest]] = {}

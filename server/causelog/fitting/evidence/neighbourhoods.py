@@ -9,7 +9,7 @@ import numpy as np
 
 from causelog.fitting.evidence.pool import Pool
 from causelog.fitting.evidence.runs import symmetry_behind
-from causelog.fitting.evidence.worlds import Kind, Relation, World
+from causelog.fitting.evidence.worlds import Kind, ObservedWorld, VariableRelation
 from causelog.fitting.observations import MISSING, Codes, state_of
 from causelog.fitting.structure.masks import mask_of
 from causelog.fitting.structure.space import GraphSpace
@@ -25,7 +25,7 @@ _MOST_ARITY = 2
 
 
 class _Neighbourhood(NamedTuple):
-    world: World
+    world: ObservedWorld
     individuals: Row
     """Those of the effect, and then those that only the cause has."""
     nodes: list[Node]
@@ -39,7 +39,9 @@ class _Summary(NamedTuple):
     kind: Kind
 
 
-def pool_of_kind(kind: Kind, worlds: Sequence[World], settled: Container[Kind]) -> Pool | None:
+def pool_of_kind(
+    kind: Kind, worlds: Sequence[ObservedWorld], settled: Container[Kind]
+) -> Pool | None:
     """Edges of the `settled` kinds keep their direction, so that theirs can force this one's."""
     found = [own for world in worlds for own in _disjoint(world, kind)][:_MOST_ROWS]
     if not found:
@@ -49,7 +51,7 @@ def pool_of_kind(kind: Kind, worlds: Sequence[World], settled: Container[Kind]) 
     return _Builder(found, has_twin, settled).pool()
 
 
-def _disjoint(world: World, kind: Kind) -> Iterator[_Neighbourhood]:
+def _disjoint(world: ObservedWorld, kind: Kind) -> Iterator[_Neighbourhood]:
     """Chosen by the graph alone. No two are about one individual, or two that a fact links."""
     effects = world.causes_by_kind.get(kind, {})
     rows = [world.subjects[effect][1] for effect in effects]
@@ -133,7 +135,7 @@ class _Builder:
             if len(self._first.nodes) < _MOST_ATTRIBUTES:
                 self._add_attribute(relation, positions)
 
-    def _add_attribute(self, relation: Relation, positions: tuple[int, ...]) -> None:
+    def _add_attribute(self, relation: VariableRelation, positions: tuple[int, ...]) -> None:
         column = []
         for world, individuals, nodes in self._found:
             node = world.scored.get((relation, tuple([individuals[p] for p in positions])))
@@ -245,6 +247,6 @@ class _Builder:
         )
 
 
-def _values(world: World, node: Node) -> list[str]:
+def _values(world: ObservedWorld, node: Node) -> list[str]:
     codes = range(len(world.model.atoms_of(node)) + 1)
     return [world.model.show_state(node, state_of(state_code)) for state_code in codes]

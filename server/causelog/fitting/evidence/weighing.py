@@ -18,7 +18,7 @@ from causelog.fitting.evidence.memory import ContestMemory
 from causelog.fitting.evidence.neighbourhoods import CAUSE, EFFECT, pool_of_kind
 from causelog.fitting.evidence.pool import Pool
 from causelog.fitting.evidence.runs import pool_of_runs, scored_variables
-from causelog.fitting.evidence.worlds import Kind, World
+from causelog.fitting.evidence.worlds import Kind, ObservedWorld
 from causelog.fitting.observations import MISSING
 from causelog.limits import Budget
 from causelog.model.causal_model import Edge, Node
@@ -38,7 +38,9 @@ _KNOWLEDGE = "The pragmas are true: no margin counts a rival that breaks one."
 _POOLED = "Pooled neighbourhoods are independent, given the variables and facts in them."
 
 
-def weigh(worlds: Sequence[World], memory: ContestMemory, budget: Budget) -> list[ModelEvidence]:
+def weigh(
+    worlds: Sequence[ObservedWorld], memory: ContestMemory, budget: Budget
+) -> list[ModelEvidence]:
     """One result for each world. Raises `OverBudget`, and then nothing is known."""
     if len(worlds) == 1 and not _is_relational(worlds[0]):
         found = [_Runs(worlds[0], memory, budget).result()]
@@ -48,7 +50,7 @@ def weigh(worlds: Sequence[World], memory: ContestMemory, budget: Budget) -> lis
     return found
 
 
-def _is_relational(world: World) -> bool:
+def _is_relational(world: ObservedWorld) -> bool:
     """Whether it has more variables than runs, and its clauses have many instances to pool."""
     model, observations = world.model, world.observations
     if len(observations.positions) <= min(observations.runs, MAX_VARIABLES):
@@ -58,7 +60,7 @@ def _is_relational(world: World) -> bool:
 
 
 class _Runs:
-    def __init__(self, world: World, memory: ContestMemory, budget: Budget) -> None:
+    def __init__(self, world: ObservedWorld, memory: ContestMemory, budget: Budget) -> None:
         self._world, self._memory, self._budget = world, memory, budget
         self._doubts = _doubts(world)
         self._pool = pool_of_runs(world.verification, world.observations).complete()
@@ -111,9 +113,11 @@ class _Runs:
 
 
 class _Pooled:
-    def __init__(self, worlds: Sequence[World], memory: ContestMemory, budget: Budget) -> None:
+    def __init__(
+        self, worlds: Sequence[ObservedWorld], memory: ContestMemory, budget: Budget
+    ) -> None:
         self._worlds, self._memory, self._budget = worlds, memory, budget
-        self._having: dict[Kind, list[World]] = {}
+        self._having: dict[Kind, list[ObservedWorld]] = {}
         for world in worlds:
             budget.check()
             for kind in world.causes_by_kind:
@@ -155,7 +159,7 @@ class _Pooled:
             doubts = self._doubts[world]
             yield from (doubts[node] for node in world.causes_by_kind[kind] if node in doubts)
 
-    def _result(self, world: World) -> ModelEvidence:
+    def _result(self, world: ObservedWorld) -> ModelEvidence:
         kinds = [
             EdgeKind(_example(world, kind), sum(map(len, causes.values())), self._found[kind])
             for kind, causes in world.causes_by_kind.items()
@@ -169,13 +173,13 @@ class _Pooled:
         return _result(world, evidence_for, kinds, missing, (_POOLED,), self._budget)
 
 
-def _example(world: World, kind: Kind) -> Edge:
+def _example(world: ObservedWorld, kind: Kind) -> Edge:
     effect, causes = next(iter(world.causes_by_kind[kind].items()))
     return causes[0], effect
 
 
 def _result(
-    world: World,
+    world: ObservedWorld,
     evidence_for: Callable[[Edge], EdgeEvidence],
     kinds: list[EdgeKind],
     missing: list[MissingCause],
@@ -196,7 +200,7 @@ def _result(
     return ModelEvidence(model, observations, evidence_for, kinds, missing, impossible, assumptions)
 
 
-def _obstacle(world: World, edge: Edge) -> Prose | None:
+def _obstacle(world: ObservedWorld, edge: Edge) -> Prose | None:
     for node in edge:
         name = code(world.model.show(node))
         if node in world.model.continuous:
@@ -208,7 +212,7 @@ def _obstacle(world: World, edge: Edge) -> Prose | None:
     return None
 
 
-def _doubts(world: World) -> dict[Node, Prose]:
+def _doubts(world: ObservedWorld) -> dict[Node, Prose]:
     """The variables whose true graph need not be acyclic on the columns, each with the reason."""
     model, blocks = world.model, world.verification.blocks
     scored = set(scored_variables(model, world.observations))

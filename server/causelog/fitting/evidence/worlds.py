@@ -11,7 +11,7 @@ from causelog.model.causal_model import Edge, Node
 from causelog.values import Predicate, Row, Value
 
 
-class Relation(NamedTuple):
+class VariableRelation(NamedTuple):
     """The variables of one predicate. A many-valued one lacks the argument that holds its value."""
 
     predicate: Predicate
@@ -22,22 +22,24 @@ class Kind(NamedTuple):
     """What the edges of one pool have in common."""
 
     clauses: tuple[int, ...]
-    cause: Relation
-    effect: Relation
+    cause: VariableRelation
+    effect: VariableRelation
     shared: tuple[int, ...]
     """For each argument of the cause, its position in the effect, or -1."""
 
 
-class World:
+class ObservedWorld:
+    """One run over many individuals."""
+
     def __init__(self, verification: Verification, observations: Observations) -> None:
         self.verification, self.observations = verification, observations
         self.model, self.restrictions = verification.model, verification.restrictions
         self.database = verification.grounding.conditions.database
 
     @cached_property
-    def subjects(self) -> dict[Node, tuple[Relation, Row]]:
+    def subjects(self) -> dict[Node, tuple[VariableRelation, Row]]:
         """For each variable, its relation and the individuals that it is about."""
-        model, relations = self.model, dict[Hashable, Relation]()
+        model, relations = self.model, dict[Hashable, VariableRelation]()
         subjects = {}
         for node in model.nodes:
             row = model.atoms.arguments[node]
@@ -45,11 +47,14 @@ class World:
                 rows = [model.atoms.arguments[atom] for atom in model.members[node]]
                 row = tuple(own[0] for own in zip(*rows, strict=False) if len(set(own)) == 1)
             key = model.atoms.predicates[node], len(row)
-            subjects[node] = relations.get(key) or relations.setdefault(key, Relation(*key)), row
+            subjects[node] = (
+                relations.get(key) or relations.setdefault(key, VariableRelation(*key)),
+                row,
+            )
         return subjects
 
     @cached_property
-    def scored(self) -> dict[tuple[Relation, Row], Node]:
+    def scored(self) -> dict[tuple[VariableRelation, Row], Node]:
         nodes = scored_variables(self.model, self.observations)
         return {self.subjects[node]: node for node in nodes}
 

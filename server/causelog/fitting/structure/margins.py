@@ -23,6 +23,8 @@ _NEAR = 40
 
 
 class ScoredGraph(NamedTuple):
+    """A graph with its score."""
+
     graph: Dag
     score: float
     likelihood: float
@@ -30,9 +32,11 @@ class ScoredGraph(NamedTuple):
 
 
 class Margin(NamedTuple):
+    """The best graphs with and without an edge."""
+
     having: ScoredGraph
     lacking: ScoredGraph
-    """It may show the edge, if a graph with the same independences reverses it."""
+    """Whether it may show the edge, if a graph with the same independences reverses it."""
 
     @property
     def value(self) -> float:

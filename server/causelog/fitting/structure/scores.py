@@ -60,6 +60,8 @@ class Sample:
 
 
 class FamilyFit(NamedTuple):
+    """How well one set of parents explains a variable."""
+
     likelihood: float
     """The greatest log-likelihood."""
     parameters: float

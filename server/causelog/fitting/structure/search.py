@@ -37,6 +37,8 @@ UPSTREAM, AROUND = Steps(1, 2.2, 4), Steps(1.2, 1, 1.2)
 
 
 class GraphSearch:
+    """A search for the best graphs under one score."""
+
     def __init__(self, candidates: Candidates, score: Score) -> None:
         self.candidates, self.space, self.score = candidates, candidates.space, score
         self._size = len(self.space.orbits)

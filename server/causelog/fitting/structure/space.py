@@ -9,6 +9,8 @@ from causelog.graphs import Partition
 
 @dataclass(frozen=True)
 class GraphSpace:
+    """The graphs that a search may consider."""
+
     forbidden: tuple[Mask, ...]
     """For each variable, those that cannot be its parents."""
     earlier: tuple[Mask, ...]

@@ -26,6 +26,8 @@ class Options(NamedTuple):
 
 
 class Window:
+    """The best orders of a few variables."""
+
     def __init__(self, options: Sequence[Options], needs: Indexes, earlier: Sequence[Mask]) -> None:
         """Here a mask is a subset of the window. `needs` has, for each orbit and then for -1, what
         must come before its children, and `earlier` what must come before each place anyway.

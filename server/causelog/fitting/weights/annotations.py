@@ -77,6 +77,8 @@ class AnnotatedClause(NamedTuple):
 
 
 class AnnotatedClauses:
+    """The text of each clause's weights."""
+
     def __init__(self, program: Program, sources: Sources) -> None:
         self._program, self._sources = program, sources
 

@@ -65,6 +65,8 @@ class Omission(NamedTuple):
 
 
 class FamilyBuilder:
+    """A network of families while it is written."""
+
     def __init__(
         self,
         model: CausalModel,

@@ -25,6 +25,8 @@ _SMALLEST = 1e-14
 
 
 class Peak(NamedTuple):
+    """The weights at which a search stopped."""
+
     weights: Vector
     expectation: Expectation
     has_converged: bool

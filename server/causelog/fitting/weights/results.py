@@ -20,10 +20,12 @@ class Determination(StrEnum):
     NO_DATA = "no-data"
     """No observation depends on it."""
     NOT_ASSESSED = "not-assessed"
-    """It is fitted, but its standard error would take too long."""
+    """Whether it is fitted, but its standard error would take too long."""
 
 
 class FittedWeight(NamedTuple):
+    """One weight, and how well the observations fix it."""
+
     span: Span
     """Of the annotation, or of the pragma for a base rate."""
     head: str
@@ -33,10 +35,12 @@ class FittedWeight(NamedTuple):
     standard_error: float | None
     determination: Determination
     is_base_rate: bool
-    """It is that of a `random` predicate, which has no number to rewrite."""
+    """Whether it is that of a `random` predicate, which has no number to rewrite."""
 
 
 class FittedProgram(NamedTuple):
+    """The weights of greatest likelihood, and the edits that write them."""
+
     edits: tuple[Edit, ...]
     weights: tuple[FittedWeight, ...]
     log_likelihood: float

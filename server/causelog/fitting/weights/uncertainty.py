@@ -17,6 +17,8 @@ _MOST_WORK = 4_000_000_000
 
 
 class Uncertainty(NamedTuple):
+    """How far the observations fix one weight."""
+
     determination: Determination
     standard_error: float | None = None
 

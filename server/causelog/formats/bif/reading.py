@@ -11,10 +11,10 @@ from causelog.diagnostics import LIMIT_EXCEEDED
 from causelog.formats.bif.spelling import names_in
 from causelog.formats.network import (
     MAX_CELLS,
-    Distribution,
     InvalidNetwork,
-    Network,
-    Table,
+    NamedNetwork,
+    NamedTable,
+    TableRow,
     require_acyclic,
 )
 from causelog.formats.tokens import Cursor, Word
@@ -57,7 +57,7 @@ class _Block(NamedTuple):
     entries: list[_Entry]
 
 
-def read_bif(source: Source) -> Network:
+def read_bif(source: Source) -> NamedNetwork:
     """Raises `InvalidNetwork` at the first fault."""
     reader = _Reader(source)
     states, blocks = reader.states, reader.blocks
@@ -82,11 +82,13 @@ def read_bif(source: Source) -> Network:
     return _renamed(network, reader.real_names)
 
 
-def _renamed(network: Network, real_names: dict[str, list[str]]) -> Network:
+def _renamed(network: NamedNetwork, real_names: dict[str, list[str]]) -> NamedNetwork:
     """With the names that an export could not spell, unless an edit has made two of them equal."""
     names = {name: real_names.get(name) or [name, *table.states] for name, table in network.items()}
     renamed = {
-        names[name][0]: Table(tuple(names[name][1:]), tuple(names[p][0] for p in parents), rows)
+        names[name][0]: NamedTable(
+            tuple(names[name][1:]), tuple(names[p][0] for p in parents), rows
+        )
         for name, (_, parents, rows) in network.items()
     }
     return renamed if len(renamed) == len(network) else network
@@ -223,11 +225,11 @@ def _require_distinct(words: list[Word]) -> None:
         seen.add(text)
 
 
-def _table(block: _Block, states: dict[str, tuple[str, ...]]) -> Table:
+def _table(block: _Block, states: dict[str, tuple[str, ...]]) -> NamedTable:
     variable, parents = block.variable.text, tuple(text for text, _ in block.parents)
     size = len(states[variable])
     conditions = list(product(*(states[parent] for parent in parents)))
-    rows: dict[tuple[str, ...], Distribution | None] = dict.fromkeys(conditions)
+    rows: dict[tuple[str, ...], TableRow | None] = dict.fromkeys(conditions)
     default = None
     for kind, condition, numbers, span in block.entries:
         expected = size * len(conditions) if kind == "table" else size
@@ -251,7 +253,7 @@ def _table(block: _Block, states: dict[str, tuple[str, ...]]) -> Table:
             missing = f"row for {code(f'({", ".join(key)})')}" if key else code("table")
             raise InvalidNetwork(block.variable.span, f"{code(variable)} has no {missing}")
         complete.append(row)
-    return Table(states[variable], parents, tuple(complete))
+    return NamedTable(states[variable], parents, tuple(complete))
 
 
 def _unknown_condition(
@@ -270,7 +272,7 @@ def _unknown_condition(
     return InvalidNetwork(row, f"{code(parent)} has no state {code(text)}; it has {known}")
 
 
-def _distribution(texts: list[str], span: Span) -> Distribution:
+def _distribution(texts: list[str], span: Span) -> TableRow:
     """The row with its rounding undone, so that no probability is left over for "no value"."""
     numbers = list(map(Decimal, texts))
     total = sum(numbers, Decimal(0))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from causelog.formats.bif.spelling import identifiers, names_property
-from causelog.formats.network import Network
+from causelog.formats.network import NamedNetwork
 
 
-def bif_lines(network: Network) -> Iterator[str]:
+def bif_lines(network: NamedNetwork) -> Iterator[str]:
     names = dict(zip(network, identifiers(network, are_states=False), strict=True))
     states = {name: identifiers(table.states, are_states=True) for name, table in network.items()}
     yield "network causelog {"

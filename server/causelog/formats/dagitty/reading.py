@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from causelog.diagnostics import LIMIT_EXCEEDED
-from causelog.formats.diagram import CausalDiagram
+from causelog.formats.diagram import NamedDiagram
 from causelog.formats.network import InvalidNetwork, require_acyclic
 from causelog.formats.tokens import Cursor, Word
 from causelog.limits import MAX_NESTING
@@ -39,11 +39,11 @@ def is_dagitty(text: str) -> bool:
     return bool(_HEADER.match(text))
 
 
-def read_dagitty(source: Source) -> CausalDiagram:
+def read_dagitty(source: Source) -> NamedDiagram:
     """Raises `InvalidNetwork` at the first fault."""
     reader = _Reader(source)
     require_acyclic(reader.parents, reader.last_edge_at)
-    return CausalDiagram(
+    return NamedDiagram(
         {name: tuple(parents) for name, parents in reader.parents.items()},
         tuple(reader.confounded),
         {role: tuple(names) for role, names in sorted(reader.roles.items())},

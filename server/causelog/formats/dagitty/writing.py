@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from causelog.formats.diagram import CausalDiagram
+from causelog.formats.diagram import NamedDiagram
 
 _BARE_NAME = re.compile(r"[0-9A-Za-z_.]+")
 # DAGitty cannot write a control character or a last backslash, and keeps two names to itself.
@@ -11,7 +11,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f]|\\\Z")
 _RESERVED = ("graph", "node")
 
 
-def dagitty_lines(diagram: CausalDiagram) -> Iterator[str]:
+def dagitty_lines(diagram: NamedDiagram) -> Iterator[str]:
     names = _identifiers(list(diagram.parents))
     roles: dict[str, list[str]] = {}
     for role, variables in diagram.roles.items():

@@ -47,7 +47,7 @@ class Mention(NamedTuple):
     term: Term | None = None
     """Missing for a plain fact, which is never parsed."""
     within: Predicate | None = None
-    """It is a mention only if the engine provides this predicate, whose argument it is."""
+    """The predicate whose argument it is. Only if the engine provides that is this a mention."""
 
     @property
     def arguments(self) -> tuple[Term, ...]:

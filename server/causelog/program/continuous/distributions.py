@@ -14,6 +14,8 @@ FINITE = "finite"
 
 
 class Family(NamedTuple):
+    """A kind of distribution, and what its parameters must satisfy."""
+
     parameters: tuple[str, ...]
     requirement: Prose
     accepts: Callable[..., Any]
@@ -21,7 +23,7 @@ class Family(NamedTuple):
     is_counted: bool = False
 
 
-class Distribution(NamedTuple):
+class WrittenDistribution(NamedTuple):
     """As one clause states it."""
 
     position: int

@@ -28,6 +28,8 @@ class Holders(NamedTuple):
 
 
 class Flow:
+    """The argument positions that continuous values can reach."""
+
     def __init__(
         self, clauses: list[Clause], positions: Mapping[Predicate, int], own: Set[Predicate]
     ) -> None:

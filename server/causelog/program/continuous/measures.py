@@ -29,6 +29,8 @@ def token_pattern(quantity: Predicate, key: tuple[Pattern, ...]) -> Pattern:
 
 
 class Measures:
+    """The auxiliary clauses of one program's laws and tests."""
+
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
         self._known: dict[tuple[str, frozenset[Quantity], Span | None], Predicate] = {}

@@ -15,7 +15,7 @@ from causelog.program.builtins import (
     UNIFY,
 )
 from causelog.program.clauses import AUXILIARY, Clause, Literal, is_auxiliary
-from causelog.program.continuous.distributions import CONSTANT, Distribution
+from causelog.program.continuous.distributions import CONSTANT, WrittenDistribution
 from causelog.program.continuous.flow import Flow, SourceQuantities
 from causelog.program.continuous.formulas import CHANCE, SAME, Quantity
 from causelog.program.continuous.measures import LAW, TEST, Measures, token_pattern
@@ -27,12 +27,16 @@ from causelog.values import Predicate
 
 
 class Misuse(Exception):
+    """A use of a continuous value that cannot be rewritten."""
+
     def __init__(self, span: Span, reason: Prose) -> None:
         super().__init__(reason)
         self.span, self.reason = span, reason
 
 
 class SymbolicClause:
+    """One clause while it is rewritten."""
+
     def __init__(
         self,
         program: Program,
@@ -102,14 +106,14 @@ class SymbolicClause:
                 if argument in used:
                     yield Literal(UNIFY, (argument, NO_VALUE), head.span, negated=True)
 
-    def _distribution(self) -> Distribution:
+    def _distribution(self) -> WrittenDistribution:
         clause, positions = self._clause, self._program.value_positions
         head = next(head for head in clause.heads if head.predicate in positions)
         position = positions[head.predicate]
         stated = self._program.distributions.get(clause.span)
         is_plain = not head.negated and clause.probabilities in ((), (1.0,))
         if stated is None and is_plain:
-            return Distribution(position, CONSTANT, (head.arguments[position],), head.span)
+            return WrittenDistribution(position, CONSTANT, (head.arguments[position],), head.span)
         if stated and stated.position == position and None not in stated.parameters:
             return stated
         raise Misuse(

@@ -15,6 +15,8 @@ _ATTACHED_PRIORITY = 100
 
 
 class LayoutWord(NamedTuple):
+    """A token with what its spacing depends on."""
+
     terminal: GrammarTerminal
     opener: int | None
     """The number of the innermost opening bracket around this word, or of the one it closes."""
