@@ -16,7 +16,6 @@ SCRIPTS = [
     "evidence",
     "networks",
     "robustness",
-    "evidence",
     "fitting",
 ]
 

@@ -74,4 +74,4 @@ def test_a_learned_list_gets_a_verdict_for_each_example():
     assert check(*arguments)["verdict"] == "no-causal-claims"
     (clause,) = check(*arguments, "--random", "stress/1")["clauses"]
     assert "of the 40 mega-examples" in clause["explanation"]
-    assert "chi-squared" in clause["explanation"]
+    assert clause["status"] == "inconclusive"

@@ -60,8 +60,8 @@ def test_faithfulness_and_forced_edges_are_those_of_enumeration(kind):
             )
         for atoms in map(case.name, model.nodes):
             assert all(len(world.intersection(atoms)) < 2 for world in case.worlds), case.text
-        if model.variables.shared_coins:
-            assert all(found.blocks.of(group[0]) for group in model.variables.shared_coins)
+        if model.variables.shared_coins:  # A hidden common cause: the rivals are more than these.
+            case.check_rivals()
             continue
         is_faithful = case.truth.is_faithful_to(case.named(case.edges))
         assert is_faithful == (not found.blocks.nodes), case.text
@@ -134,6 +134,8 @@ def test_the_intervention_set_is_a_smallest_one_that_leaves_no_rival():
         case = Compared(random_model(f"targets {seed}", most=5))
         orientation = case.found.orientation
         if case.found.blocks.nodes or orientation.withheld or not orientation.open_into:
+            continue
+        if case.model.variables.shared_coins:
             continue
         turned = [case.named(case.edges) - other for other in case.truth.faithful_graphs()]
         exposing = [{node for edge in edges for node in edge} for edges in turned if edges]

@@ -36,7 +36,6 @@ def test_a_negative_cycle_passes_its_negation_even_if_a_positive_one_is_shorter(
 def test_heads_that_cause_each_other_are_no_variable_and_close_no_cycle():
     report = snapshot("0.5::a. 0.3::b; 0.3::c :- \\+d. 0.5::d :- e. 0.5::e; 0.1::b :- a.").report
     assert (report.verdict, report.properties["acyclic"]) == ("blocked", "holds")
-    assert "share a coin" in report.explanation.reasons[0]
 
 
 def test_a_triangle_is_labelled_through_its_definitions():

@@ -131,6 +131,7 @@ def test_graph_in_each_format(save):
     assert graph["nodes"] == [name, "b"]
     assert graph["edges"] == [
         {"cause": name, "effect": "b", "forced": False, "blocked": False, "lines": [2]}
+        | {"robust": False, "evidence": "none"}
     ]
     assert f"open    {name} -> b  (line 2)" in causelog("graph", path).out
     dot = causelog("graph", path, "--format", "dot").out

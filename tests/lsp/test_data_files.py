@@ -20,7 +20,7 @@ async def program(editor, data):
 async def test_a_change_on_disk_reaches_the_program(program, data):
     data.write_text(FACTS + SECOND_PRODUCER)
     await program.reaches("verified")
-    assert (await program.labels())[2] == EVERYWHERE
+    await program.shows(2, EVERYWHERE)
 
 
 async def test_a_missing_file_blocks_until_it_is_back(program, data):

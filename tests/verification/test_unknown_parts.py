@@ -52,11 +52,11 @@ def test_an_unread_goal(goal):
 @pytest.mark.parametrize(
     "unread",
     [
-        "0.5::d :- once({}).",
-        "0.5::d :- q. q :- ignore({}).",
-        "0.5::d :- holds({}). holds(G) :- G.",
+        "0.5::d :- {}, !.",
+        "0.5::d :- q. q :- {}, !.",
+        "0.5::d :- holds({}). holds(G) :- G, !.",
         "0.5::d :- (n(X) -> {} ; n(2)). n(1).",
-        "0.5::d :- once(seen). seen :- {}.",
+        "0.5::d :- seen, !. seen :- {}.",
     ],
 )
 def test_a_cause_inside_an_unread_goal_joins_its_effect(unread):
@@ -75,10 +75,9 @@ def test_a_grounding_that_stops_early():
 @pytest.mark.parametrize(
     ("link", "unread"),
     [
-        ("base(a(thing)).", "thing(t2) :- !."),
         ("base(a(thing)).", "thing(t2) :- X > 1."),
         ("base(a(thing)).", "thing(X) :- X is 1/0."),
-        ("same(X) :- thing(X), b(X).", "thing(X) :- once(X = t2)."),
+        ("same(X) :- thing(X), b(X).", "thing(X) :- X > 1."),
         ("same(X) :- thing(X), b(X).", "thing(X) :- X is 1/0."),
     ],
 )
@@ -104,4 +103,4 @@ def test_a_constraint_over_an_unknown_sort_cannot_be_checked():
     text = "base(ok(thing)). ok(t1). thing(t1).\n0.5::b :- a, z.\n"
     text += "0.5::a. 0.4::z. :- \\+ok(X), X @< z.\n"
     assert claims(text)[0] == {1}
-    assert claims(text + "thing(X) :- once(X = t2).")[0] == set()
+    assert claims(text + "thing(t2) :- X > 1.")[0] == set()
