@@ -116,6 +116,17 @@ def test_a_column_keeps_a_coin_from_being_noise_and_a_variable_without_one_is_hi
     assert (model.noise, list(map(model.show, model.hidden))) == (set(), ["h"])
 
 
+def test_a_misspelt_column_does_not_verify_the_program():
+    text = "% causelog: observations rows.csv\n0.5::a. 0.5::b. 0.2::c. 0.5::c :- a. 0.5::c :- b.\n"
+    text += "0.1::d. 0.5::d :- c.\n"
+    rows = "a,b,c,dd,count\n0,0,0,0,800\n0,0,1,0,200\n0,1,0,0,400\n0,1,1,0,600\n"
+    rows += "1,0,0,0,400\n1,0,1,0,600\n1,1,0,0,200\n1,1,1,0,800\n"
+    report = with_table(rows, text).report
+    assert report.verdict == "undetermined"
+    assert plain(report.explanation.headline) == "The observations lack d."
+    assert with_table(rows, text + "% causelog: hidden d/0").report.verdict == "verified"
+
+
 def test_count_is_a_frequency_only_if_no_row_repeats():
     def runs(text):
         return with_table("sky,count\n" + text).matched[0].observations.runs

@@ -53,6 +53,15 @@ def hidden_claims_of(verifications: Iterable[Verification]) -> dict[int, Explana
     return claims
 
 
+def undeclared_hidden(verifications: Iterable[Verification]) -> Prose | None:
+    """A variable that is hidden only because the observations lack it, as after a misspelling."""
+    for verification in verifications:
+        model = verification.model
+        if nodes := model.undeclared_hidden:
+            return f"The observations lack {code(model.show(min(nodes)))}."
+    return None
+
+
 def unordered_effects(verifications: Iterable[Verification]) -> Prose | None:
     """For a program whose edges are all forced, why it is undetermined none the less."""
     for verification in verifications:

@@ -16,7 +16,7 @@ from causelog.explain.edge_reasons import (
     why_forced,
     why_open,
 )
-from causelog.explain.hidden_causes import hidden_claims_of, unordered_effects
+from causelog.explain.hidden_causes import hidden_claims_of, undeclared_hidden, unordered_effects
 from causelog.explain.no_claims import what_a_claim_takes
 from causelog.explain.premises import Premises
 from causelog.explain.remedies import Remedies, experiments
@@ -97,6 +97,12 @@ class Verdicts:
         return reports
 
     @cached_property
+    def _unobserved(self) -> Prose | None:
+        """Why a clause has no verdict, if no `hidden` pragma accepts that."""
+        is_open = any(clause.status is Status.UNDETERMINED for clause in self.clauses.values())
+        return undeclared_hidden(self._verification) if is_open else None
+
+    @cached_property
     def verdict(self) -> Verdict:
         total = self.tallies[WHOLE_PROGRAM]
         if self._everything or any(c.status is Status.BLOCKED for c in self.clauses.values()):
@@ -105,6 +111,8 @@ class Verdicts:
             return Verdict.UNDETERMINED
         if not total.edges:
             return Verdict.NO_CAUSAL_CLAIMS
+        if self._unobserved:
+            return Verdict.UNDETERMINED
         is_positive = not any(
             verification.assumptions.shortfall or verification.confounding.nodes
             for verification in self._verification
@@ -126,6 +134,9 @@ class Verdicts:
             case Verdict.NO_CAUSAL_CLAIMS:
                 headline = what_a_claim_takes(self.clauses.values(), self._sources)
                 return Explanation(headline, tuple(self._scope()))
+            case Verdict.UNDETERMINED if not total.first_open and self._unobserved:
+                cure = f"Observe it, or declare it with {code('% causelog: hidden')}."
+                return Explanation(self._unobserved, (cure,), assumed)
             case Verdict.UNDETERMINED if not total.first_open:
                 why = filter(None, [unordered_effects(self._verification)])
                 return Explanation("A hidden common cause leaves an order open.", (*why,), assumed)

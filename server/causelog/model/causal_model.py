@@ -206,9 +206,17 @@ class CausalModel:
         return atoms.difference(self.constants)
 
     @cached_property
+    def undeclared_hidden(self) -> set[Node]:
+        """The variables that are hidden only because the observations lack them."""
+        return set(self._without_column()) - self._declared_hidden()
+
+    def _declared_hidden(self) -> set[Atom]:
+        return self.atoms.of(map(self.program.as_node, self.program.hidden))
+
+    @cached_property
     def hidden(self) -> set[Node]:
         """The variables that nobody observed, and the noise that feeds several."""
-        declared = self.atoms.of(map(self.program.as_node, self.program.hidden))
+        declared = self._declared_hidden()
         shared = (coin for coin, fed in self.reduction.fed_by_noise.items() if len(fed) > 1)
         atoms = (declared | self._also_hidden) - self.constants.keys() - self.noise_atoms
         return {*map(self.node_of, atoms), *shared, *self._without_column()}
