@@ -68,8 +68,8 @@ describe("files and verdicts", { skip: missing }, () => {
     });
     await shows(code.line("causelog:"), /data input\.pl/);
     await code.command("Causelog: Attach Data");
-    await code.pick("Attach facts", "trade.pl");
-    await code.line(/data.trade\.pl/).waitFor();
+    await code.pick("Attach facts", "alarm.pl");
+    await code.line(/data.alarm\.pl/).waitFor();
   });
 
   it("keeps an explanation on its clause through edits and a reload", async () => {

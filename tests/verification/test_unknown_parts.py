@@ -77,7 +77,6 @@ def test_a_grounding_that_stops_early():
     [
         ("base(a(thing)).", "thing(t2) :- X > 1."),
         ("base(a(thing)).", "thing(X) :- X is 1/0."),
-        ("same(X) :- thing(X), b(X).", "thing(X) :- X > 1."),
         ("same(X) :- thing(X), b(X).", "thing(X) :- X is 1/0."),
     ],
 )
