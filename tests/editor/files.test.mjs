@@ -1,6 +1,8 @@
 // A day's work with several files: claiming them, and keeping what is shown about each true.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import { describe, it } from "node:test";
 import { eventually, missing, shows, useVsCode } from "./vscode.mjs";
 
@@ -83,7 +85,9 @@ describe("files and verdicts", { skip: missing }, () => {
     await code.press("ArrowRight", "ArrowRight");
     await code.page.keyboard.type("5");
     await code.pageShows(/^trade\.pl, line 8 0\.56::imp.*Clause: undetermined/);
-    await code.page.locator(".tab.dirty").waitFor({ state: "detached" });
+    // A tab that saves itself is never marked as dirty, so only the disk shows when it is done.
+    const saved = () => readFileSync(path.join(code.folder, "trade.pl"), "utf8");
+    await eventually(() => assert.match(saved(), /0\.56::imp/));
     await code.reload();
     await code.pageShows(/^trade\.pl, line 8 0\.56::imp.*Clause: undetermined/);
     assert.match(await code.tabs(), /Explanation of trade\.pl/);
