@@ -31,10 +31,12 @@ describe("files and verdicts", { skip: missing }, () => {
       });
     });
     await code.page.keyboard.type(" 0.1::wet.");
+    // Until the extension hears of the typing, the old icon would pass for the new one.
+    await eventually(async () => assert.ok(await code.page.evaluate(() => window.labels.size)));
     await code.hintsBecome("undetermined");
     await item.locator(".codicon-arrow-swap").waitFor();
     const labels = await code.page.evaluate(() => [...window.labels]);
-    assert.ok(labels.includes("Causelog: undetermined"));
+    assert.ok(labels.includes("Causelog: undetermined"), labels.join());
     assert.ok(!labels.includes("Causelog: blocked"), labels.join());
   });
 
