@@ -1,7 +1,7 @@
 """Programs of a chosen size. Those that run in ProbLog have queries that need the whole graph."""
 
 import random
-from itertools import permutations
+from itertools import permutations, product
 
 TRADE_RULES = """\
 0.3::need(C,P) :- country(C), product(P).
@@ -118,6 +118,31 @@ def mega_examples(edges):
             + f"end(model(m{example})).\n"
         )
     return text
+
+
+def plain_facts(count, before="", after=""):
+    """One relation over a thousand people and items, beside a small program."""
+    return "0.5::a.\n0.5::b :- a, likes(p0,i0).\n" + "".join(
+        f"{before}likes(p{n // 1000},i{n % 1000}){after}.\n" for n in range(count)
+    )
+
+
+def probabilistic_facts(count):
+    return plain_facts(count, "0.3::")
+
+
+def evidence_facts(count):
+    return "0.3::likes(P,I).\n" + plain_facts(count, "evidence(", ",true)")
+
+
+def table(rows):
+    """One variable with a clause for each combination of its parents."""
+    draw = random.Random(5)
+    parents = [f"p{n}" for n in range(rows.bit_length() - 1)]
+    bodies = product(*((parent, f"\\+{parent}") for parent in parents))
+    return "".join(f"0.4::{parent}.\n" for parent in parents) + "".join(
+        f"0.{draw.randint(100, 999)}::child :- {', '.join(body)}.\n" for body in bodies
+    )
 
 
 CHECK_WORKLOADS = [trade, chain, reachability, skewed, cyclic_join, symmetric, many_rules]

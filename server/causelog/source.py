@@ -1,9 +1,11 @@
 """Source text and places in it. Offsets and columns count code points from 0."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 # Only these end a line in an editor; str.splitlines knows several more.
@@ -33,8 +35,8 @@ class Source:
         self.text = text
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]
+    def line_starts(self) -> array[int]:
+        return array("i", chain([0], map(re.Match.end, LINE_BREAK.finditer(self.text))))
 
     @property
     def line_break(self) -> str:

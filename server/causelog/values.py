@@ -7,6 +7,7 @@ flat, `(LIST, "a", "b")`, so a long list is not a deep one.
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 type Value = Any
@@ -52,13 +53,15 @@ class Predicate(NamedTuple):
         return f"{show(self.name)}/{self.arity}"
 
 
+_predicate = lru_cache(maxsize=256, typed=True)(Predicate)  # A million atoms then share one.
+
 type GroundAtom = tuple[Predicate, Row]
 
 
 def atom_named_by(term: Value) -> GroundAtom:
     """The atom that stands as an argument, as in `neg(ill(ann))`."""
-    functor, *arguments = term if type(term) is tuple else (term,)
-    return Predicate(functor, len(arguments)), tuple(arguments)
+    parts = term if type(term) is tuple else (term,)
+    return _predicate(parts[0], len(parts) - 1), parts[1:]
 
 
 def without(row: Row, position: int) -> Row:

@@ -24,7 +24,7 @@ def test_how_a_file_is_saved_changes_nothing(text):
 
 def test_a_statement_runs_from_its_first_token_through_its_full_stop():
     result = parsed(" /* a */ b .% c\nd :- 'e. f'./**/")
-    assert result.starts == [9, 16]
+    assert list(result.starts) == [9, 16]
     assert [statement.text for statement in result.statements] == ["b .", "d :- 'e. f'."]
 
 

@@ -8,6 +8,7 @@ import pytest
 from causelog.program.patterns import pattern_of
 from causelog.syntax import Compound, Constant, Fact, GroundRule, TermError, parse_term, subterms
 from causelog.syntax.fact_reader import FactReader
+from causelog.syntax.statement_table import StatementTable
 from causelog.values import Predicate
 from support import snapshot
 from syntax.trees import parsed
@@ -60,9 +61,10 @@ def test_parsing_after_edits_equals_parsing_from_scratch(seed):
 def test_an_edit_rereads_only_its_neighbours():
     facts = "".join(f"e({number}).\n" for number in range(1000))
     before = parsed(f"broken('.\n{facts}:- op(700,xfx,likes).\n{facts}")
+    kept = set(before.statements)
     after = parsed(before.source.text.replace("e(500)", "e(x, y)", 1), before)
     assert len(after.statements) == 2001
-    assert len(set(after.statements) - set(before.statements)) <= 3
+    assert len(set(after.statements) - kept) <= 3
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -105,8 +107,9 @@ def test_the_fast_path_agrees_with_the_grammar(seed):
         head += f"({gap}{arguments}{gap})" if arguments else ""
         number = random.choice(["0.3", "1", "1e-105"] if is_plain else choices)
         text = random.choice([head, f"{number}{gap}::{gap}{head}", f"{head}{gap}:{gap}{number}"])
-        statements = []
-        FactReader(f"{text}{gap}.", [], statements).read(0, 0)
+        table = StatementTable(f"{text}{gap}.")
+        FactReader(table).read(0, 0)
+        statements = table.all()
         assert statements or not is_plain, text
         for statement in statements:
             assert statement.fact == fact_of(parse_term(statement.text)), text

@@ -14,7 +14,7 @@ from causelog.explain.remedies import Remedies
 from causelog.explain.report import Status
 from causelog.explain.tallies import Example
 from causelog.explain.verdicts import Verdicts
-from causelog.limits import Budget, Limits, OverBudget
+from causelog.limits import Budget, OverBudget
 from causelog.program.clauses import RequestKind
 from causelog.program.loading import Files
 from causelog.program.program import Program
@@ -35,7 +35,7 @@ def find_rival(
     if isinstance(found, Refusal):
         return found
     try:
-        return build_rival(*found, sources, partial(_read_for_problog, budget.limits), budget)
+        return build_rival(*found, sources, partial(_read_for_problog, budget), budget)
     except NoRival as error:
         return Refusal(f"There is no rival to show: {error}.")
     except OverBudget as error:
@@ -72,13 +72,13 @@ def _undetermined_at(
     return Refusal(reason)
 
 
-def _read_for_problog(limits: Limits, text: str) -> Program | None:
+def _read_for_problog(budget: Budget, text: str) -> Program | None:
     def read(path: str) -> str:
         if path != _PATH:
             raise FileNotFoundError(path)
         return text
 
-    files = Files(_PATH, read, (), limits, {})
+    files = Files(_PATH, read, (), budget.renewed(), {})
     program = read_program(files)
     harmless = {request.span for request in program.requests if request.kind is RequestKind.DO}
     is_faulty = any(

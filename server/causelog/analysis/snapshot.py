@@ -81,7 +81,7 @@ class Snapshot:
     def files(self) -> Files:
         """Raises `OSError` if the main file cannot be read."""
         parsed, self._parsed = self._parsed, {}
-        return Files(self.path, self._read, self._data, self.settings.limits, parsed)
+        return Files(self.path, self._read, self._data, self._budget(), parsed)
 
     @cached_property
     def tables(self) -> Tables:

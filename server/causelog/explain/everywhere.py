@@ -77,7 +77,7 @@ class _Clauses:
         self._unproved = [fault for fault, answer in answers.items() if answer.value != "holds"]
         self._at = {
             clause.span: clause
-            for clause in program.clauses
+            for clause in program.rules
             if clause.body and not is_auxiliary(clause.heads[0].predicate)
         }
         self.sentences = {

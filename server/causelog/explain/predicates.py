@@ -35,9 +35,10 @@ def predicate_reports(
         if role.can_vary:
             count = len(model.atoms.ranges.get(predicate, ())) - constant[predicate]
             return f"{counted(count, 'atom')} that can vary{where}"
-        if role is Role.EXTERNAL:
-            return counted(len(set(database.facts.get(predicate, ()))), "fact") + where
         relation = verification.grounding.conditions.relations.get(predicate)
+        if role is Role.EXTERNAL:
+            rows = relation.rows if relation else set(database.facts.get(predicate, ()))
+            return counted(len(rows), "fact") + where
         return counted(len(relation.rows), "true atom") + where if relation else "computed per call"
 
     def sort_name(predicate: Predicate, position: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from itertools import compress, count
 
 from causelog.causal.assumptions.dead_clauses import never_applies
 from causelog.causal.blocks import Block
@@ -49,6 +50,7 @@ _NEVER_APPLIES = Explanation(
     "This clause's body can never hold, given the rest of the program, so it has no effect.",
     ("The edges that it seems to give are due to other clauses.",),
 )
+_BASE_RATE_FIELDS = ClauseReport(Span("", 0, 0), Status.BASE_RATE, False, 0, 0, _BASE_RATE)[1:]
 
 
 class Verdicts:
@@ -83,14 +85,15 @@ class Verdicts:
         """By clause index: the user's random clauses and definitions."""
         program = self._program
         pragmas = set(program.observed.values())
+        shown = {p for p in program.clauses_of if program.can_vary(p) and not is_auxiliary(p)}
         own = {
             index: clause
             for index, clause in enumerate(program.clauses)
-            if program.can_vary(head := clause.heads[0].predicate)
-            and not is_auxiliary(head)
-            and clause.span not in pragmas
+            if clause.heads[0].predicate in shown and not (pragmas and clause.span in pragmas)
         }
-        self._headings = headings(self._verification[0].model, (i for i in own if own[i].body))
+        rules = compress(count(), program.is_rule)
+        with_body = (index for index in rules if index in own and own[index].body)
+        self._headings = headings(self._verification[0].model, with_body)
         reports = {index: self._clause(index, clause) for index, clause in own.items()}
         for index, (variable, is_row) in self._headings.items():
             reports[index] = reports[index]._replace(variable=variable, is_row=is_row)
@@ -163,6 +166,8 @@ class Verdicts:
     def _clause(self, index: int, clause: Clause) -> ClauseReport:
         program = self._program
         is_definition = program.roles[clause.heads[0].predicate] is Role.DEFINITION
+        if not (clause.body or is_definition or self._unreliable or index in self._hidden_claims):
+            return tuple.__new__(ClauseReport, (clause.span, *_BASE_RATE_FIELDS))
         has_causes = any(
             program.can_vary(literal.predicate)
             and literal.predicate not in program.noise

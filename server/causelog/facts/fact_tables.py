@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterator
+from itertools import repeat
 
 from causelog.source import Span
 from causelog.syntax import ParsedFile
@@ -31,6 +32,12 @@ class FactTable:
         self.rows.append(row)
         self._origins.append(origin)
         self._numbers.append(number)
+
+    def add_run(self, parsed: ParsedFile, numbers: range) -> None:
+        """The plain facts that are these statements of a file."""
+        self.rows += parsed.table.rows[numbers.start : numbers.stop]
+        self._origins += repeat(parsed, len(numbers))
+        self._numbers.extend(numbers)
 
     def extend(self, other: FactTable) -> None:
         self.rows += other.rows

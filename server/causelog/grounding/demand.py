@@ -4,6 +4,7 @@ This is the supplementary magic-sets transformation. It leaves closed predicates
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from itertools import groupby
 
 from causelog.facts.relations import Positions, Relation
 from causelog.grounding.bindings import Bindings, BodyStep, Call, Entry, Safety, Unbound
@@ -60,17 +61,19 @@ class RuleSet:
         self._write_demanded()
         return solutions
 
-    def follow(self, call: Clause) -> None:
-        """Computes the atoms that a headless clause asks for. A single ground one needs no join."""
-        match call.body:
-            case (only,) if only.predicate in self._relations and are_ground(only.arguments):
-                is_open = self._bindings.is_open(only.predicate)
-                inputs = tuple(range(only.predicate.arity)) if is_open else ()
-                for demand, row in self._calls(only, inputs):
-                    demand.add({row: None})
+    def follow(self, calls: Iterable[Clause]) -> None:
+        """Computes the atoms that headless clauses ask for. Single ground ones need no join."""
+        for predicate, run in groupby(calls, _asked_atom):
+            if predicate is None:
+                for call in run:
+                    if any(literal.predicate in self._relations for literal in call.body):
+                        self.solve(call)
+            elif predicate in self._relations:
+                inputs = tuple(range(predicate.arity)) if self._bindings.is_open(predicate) else ()
+                atoms = [call.body[0] for call in run]
+                for demand, _ in self._calls(atoms[0], inputs):
+                    demand.add({atom.arguments if inputs else (): None for atom in atoms})
                 self._write_demanded()
-            case _:
-                self.solve(call)
 
     def asked(self) -> set[Predicate]:
         """Once the rules have run: the predicates that something has called."""
@@ -166,6 +169,12 @@ class RuleSet:
         prefix = Match(Relation(), tuple(_variables_of(body)))
         self.rules.append(Rule(clause, body, prefix.relation, prefix.arguments, calls))
         return prefix
+
+
+def _asked_atom(call: Clause) -> Predicate | None:
+    """Its predicate, if the call is one ground atom."""
+    body = call.body
+    return body[0].predicate if len(body) == 1 and are_ground(body[0].arguments) else None
 
 
 def _variables_of(goals: Iterable[JoinGoal]) -> dict[Var, None]:

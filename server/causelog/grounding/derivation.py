@@ -1,6 +1,7 @@
 """Finds the atoms that may hold, and the instances of each clause about them."""
 
 from collections.abc import Collection, Iterable
+from itertools import chain, compress, filterfalse
 from typing import NamedTuple
 
 from causelog.diagnostics import UNSUPPORTED
@@ -29,6 +30,8 @@ class Derived(NamedTuple):
     atoms: dict[Predicate, Relation]
     instances: dict[int, list[Row]]
     """For each clause, the values of its variables."""
+    facts: list[tuple[Predicate, range]]
+    """The runs of ground facts that apply. Each fact is one instance."""
     on_demand: list[Predicate]
     """Predicates that have only the atoms which the file's queries and evidence need."""
 
@@ -90,7 +93,7 @@ class _Derivation:
 
     def run(self) -> Derived:
         program, relations, bindings = self._program, self._relations, self._conditions.bindings
-        facts, roots = self._add_facts()
+        facts, ground, roots = self._add_ground_clauses()
         rules = self._rule_set(isolates=False)
         rules.compute_in_full(roots)
         if any(map(bindings.is_open, relations)):
@@ -106,27 +109,29 @@ class _Derivation:
         on_demand = [p for p in relations if p not in self._in_full and not is_auxiliary(p)]
         self._report_unasked(on_demand)
         found = {index: list(relation.rows) for index, relation in self._instances.items()}
-        return Derived(relations, found | dict.fromkeys(facts, ONE_INSTANCE), on_demand)
+        return Derived(relations, found | dict.fromkeys(ground, ONE_INSTANCE), facts, on_demand)
 
-    def _add_facts(self) -> tuple[list[int], list[int]]:
-        """The indexes of the ground clauses that apply, and of the rules to compute in full."""
-        relations, facts, roots = self._relations, [], []
-        propositional, rules = self._program.propositional, []
-        for index, clause in enumerate(self._program.clauses):
+    def _add_ground_clauses(self) -> tuple[list[tuple[Predicate, range]], list[int], list[int]]:
+        """The runs of facts and the other ground clauses that apply, and the rules to join."""
+        program, relations, lost = self._program, self._relations, self._conditions.failures.lost
+        facts = [(p, run) for p, run in program.fact_runs if p in relations and p not in lost]
+        ground, rules, roots = [], [], []
+        for index, clause in compress(enumerate(program.clauses), program.is_rule):
             heads = clause.heads
             if heads[0].predicate in relations and clause.is_understood and self._is_intact(clause):
-                if clause.body and heads[0].predicate in propositional:
+                if clause.body and heads[0].predicate in program.propositional:
                     rules.append(index)
-                elif heads[0].predicate in propositional or clause.is_ground_fact:
-                    facts.append(index)
-                    for head in heads:
-                        if not head.negated:
-                            relations[head.predicate].rows[head.arguments] = None
+                elif heads[0].predicate in program.propositional or clause.is_ground_fact:
+                    ground.append(index)
                 elif any(head.predicate in self._in_full for head in heads):
                     roots.append(index)
+        for index in sorted(chain(ground, *(run for _, run in facts))):
+            for head in program.clauses[index].heads:
+                if not head.negated:
+                    relations[head.predicate].rows[head.arguments] = None
         for atom in self._imposed:
             relations[atom.predicate].rows[atom.arguments] = None
-        return facts + self._fired(rules), roots
+        return facts, ground + self._fired(rules), roots
 
     def _fired(self, indexes: list[int]) -> list[int]:
         """Ground rules need no join: each waits for one missing cause after another."""
@@ -153,10 +158,7 @@ class _Derivation:
         return rules
 
     def _follow(self, rules: RuleSet, calls: list[Clause]) -> None:
-        for call in calls:
-            is_random = any(literal.predicate in self._relations for literal in call.body)
-            if is_random and call not in self._resolved_calls:
-                rules.follow(call)
+        rules.follow(filterfalse(self._resolved_calls.__contains__, calls))
 
     def _is_intact(self, clause: Clause) -> bool:
         return is_intact(clause, self._conditions.failures.lost)

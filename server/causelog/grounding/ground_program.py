@@ -18,7 +18,7 @@ from causelog.program.clauses import Clause, Literal
 from causelog.program.heads import SUM_TOLERANCE, why_invalid, without_rounding_error
 from causelog.program.patterns import Pattern, is_ground
 from causelog.program.statements import INVALID_PROBABILITY
-from causelog.values import Row
+from causelog.values import Predicate, Row
 
 
 class GroundProgram:
@@ -30,14 +30,18 @@ class GroundProgram:
         self._program = program = conditions.program
         self._coins = count()
         self._first_parameters = first_parameters(program.clauses)
-        relations, found, self.on_demand = derive(conditions, list(imposed))
+        relations, found, facts, self.on_demand = derive(conditions, list(imposed))
         self.follows_calls = any(map(conditions.bindings.is_open, relations))
         refuse_tests_of_unbound(conditions)
         # Each table is let go as soon as the next one exists, to keep the peak low.
         self.atoms = Atoms({p: list(relations.pop(p).rows) for p in list(relations)})
         self.instances = Instances()
-        for index in sorted(found):
-            self._link(index, found.pop(index))
+        runs = {run.start: (predicate, run) for predicate, run in facts}
+        for index in sorted([*found, *runs]):
+            if index in runs:
+                self._link_facts(*runs.pop(index))
+            if index in found:
+                self._link(index, found.pop(index))
         spread_gaps_over_sorts(conditions)
         vars(self.atoms).pop("numbers", None)  # Most checks never look an atom up again.
         del self._conditions, self._program  # Only its results outlive an edit.
@@ -54,14 +58,23 @@ class GroundProgram:
         except FAILURES as error:
             self._conditions.failures.record(error, clause, [h.predicate for h in clause.heads])
 
-    def _link_ground(self, index: int, clause: Clause) -> None:
-        """There may be millions of these, so they get no columns."""
-        numbers, chances = self.atoms.numbers, clause.probabilities or (1.0,)
-        head = clause.heads[0]
-        if not (clause.body or clause.heads[1:] or head.negated):
-            atom = numbers[head.predicate][head.arguments]
-            self.instances.add_fact(index, atom, chances[0], self._parameter(index, 0))
+    def _link_facts(self, predicate: Predicate, indexes: range) -> None:
+        if predicate in self._conditions.failures.lost:
             return
+        facts = self._program.clauses[indexes.start : indexes.stop]
+        numbers, firsts = self.atoms.numbers[predicate], self._first_parameters
+        self.instances.extend(
+            indexes,
+            [numbers[fact.heads[0].arguments] for fact in facts],
+            repeat((), len(facts)),
+            [fact.probabilities[0] if fact.probabilities else 1.0 for fact in facts],
+            repeat(None, len(facts)),
+            [firsts[index] if firsts[index] < firsts[index + 1] else FIXED for index in indexes],
+        )
+
+    def _link_ground(self, index: int, clause: Clause) -> None:
+        """There may be very many of these, so they get no columns."""
+        numbers, chances = self.atoms.numbers, clause.probabilities or (1.0,)
 
         def number(literal: Literal) -> GroundLiteral | None:
             atom = numbers[literal.predicate].get(literal.arguments)

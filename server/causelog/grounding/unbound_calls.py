@@ -30,7 +30,7 @@ def refuse_tests_of_unbound(conditions: Conditions) -> None:
     program, bindings = conditions.program, conditions.bindings
     if not any(IDENTICAL in called for called in program.dependencies.values()):
         return
-    for call in unbound_calls(program.clauses + program.calls, bindings):
+    for call in unbound_calls(program.rules + program.calls, bindings):
         for callee in reachable(program.dependencies, [call.literal.predicate]):
             for index in program.clauses_of.get(callee, ()):
                 if _tests_unbound(clause := program.clauses[index], bindings):

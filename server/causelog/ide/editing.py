@@ -13,11 +13,9 @@ def edited(source: Source, start: int, end: int, replacement: str) -> Source:
     after = source.position(end).line + 1
     stop = starts[after] + growth if after < len(starts) else len(result.text)
     scanned = Source(source.path, result.text[starts[first] : stop]).line_starts
-    result.line_starts = [
-        *starts[:first],
-        *[starts[first] + offset for offset in scanned],
-        *[offset + growth for offset in starts[after + 1 :]],
-    ]
+    result.line_starts = starts[:first]
+    result.line_starts.fromlist([starts[first] + offset for offset in scanned])
+    result.line_starts.fromlist([offset + growth for offset in starts[after + 1 :]])
     return result
 
 

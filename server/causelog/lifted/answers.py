@@ -87,7 +87,7 @@ def _remedies(
     with suppress(OverBudget):  # The witness stands without them.
         for remedy in candidate_remedies(program, witness.facts)[:_MOST_REMEDIES_TRIED]:
             if not any(set(smaller) < set(remedy) for smaller in found):
-                theory = with_remedy(program, remedy, budget.limits)
+                theory = with_remedy(program, remedy, budget)
                 if not any(_prover(fault, theory, budget).suspects()):
                     found.append(remedy)
     return tuple(found)

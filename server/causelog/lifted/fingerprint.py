@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from causelog.lifted.theory import stored_predicates
 from causelog.program.clauses import Clause
-from causelog.program.patterns import is_ground
+from causelog.program.patterns import are_ground, is_ground
 from causelog.program.program import Program
 from causelog.program.unification import applied, numbering
 
@@ -27,8 +27,10 @@ def fingerprint(program: Program) -> Hashable:
 
 
 def _shape(clause: Clause) -> Hashable:
-    if not (names := numbering(clause.patterns())) and not clause.heads:
-        return tuple([(g.predicate, g.arguments, g.negated, g.collects) for g in clause.body])
+    if not clause.heads and len(clause.body) == 1 and are_ground(clause.body[0].arguments):
+        predicate, arguments, _, negated, collects = clause.body[0]
+        return predicate, arguments, negated, collects
+    names = numbering(clause.patterns())
     literals = tuple(
         (literal.predicate, applied(literal.arguments, names), literal.negated, literal.collects)
         for literal in clause.heads + clause.body

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from causelog.graphs import is_cyclic, strongly_connected
 from causelog.lifted.theory import Theory, is_plain_data
 from causelog.lifted.witnesses import Facts
-from causelog.limits import Limits
+from causelog.limits import Budget
 from causelog.program.loading import Files
 from causelog.program.program import Program
 from causelog.program.reader import read_program
@@ -88,13 +88,13 @@ def candidate_remedies(program: Program, witness: Facts) -> list[Remedy]:
     return [remedy for remedy in remedies if not all(r.is_obeyed(facts) for r in remedy)]
 
 
-def with_remedy(program: Program, remedy: Remedy, limits: Limits) -> Theory:
+def with_remedy(program: Program, remedy: Remedy, budget: Budget) -> Theory:
     """The theory after the fix, read from the very text that the fix would add."""
     lines = [line for restriction in remedy for line in restriction.lines(program)]
     # A fact makes each predicate the file's own. The theory does not look at facts.
     facts = (relation.atom("a", "a", "a") + "." for own in remedy for relation in own.relations)
     text = "\n".join([*lines, *facts])
-    return Theory(program, read_program(Files("", lambda _: text, (), limits, {})))
+    return Theory(program, read_program(Files("", lambda _: text, (), budget, {})))
 
 
 def _restrictions(program: Program, witness: dict[Predicate, list[Row]]) -> Iterator[Restriction]:

@@ -66,14 +66,6 @@ class Instances:
     def has_shared_coins(self) -> bool:
         return self.coins.count(None) < len(self)
 
-    def add_fact(self, clause: int, atom: Atom, probability: float | None, parameter: int) -> None:
-        self.clauses.append(clause)
-        self.heads.append(atom)
-        self.causes.append(())
-        self.probabilities.append(probability)
-        self.coins.append(None)
-        self.parameters.append(parameter)
-
     def insert(self, instance: Instance) -> None:
         place = bisect_right(self.clauses, instance.clause)
         for column, field in zip(self._columns, instance, strict=True):

@@ -1,11 +1,12 @@
 """Reads the statements of all files, in the order that they depend on each other."""
 
 from collections.abc import Iterable, Iterator
-from itertools import starmap
 
 from causelog.diagnostics import UNSUPPORTED
+from causelog.limits import Budget
+from causelog.program.bodies import predicate_of
 from causelog.program.builtins import BUILTINS
-from causelog.program.clauses import Clause, Literal, Request
+from causelog.program.clauses import Clause, Literal, Request, RequestKind
 from causelog.program.databases import NEGATIVE, split_by_key
 from causelog.program.declarations import declared_name
 from causelog.program.directives import is_set_up, shares_coins
@@ -25,7 +26,8 @@ from causelog.program.sections import Section, Sections, Written
 from causelog.program.statements import StatementReader, changed_predicates
 from causelog.prose import code
 from causelog.source import Span, text_at
-from causelog.syntax import Statement
+from causelog.syntax.operators import STANDARD
+from causelog.syntax.statements import read_statement
 from causelog.syntax.terms import Compound, Term, operands
 from causelog.values import Predicate
 
@@ -35,8 +37,8 @@ _ONLY_FACTS = "a mega-example can only hold plain facts"
 class ClauseReader:
     """Gives a program that has its clauses and declarations, but no roles or databases yet."""
 
-    def __init__(self, files: Files, sections: Sections) -> None:
-        self._files, self._sections = files, sections
+    def __init__(self, files: Files, sections: Sections, budget: Budget) -> None:
+        self._files, self._sections, self._budget = files, sections, budget
         self._written_pragmas = [p for file in files.loaded for p in file.parsed.pragmas]
         self._pragmas = read_pragmas(self._written_pragmas)
         self._engine = engine_of(files.tried[0], sections, self._annotated_texts())
@@ -101,9 +103,11 @@ class ClauseReader:
         rules, declarations = self._set_aside(sections.program, is_host=False)
         host_rules, host_declarations = self._set_aside(sections.host, is_host=True)
         for written in rules + [written for written in host_rules if is_annotated(written.term)]:
+            self._budget.check()
             statements.clause(written, sections.program)
         called = {literal.predicate for c in self.statements.clauses for literal in c.body}
         for predicate, written in declarations + host_declarations:
+            self._budget.check()
             if predicate in called:
                 statements.clause(written, sections.program)
             else:
@@ -122,11 +126,14 @@ class ClauseReader:
     def _read_requests(self, called: set[Predicate]) -> None:
         statements, program = self.statements, self._sections.program
         is_mixed = bool(statements.requests)
-        for request, statement in program.requests + self._sections.host.requests:
-            if statement.fact and statement.fact.predicate in called:
-                statements.clause(_written(request, statement), program)
-            else:
-                statements.requests.append(request)
+        requests = program.requests + self._sections.host.requests
+        if any(predicate.name in tuple(RequestKind) for predicate in called):
+            own = [(r, self._written(r)) for r in requests]
+            for _, written in own:
+                if predicate_of(written.term) in called:
+                    statements.clause(written, program)
+            requests = [r for r, written in own if predicate_of(written.term) not in called]
+        statements.requests += requests
         if is_mixed or self._sections.host.requests or self._files.loaded[1:]:
             statements.requests.sort(key=lambda request: self._files.order(request.span))
 
@@ -184,7 +191,7 @@ class ClauseReader:
         statements, sections = self.statements, self._sections
         for example in sections.examples.values():
             spans = [clause.span for clause in example.weighted]
-            for written in example.others + list(starmap(_written, example.requests)):
+            for written in example.others + list(map(self._written, example.requests)):
                 known = len(statements.clauses)
                 statements.clause(written, example)
                 spans += [clause.span for clause in statements.clauses[known:]]
@@ -236,6 +243,7 @@ class ClauseReader:
     def _in_clauses(self) -> set[Predicate]:
         return {lit.predicate for c in self.statements.clauses for lit in c.heads + c.body}
 
-
-def _written(request: Request, statement: Statement) -> Written:
-    return Written(statement.term, request.span, request.span.start)
+    def _written(self, request: Request) -> Written:
+        """For one that was read without the grammar, and turns out to be a fact."""
+        term = read_statement(text_at(self._files.sources, request.span), 0, STANDARD).term
+        return Written(term, request.span, request.span.start)

@@ -98,8 +98,10 @@ class Request(NamedTuple):
     @property
     def call(self) -> Clause:
         """The headless clause that asks for the request's atoms."""
-        predicate, arguments, span, *_ = self.literal
-        return Clause((), (*self.body, Literal(predicate, arguments, span)), self.span)
+        _, literal, body, span = self
+        if literal.negated:
+            literal = tuple.__new__(Literal, (*literal[:3], False, False))
+        return tuple.__new__(Clause, ((), (*body, literal), span, (), True))
 
 
 class Role(StrEnum):

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
 
 from causelog.diagnostics import Check, Diagnostic, Severity
-from causelog.limits import Limits, OverBudget, over_budget
+from causelog.limits import Budget, Limits, OverBudget, over_budget
 from causelog.paths import identity, is_in_project
 from causelog.program.lfi import holds_examples, without_separators
 from causelog.program.probfoil import theory_lines
@@ -60,14 +61,15 @@ class Files:
         path: str,
         read: Callable[[str], str],
         data: Sequence[str],
-        limits: Limits,
+        budget: Budget,
         previous: Mapping[str, ParsedFile],
     ) -> None:
         self.loaded: list[LoadedFile] = []
         self.sources: dict[str, Source] = {}
         self.tried: list[str] = [path]
         self.diagnostics: list[Diagnostic] = []
-        self._read, self._limits, self._previous = read, limits, previous
+        self.budget = budget
+        self._read, self._previous = read, previous
         self._chosen = [path, *data]
         self._seen = {identity(path)}
         self._entered_at: dict[str, ClauseOrder] = {path: ()}
@@ -83,6 +85,13 @@ class Files:
     def order(self, span: Span) -> ClauseOrder:
         """When an engine would read it: file after file, but an included one in its place."""
         return *self._entered_at[span.path], span.start
+
+    def unread(self, error: OverBudget) -> Files:
+        """These files as if none could be read, for this reason."""
+        refusal = over_budget(error, Span(self.tried[0], 0, 0), "reading")
+        other = copy(self)
+        other.loaded, other.diagnostics = [], [refusal]
+        return other
 
     def refusal_of(self, path: str, named_at: Span) -> Diagnostic | None:
         """The error for a file that the program may not name, whether or not it exists."""
@@ -118,14 +127,14 @@ class Files:
 
     def _add(self, source: Source, is_data: bool) -> None:
         try:
-            earlier = sum(len(file.parsed.statements) for file in self.loaded)
-            text, form = program_text(source, self._limits, earlier)
+            earlier = sum(len(file.parsed.table) for file in self.loaded)
+            text, form = program_text(source, self.budget.limits, earlier)
+            parsed = parse(text, self._previous.get(source.path), self.budget)
         except OverBudget as error:
             self.sources[source.path] = Source(source.path, "")
             self.diagnostics.append(over_budget(error, Span(source.path, 0, 0), "reading"))
             return
         self.sources[source.path] = source
-        parsed = parse(text, self._previous.get(source.path))
         self.loaded.append(LoadedFile(parsed, is_data, form))
         self.diagnostics += parsed.diagnostics
 
@@ -184,8 +193,8 @@ def _references(files: list[LoadedFile]) -> list[_Reference]:
 
 def _named_files(parsed: ParsedFile) -> Iterator[tuple[str, Span, str]]:
     """Each file that this one names, where, and with which directive or pragma."""
-    for start, statement in zip(parsed.starts, parsed.statements, strict=True):
-        if statement.fact is None and _DIRECTIVE.match(statement.text):
+    for start, statement in parsed.table.besides_facts():
+        if _DIRECTIVE.match(statement.text):
             match statement.term:
                 case Compound(":-" | "?-", (goal,)):
                     span = Span(parsed.source.path, start, start + len(statement.text))

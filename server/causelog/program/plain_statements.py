@@ -8,8 +8,8 @@ import re
 from causelog.program.clauses import Clause, Literal, Request, RequestKind
 from causelog.program.library import LIBRARY_WORDS
 from causelog.source import Span
-from causelog.syntax import Fact, GroundRule
-from causelog.values import atom_named_by
+from causelog.syntax import GroundRule
+from causelog.values import Predicate, Row, atom_named_by
 
 DECLARING_NAMES = {
     *("query", "evidence", "do", "true", "not", "abducible", "map_query", "begin", "end"),
@@ -38,19 +38,20 @@ _SPECIAL = {
 }
 _ROUNDING = 1e-12
 _REQUEST = re.compile(
-    r"(query|evidence)\([ \t]*+(.*?)[ \t]*+(?:,[ \t]*+(true|false)[ \t]*+)?\)[ \t]*+\."
+    r"(query|evidence)\([ \t]*+([a-z]\w*+(?:\(.*\))?)[ \t]*+"
+    r"(?:,[ \t]*+(true|false)[ \t]*+)?\)[ \t]*+\."
 )
+_KINDS = {kind.value: kind for kind in RequestKind}
 _new = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
-def weighted_clause(plain: Fact | GroundRule, span: Span) -> Clause | None:
-    if isinstance(plain, Fact):
-        predicate, row, probability = plain
-        if probability is None or probability > 1 or predicate.name in DECLARING_NAMES:
-            return None
-        head = _new(Literal, (predicate, row, span, False, False))
-        return _new(Clause, ((head,), (), span, (probability,), True))
-    atoms, probabilities = plain
+def weighted_fact(predicate: Predicate, row: Row, weight: float, span: Span) -> Clause:
+    head = _new(Literal, (predicate, row, span, False, False))
+    return _new(Clause, ((head,), (), span, (weight,), True))
+
+
+def weighted_rule(rule: GroundRule, span: Span) -> Clause | None:
+    atoms, probabilities = rule
     if max(probabilities) > 1 or sum(probabilities) > 1 + _ROUNDING:
         return None
     path, origin, _ = span
@@ -64,15 +65,17 @@ def weighted_clause(plain: Fact | GroundRule, span: Span) -> Clause | None:
     return Clause(tuple(literals[:count]), tuple(literals[count:]), span, probabilities)
 
 
-def ground_request(text: str, fact: Fact, span: Span) -> Request | None:
-    """`query(a(1)).`, `evidence(a(1)).` or `evidence(a(1),false).`"""
-    match = _REQUEST.fullmatch(text)
-    if not match or len(fact.row) != 1 + bool(match[3]) or (match[3] and match[1] == "query"):
+def ground_request(text: str, arguments: Row, span: Span) -> Request | None:
+    """For a plain fact of a file: `query(a(1)).`, `evidence(a(1)).` or `evidence(a(1),false).`"""
+    path, start, end = span
+    if not (match := _REQUEST.fullmatch(text, start, end)):
         return None
-    predicate, row = atom_named_by(fact.row[0])
-    if type(predicate.name) is not str or not match[2][0].isalpha() or predicate.name in _SPECIAL:
+    name, value = match.group(1, 3)
+    if len(arguments) != (2 if value else 1) or (value and name == "query"):
         return None
-    place = _new(Span, (span.path, span.start + match.start(2), span.start + match.end(2)))
-    literal = _new(Literal, (predicate, row, place, match[3] == "false", False))
-    kind = RequestKind.QUERY if match[1] == "query" else RequestKind.EVIDENCE
-    return _new(Request, (kind, literal, (), span))
+    predicate, row = atom_named_by(arguments[0])
+    if predicate.name in _SPECIAL:
+        return None
+    place = _new(Span, (path, *match.span(2)))
+    literal = _new(Literal, (predicate, row, place, value == "false", False))
+    return _new(Request, (_KINDS[name], literal, (), span))

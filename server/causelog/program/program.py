@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, groupby, pairwise
 from typing import NamedTuple
 
 from causelog.diagnostics import Diagnostic
@@ -112,12 +112,42 @@ class Program:
         return PROBLOG_BUILTINS if self.engine is Engine.PROBLOG else BUILTINS
 
     @cached_property
+    def is_rule(self) -> list[bool]:
+        """For each clause, whether it is more than one ground atom with a written weight."""
+        return [
+            bool(body)
+            or len(heads) > 1
+            or heads[0].negated
+            or not (is_understood and are_ground(heads[0].arguments + weights))
+            for heads, body, _, weights, is_understood in self.clauses
+        ]
+
+    @cached_property
+    def rules(self) -> list[Clause]:
+        """Those clauses. Most passes need no others, of which there may be a million."""
+        return list(compress(self.clauses, self.is_rule))
+
+    @cached_property
+    def fact_runs(self) -> list[tuple[Predicate, range]]:
+        """The indexes of the others, in runs of one predicate."""
+        runs, end = [], 0
+        owners = (c.heads[0].predicate for c in self.clauses)
+        for (predicate, is_rule), run in groupby(zip(owners, self.is_rule, strict=True)):
+            start, end = end, end + len(list(run))
+            if not is_rule:
+                runs.append((predicate, range(start, end)))
+        return runs
+
+    @cached_property
     def clauses_of(self) -> dict[Predicate, list[int]]:
         """For each predicate with a clause, the indexes of those clauses."""
         indexes: dict[Predicate, list[int]] = {}
         for index, clause in enumerate(self.clauses):
-            for predicate in {head.predicate: None for head in clause.heads}:
-                indexes.setdefault(predicate, []).append(index)
+            for head in clause.heads:
+                if (own := indexes.get(head.predicate)) is None:
+                    indexes[head.predicate] = [index]
+                elif own[-1] != index:
+                    own.append(index)
         return indexes
 
     def own_clauses(self, *predicates: Predicate) -> list[Clause]:
@@ -153,14 +183,14 @@ class Program:
         varying = {predicate for predicate in self.clauses_of if self.roles[predicate].can_vary}
         others = {
             head.predicate
-            for clause in self.clauses
+            for clause in self.rules
             if not are_ground(clause.patterns())
             for head in clause.heads
         }
         others.update(p for p in varying if not self.dependencies[p].keys() <= varying)
         # The heads of a disjunction are derived together.
         linked = {p: list(callers) for p, callers in self._callers.items()} if others else {}
-        for clause in self.clauses if others else ():
+        for clause in self.rules if others else ():
             for first, second in pairwise(clause.heads):
                 linked.setdefault(first.predicate, []).append(second.predicate)
                 linked.setdefault(second.predicate, []).append(first.predicate)
@@ -171,8 +201,8 @@ class Program:
         """The predicates with a cut, or another goal whose meaning lies in Prolog's order."""
         return {
             clause.heads[0].predicate
-            for clause in self.clauses
-            if clause.body and any(map(self.is_procedural, clause.body))
+            for clause in self.rules
+            if any(map(self.is_procedural, clause.body))
         }
 
     def is_procedural(self, literal: Literal) -> bool:
@@ -187,7 +217,7 @@ class Program:
         return any(
             not are_ground(clause.patterns())
             or not all(self.can_vary(literal.predicate) for literal in clause.body)
-            for clause in self.clauses
+            for clause in self.rules
         )
 
     @cached_property
@@ -196,8 +226,7 @@ class Program:
         return any(
             {literal.predicate for literal in clause.body if literal.negated}
             & {literal.predicate for literal in clause.body if not literal.negated}
-            for clause in self.clauses
-            if clause.body
+            for clause in self.rules
         )
 
     @cached_property
@@ -223,7 +252,7 @@ class Program:
         """The calls of evidence and interventions."""
         given = [r.call for r in self.requests if r.kind is not RequestKind.QUERY]
         given += (call for question in self.questions for call in question.premises)
-        return list(map(self.without_values, given))
+        return list(map(self.without_values, given)) if self.value_positions else given
 
     @cached_property
     def coverage(self) -> Coverage | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from causelog.diagnostics import UNSUPPORTED, Check, Severity
+from causelog.limits import OverBudget
 from causelog.program.clause_reader import ClauseReader
 from causelog.program.clauses import Clause, Literal, Role
 from causelog.program.continuous.formulas import Quantity
@@ -34,14 +35,20 @@ _ONLY_EVIDENCE = "an example can only hold evidence without variables"
 def read_program(
     files: Files, tables: Tables = NO_TABLES, answer_subquery: SubqueryAnswerer | None = None
 ) -> Program:
-    return replace(_Reader(files, tables).read(), answer_subquery=answer_subquery)
+    try:
+        program = _Reader(files, tables).read()
+    except OverBudget as error:
+        program = _Reader(files.unread(error), NO_TABLES).read()
+    return replace(program, answer_subquery=answer_subquery)
 
 
 class _Reader:
     def __init__(self, files: Files, tables: Tables) -> None:
         self._files, self._tables = files, tables
-        self._sections = Sections(f for f in files.loaded if f.form is not Form.LFI_EXAMPLES)
-        self._clauses = ClauseReader(files, self._sections)
+        budget = files.budget.renewed()
+        prolog = (file for file in files.loaded if file.form is not Form.LFI_EXAMPLES)
+        self._sections = Sections(prolog, budget)
+        self._clauses = ClauseReader(files, self._sections, budget)
         self._statements = self._clauses.statements
 
     def read(self) -> Program:
@@ -166,7 +173,8 @@ class _Reader:
         sections, clauses = self._sections, list(program.clauses)
         random = {predicate for predicate, role in program.roles.items() if role.can_vary}
         goals = chain((g for c in program.clauses for g in c.body), _goals_outside_clauses(program))
-        collects = any(literal.collects or program.is_procedural(literal) for literal in goals)
+        kinds = {(literal.predicate, literal.collects): literal for literal in goals}.values()
+        collects = any(literal.collects or program.is_procedural(literal) for literal in kinds)
         shared = Section()
         for section in sections.program, sections.host:
             for predicate, table in section.facts.items():
@@ -179,7 +187,7 @@ class _Reader:
                 if is_clause and not is_observation:
                     clauses += as_clauses(predicate, table)
                 else:
-                    shared.table(predicate).extend(table)
+                    shared.take(predicate, table)
         for section in (shared, *sections.examples.values()) if collects else ():
             for table in section.facts.values():
                 table.sort(self._files.order)
@@ -203,7 +211,8 @@ def _goals_outside_clauses(program: Program) -> Iterator[Literal]:
     """Those of the constraints and the calls, which are too costly to build at each step."""
     goals = chain(
         (literal for constraint in program.constraints for literal in constraint.body),
-        (literal for r in program.requests for literal in (*r.body, r.literal)),
+        (literal for request in program.requests for literal in request.body),
+        (request.literal for request in program.requests),
         (literal for q in program.questions for literal in q.goals + q.given + q.interventions),
     )
     return map(program.without_value, goals) if program.value_positions else goals

@@ -4,11 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from causelog.facts.fact_tables import FactTable
+from causelog.limits import Budget
 from causelog.program.clauses import Clause, Literal, Request
 from causelog.program.loading import LoadedFile
-from causelog.program.plain_statements import DECLARING_NAMES, ground_request, weighted_clause
+from causelog.program.plain_statements import (
+    DECLARING_NAMES,
+    ground_request,
+    weighted_fact,
+    weighted_rule,
+)
 from causelog.source import Span
-from causelog.syntax import Fact, Statement
+from causelog.syntax import GroundRule
 from causelog.syntax.terms import Compound, Constant, ListTerm, Term, Variable
 from causelog.values import Predicate
 
@@ -37,7 +43,7 @@ class Section:
         self.facts: dict[Predicate, FactTable] = {}
         self.weighted: list[Clause] = []
         """The ground clauses with probabilities that needed no grammar."""
-        self.requests: list[tuple[Request, Statement]] = []
+        self.requests: list[Request] = []
         """The same for ground queries and evidence."""
         self.others: list[Written] = []
 
@@ -46,9 +52,14 @@ class Section:
             table = self.facts[predicate] = FactTable()
         return table
 
+    def take(self, predicate: Predicate, table: FactTable) -> None:
+        """The table may become this section's own, since a copy of a large one is dear."""
+        if (own := self.facts.setdefault(predicate, table)) is not table:
+            own.extend(table)
+
     def absorb(self, other: Section) -> None:
         for predicate, theirs in other.facts.items():
-            self.table(predicate).extend(theirs)
+            self.take(predicate, theirs)
         self.weighted += other.weighted
         self.requests += other.requests
         self.others += other.others
@@ -57,14 +68,14 @@ class Section:
 class Sections:
     """All parts of a program's files."""
 
-    def __init__(self, files: Iterable[LoadedFile]) -> None:
+    def __init__(self, files: Iterable[LoadedFile], budget: Budget) -> None:
         self.program = Section()
         self.host = Section()
         """What stands outside the blocks of a cplint file, or outside a learner's mega-examples."""
         self.examples: dict[str, Section] = {}
         self.has_learner_data = self.has_blocks = self.has_clause_list = False
         for file in files:
-            _FileSplitter(self, file).run()
+            _FileSplitter(self, file).run(budget)
 
     def __iter__(self) -> Iterator[Section]:
         return iter((self.program, self.host, *self.examples.values()))
@@ -80,22 +91,44 @@ class _FileSplitter:
         self._has_host = False
         self._conditions: list[bool | None] = []
 
-    def run(self) -> None:
+    def run(self, budget: Budget) -> None:
         parsed = self._file.parsed
-        for index, statement in enumerate(parsed.statements):
-            plain = None if self._conditions else statement.plain
-            if type(plain) is Fact and plain[2] is None and plain[0].name not in DECLARING_NAMES:
-                table = self._current.facts.get(plain[0]) or self._current.table(plain[0])
-                table.add(plain[1], parsed, index)
-                continue
-            span = parsed.span_of(index)
-            if plain and (clause := weighted_clause(plain, span)):
-                self._current.weighted.append(clause)
-            elif type(plain) is Fact and (request := ground_request(statement.text, plain, span)):
-                self._current.requests.append((request, statement))
+        for predicate, numbers in parsed.table.runs():
+            is_data = predicate and not self._conditions and predicate.name not in DECLARING_NAMES
+            weights = parsed.table.probabilities[numbers.start : numbers.stop]
+            if predicate and is_data and weights.count(None) == len(weights):
+                self._current.table(predicate).add_run(parsed, numbers)
             else:
-                self._place(Written(statement.term, span, span.start, None in self._conditions))
+                self._add(predicate, budget.checked(numbers) if numbers[100:] else numbers)
         (self._sections.host if self._has_host else self._sections.program).absorb(self._outside)
+
+    def _add(self, predicate: Predicate | None, numbers: Iterable[int]) -> None:
+        """One statement after another. With a predicate, they are plain facts."""
+        parsed = self._file.parsed
+        table, path, new = parsed.table, parsed.source.path, tuple.__new__
+        is_declaring = predicate and predicate.name in DECLARING_NAMES
+        for number in numbers:
+            start, section = table.starts[number], self._current
+            span = new(Span, (path, start, start + table.lengths[number]))
+            row, weight = table.rows[number], table.probabilities[number]
+            if self._conditions:
+                pass
+            elif predicate is None:
+                rule = table[number].plain
+                if isinstance(rule, GroundRule) and (clause := weighted_rule(rule, span)):
+                    section.weighted.append(clause)
+                    continue
+            elif is_declaring:
+                if request := ground_request(table.text, row, span):
+                    section.requests.append(request)
+                    continue
+            elif weight is None:
+                section.table(predicate).add(row, parsed, number)
+                continue
+            elif weight <= 1:
+                section.weighted.append(weighted_fact(predicate, row, weight, span))
+                continue
+            self._place(Written(table[number].term, span, start, None in self._conditions))
 
     def _place(self, written: Written) -> None:
         match written.term:

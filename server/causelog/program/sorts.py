@@ -1,13 +1,15 @@
 """Which argument positions hold the same kind of individual."""
 
 from collections.abc import Hashable, Iterable
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from causelog.graphs import Partition
 from causelog.program.builtins import UNIFY
 from causelog.program.clauses import Clause, Role
 from causelog.program.declarations import Signature
-from causelog.program.patterns import Var, are_ground, is_ground
+from causelog.program.patterns import Pattern, Var, are_ground, is_ground
 from causelog.values import Predicate, Value
 
 
@@ -48,11 +50,16 @@ class Sorts:
                 if name is not None and roles.get(predicate) is not Role.BUILTIN:
                     names[name] = None
                     self._partition.join(name, ArgumentSlot(predicate, position))
-        for clause in clauses:
-            if not are_ground(clause.patterns()):
-                for slots in self._slots_by_variable(clause).values():
-                    for slot in slots[1:]:
-                        self._partition.join(slots[0], slot)
+        with_variables = (
+            clause
+            for clause in clauses
+            for literal in clause.heads + clause.body
+            if not are_ground(literal.arguments)
+        )
+        for clause in {id(clause): clause for clause in with_variables}.values():
+            for slots in self._slots_by_variable(clause).values():
+                for slot in slots[1:]:
+                    self._partition.join(slots[0], slot)
         for name in names:
             self.of(name).declared_names.append(name)
         for predicate, role in roles.items():
@@ -60,15 +67,17 @@ class Sorts:
                 self.of(ArgumentSlot(predicate, position)).slots.append(
                     ArgumentSlot(predicate, position)
                 )
-        values_in: dict[Predicate, list[dict[Value, None]]] = {}
-        for clause in clauses:
-            for predicate, arguments, *_ in clause.heads + clause.body:
-                if predicate not in values_in:
-                    own = (self.of((predicate, i)) for i in range(len(arguments)))
-                    values_in[predicate] = [sort.named_values for sort in own]
-                for values, argument in zip(values_in[predicate], arguments, strict=True):
-                    if is_ground(argument):
-                        values[argument] = None
+        literals = (literal for clause in clauses for literal in clause.heads + clause.body)
+        for predicate, run in groupby(literals, attrgetter("predicate")):
+            self._name_values(predicate, [literal.arguments for literal in run])
+
+    def _name_values(self, predicate: Predicate, rows: list[tuple[Pattern, ...]]) -> None:
+        positions: dict[Sort, list[int]] = {}
+        for position in range(len(rows[0])):
+            positions.setdefault(self.of((predicate, position)), []).append(position)
+        for sort, own in positions.items():
+            values = dict.fromkeys([row[position] for row in rows for position in own])
+            sort.named_values.update(dict.fromkeys(filter(is_ground, values)))
 
     def of(self, member: tuple[Predicate, int] | str) -> Sort:
         """The sort of an argument position, or the one with a declared name."""

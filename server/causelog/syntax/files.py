@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from causelog.diagnostics import LIMIT_EXCEEDED, Diagnostic
+from causelog.limits import Budget
 from causelog.memory import collector_paused
 from causelog.source import Source, Span
 from causelog.syntax.comments import PRAGMA_MARK, Comment, Pragma, comments_between, pragmas_in
@@ -14,10 +15,12 @@ from causelog.syntax.mistakes import Mistake
 from causelog.syntax.operators import STANDARD, Operators
 from causelog.syntax.recovery import recover
 from causelog.syntax.reuse import Barrier, Reading, Reuse
+from causelog.syntax.statement_table import StatementTable
 from causelog.syntax.statements import Statement, read_statement
 from causelog.syntax.tokens import skip_layout
 
 MAX_ERRORS = 1000
+_CHARACTERS_BETWEEN_CHECKS = 10_000
 
 
 class ParsedFile:
@@ -25,12 +28,17 @@ class ParsedFile:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.starts: list[int] = []
-        self.statements: list[Statement] = []
+        self.table = StatementTable(source.text)
+        self.starts = self.table.starts
         self.diagnostics: list[Diagnostic] = []
         self.skipped: list[Span] = []
         """For each diagnostic, the text that gave no statement."""
-        self._reading = Reading(source.text, self.starts, self.statements, [])
+        self._reading = Reading(self.table, [])
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """An object for each, which outlives edits elsewhere. `table` is far smaller."""
+        return self.table.all()
 
     @cached_property
     def pragmas(self) -> list[Pragma]:
@@ -46,7 +54,7 @@ class ParsedFile:
     def span_of(self, number: int) -> Span:
         """That of a statement."""
         start = self.starts[number]
-        return Span(self.source.path, start, start + len(self.statements[number].text))
+        return Span(self.source.path, start, start + self.table.lengths[number])
 
     def comments(self) -> Iterator[Comment]:
         edges = sorted([0, *self.starts, *self._skipped_edges, len(self.source.text)])
@@ -66,8 +74,10 @@ class ParsedFile:
         return start, end
 
 
-def parse(source: Source, previous: ParsedFile | None = None) -> ParsedFile:
-    """Never raises. With an earlier text of the file, it reads only what changed."""
+def parse(
+    source: Source, previous: ParsedFile | None = None, budget: Budget | None = None
+) -> ParsedFile:
+    """With an earlier text of the file, it reads only what changed. Only the budget raises."""
     parsed = ParsedFile(source)
     if (null := source.text.find("\0")) >= 0:
         message = "this file has NUL characters, so it looks like UTF-16: save it as UTF-8"
@@ -75,19 +85,22 @@ def parse(source: Source, previous: ParsedFile | None = None) -> ParsedFile:
     else:
         earlier = previous or ParsedFile(Source(source.path, ""))
         with collector_paused():
-            _read(parsed, Reuse(earlier._reading, source.text))
+            _read(parsed, Reuse(earlier._reading, source.text), budget)
     return parsed
 
 
-def _read(parsed: ParsedFile, reuse: Reuse) -> None:
-    reading = parsed._reading
-    text, operators = reading.text, STANDARD
-    facts = FactReader(text, reading.starts, reading.statements)
-    end = 0
+def _read(parsed: ParsedFile, reuse: Reuse, budget: Budget | None) -> None:
+    reading, facts = parsed._reading, FactReader(parsed.table)
+    text, operators = parsed.source.text, STANDARD
+    end = checked = 0
     while (start := skip_layout(text, end)) < len(text):
+        if budget and start > checked:
+            budget.check()
+            checked = start + _CHARACTERS_BETWEEN_CHECKS
         if (end := reuse.copy(start, operators, reading)) > start:
             continue
-        if (end := facts.read(start, reuse.next_chance(start))) > start:
+        until = min(reuse.next_chance(start), start + _CHARACTERS_BETWEEN_CHECKS)
+        if (end := facts.read(start, until)) > start:
             continue
         if operators is STANDARD and (end := facts.read_rule(start)) > start:
             continue
@@ -101,8 +114,7 @@ def _read(parsed: ParsedFile, reuse: Reuse) -> None:
                 cause, end = Mistake(message, 0, 1, check=LIMIT_EXCEEDED), len(text)
             _skip(parsed, cause, start, end, operators)
             continue
-        reading.starts.append(start)
-        reading.statements.append(statement)
+        parsed.table.add(start, statement)
         end = start + len(statement.text)
         if (changed := operators.after(statement.term)) is not operators:
             operators = changed

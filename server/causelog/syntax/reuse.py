@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from causelog.source import common_ends
 from causelog.syntax.operators import STANDARD, Operators
-from causelog.syntax.statements import Statement
+from causelog.syntax.statement_table import StatementTable
 
 # Whether a dot is a full stop depends on up to two characters after it.
 _LOOKAHEAD = 2
@@ -21,9 +21,7 @@ class Barrier(NamedTuple):
 class Reading(NamedTuple):
     """What reading a text has found so far."""
 
-    text: str
-    starts: list[int]
-    statements: list[Statement]
+    table: StatementTable
     barriers: list[Barrier]
 
 
@@ -32,8 +30,8 @@ class Reuse:
 
     def __init__(self, old: Reading, text: str) -> None:
         self._old = old
-        self._shift = len(text) - len(old.text)
-        self._edit_start, unchanged = common_ends(old.text, text)
+        self._shift = len(text) - len(old.table.text)
+        self._edit_start, unchanged = common_ends(old.table.text, text)
         self._edit_end = len(text) - unchanged
 
     def next_chance(self, offset: int) -> int:
@@ -42,7 +40,8 @@ class Reuse:
 
     def copy(self, offset: int, operators: Operators, into: Reading) -> int:
         """Copy the statements from `offset` on that still stand, and return their end."""
-        _, starts, statements, barriers = self._old
+        table, barriers = self._old
+        starts = table.starts
         if offset >= self._edit_end:
             shift, last = self._shift, len(starts)
         else:
@@ -56,7 +55,5 @@ class Reuse:
         old_operators = barriers[passed - 1].operators_after if passed else STANDARD
         if first == last or operators != old_operators:
             return offset
-        kept = starts[first:last]
-        into.starts.extend([start + shift for start in kept] if shift else kept)
-        into.statements.extend(statements[first:last])
-        return into.starts[-1] + len(into.statements[-1].text)
+        into.table.extend(table, slice(first, last), shift)
+        return into.table.starts[-1] + into.table.lengths[-1]

@@ -24,7 +24,7 @@ _OUTCOMES = SIGNS | {"=": "=", "==": "="}
 
 
 def body_diagnostics(program: Program, sources: Sources) -> Iterator[Diagnostic]:
-    for clause in program.clauses:
+    for clause in program.rules:
         if clause.is_understood and not clause.is_ground_fact:
             yield from _unevaluated(program, clause, sources)
             if not is_auxiliary(clause.heads[0].predicate) and (clash := _clash(program, clause)):

@@ -33,9 +33,7 @@ def dialect_diagnostics(program: Program, files: Files) -> Iterator[Diagnostic]:
     if program.engine is Engine.CPLINT:
         for written in program.written:
             yield from _misread_by_cplint(written)
-        yield from map(
-            _ignored_by_cplint, (h for c in program.clauses for h in c.heads if h.negated)
-        )
+        yield from map(_ignored_by_cplint, (h for c in program.rules for h in c.heads if h.negated))
         yield from _interventions_in_cplint(program)
         return
     if any(clause.probabilities for clause in program.clauses):
@@ -43,7 +41,9 @@ def dialect_diagnostics(program: Program, files: Files) -> Iterator[Diagnostic]:
             yield from _refused_by_problog(written, files.sources)
     yield from _sums_past_one(program)
     for clause in program.clauses:
-        if clause.probabilities and clause.span not in program.observed.values():
+        path, start, end = clause.span
+        is_after = clause.probabilities and files.sources[path].text.find("::", start, end) < 0
+        if is_after and clause.span not in program.observed.values():
             yield from _weights_after_heads(clause, files.sources)
     if any(clause.probabilities for clause in program.clauses):
         yield from _needless_quotes([file.parsed for file in files.loaded])
@@ -157,11 +157,8 @@ def _ignored_by_cplint(head: Literal) -> Diagnostic:
 
 
 def _weights_after_heads(clause: Clause, sources: Sources) -> Iterator[Diagnostic]:
-    text = text_at(sources, clause.span)
-    if "::" in text:
-        return
     try:
-        term = parse_term(text.removesuffix("."))
+        term = parse_term(text_at(sources, clause.span).removesuffix("."))
     except TermError:  # It needs the file's own operators.
         return
     written = Written(term, clause.span, clause.span.start)
@@ -196,8 +193,8 @@ def _needless_quotes(files: list[ParsedFile]) -> Iterator[Diagnostic]:
     quoted: dict[str, list[Span]] = {}
     bare: set[str] = set()
     for file in files if suspects else ():
-        for start, statement in zip(file.starts, file.statements, strict=True):
-            text = statement.text
+        for start, length in zip(file.starts, file.table.lengths, strict=True):
+            text = file.source.text[start : start + length]
             for token in () if suspects.isdisjoint(_WORD.findall(text)) else scan(text, 0):
                 if match := _QUOTED_WORD.fullmatch(token.text):
                     span = Span(file.source.path, start + token.start, start + token.end)

@@ -1,6 +1,7 @@
 """Calls to predicates that nothing defines."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from causelog.diagnostics import Check, Diagnostic, Edit, Fix, Severity
 from causelog.program.clauses import Literal, Role, is_auxiliary
@@ -26,10 +27,12 @@ def undefined_diagnostics(program: Program, sources: Sources) -> Iterator[Diagno
         if role is not Role.EXTERNAL or predicate in program.with_facts
     ]
     calls: dict[Predicate, list[Literal]] = {}
-    for clause in program.clauses + program.constraints + [r.call for r in program.requests]:
-        for literal in clause.body:
-            if program.roles[literal.predicate] is Role.EXTERNAL:
-                calls.setdefault(literal.predicate, []).append(literal)
+    asked = [
+        literal for request in program.requests for literal in (*request.body, request.literal)
+    ]
+    for literal in chain(*(clause.body for clause in program.rules + program.constraints), asked):
+        if program.roles[literal.predicate] is Role.EXTERNAL:
+            calls.setdefault(literal.predicate, []).append(literal)
     missing = [
         p for p in calls if not (p in program.with_facts or p in unread or program.may_be_empty(p))
     ]

@@ -9,7 +9,7 @@ from causelog.grounding.bindings import Safety
 from causelog.grounding.conditions import Conditions
 from causelog.grounding.unbound_calls import unbound_calls
 from causelog.program.clauses import Literal
-from causelog.program.patterns import Var
+from causelog.program.patterns import Var, are_ground
 from causelog.program.program import Program
 from causelog.prose import code, listed
 from causelog.values import show
@@ -25,8 +25,10 @@ def range_diagnostics(conditions: Conditions) -> Iterator[Diagnostic]:
 
 def _unbound_calls(conditions: Conditions) -> Iterator[Diagnostic]:
     program, bindings = conditions.program, conditions.bindings
-    callers = program.clauses + [request.call for request in program.requests]
-    for step in unbound_calls(callers, bindings) if conditions.ranges else ():
+    if not conditions.ranges:
+        return
+    asking = (r for r in program.requests if r.body or not are_ground(r.literal.arguments))
+    for step in unbound_calls(program.rules + [request.call for request in asking], bindings):
         predicate, arguments = step.literal.predicate, step.literal.arguments
         if bindings.safety_at_best(predicate) is Safety.RANGED:
             continue  # No caller could help, so the fault lies further in.
