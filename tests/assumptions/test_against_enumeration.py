@@ -7,7 +7,7 @@ import pytest
 
 from assumptions.random_programs import Distribution, Generator, worlds_of
 from assumptions.reference import random_model
-from causelog.causal.assumptions import faithfulness
+from causelog.causal.assumptions import faithfulness, joint
 from causelog.causal.cycle_effects import OutOfCycle
 from causelog.causal.rivals.interventions import intervention_targets
 from support import seeds, verification
@@ -145,3 +145,20 @@ def test_the_intervention_set_is_a_smallest_one_that_leaves_no_rival():
             assert not all(nodes.intersection(fewer) for nodes in exposing), case.text
         tried += 1
     assert tried > 20
+
+
+def test_the_screen_changes_no_exact_result(monkeypatch):
+    networks, outcomes = [], Counter()
+    exact = joint.hidden_independence.__wrapped__
+    monkeypatch.setattr(faithfulness, "hidden_independence", lambda *own: networks.append(own))
+    for seed in seeds(80):
+        verification(str(Generator(f"screen {seed}", size=6, coins=seed % 3 == 0)))
+        verification(str(random_model(f"screen {seed}", 7)))
+    verification("0.5::a. 0.5::b. 0.9::c :- a, b. 0.9::c :- \\+a, \\+b. 0.1::c.")
+    for network in (own for own in networks if len(own[0].widths) > 2):
+        unscreened = exact(*network)
+        with monkeypatch.context() as patch:
+            patch.setattr(joint, "_MOST_UNSCREENED", 0)
+            assert exact(*network) == unscreened
+        outcomes[unscreened is None] += 1
+    assert outcomes[True] > 20 and outcomes[False] > 0

@@ -5,8 +5,10 @@ import pytest
 
 from causelog.causal import automorphisms
 from causelog.causal.automorphisms import FactStructure
+from causelog.causal.identical_parts import IdenticalParts
+from causelog.explain.edge_reasons import why_forced
 from causelog.limits import Budget, Limits, Watcher
-from support import seeds, snapshot, statuses
+from support import seeds, snapshot, statuses, verification
 
 FORK = "0.5::storm.\n0.7::late(T) :- storm, train(T).\n"
 
@@ -43,13 +45,33 @@ def test_an_exchange_of_parts_is_an_automorphism_that_spares_the_fixed_constants
         for copy in range(6)
         for name, row in (pattern if copy < 3 else draw.sample(pattern * 2, 3))
     ]
-    structure = FactStructure(facts, Budget(Limits(), Watcher()))
+    parts = IdenticalParts(facts, Budget(Limits(), Watcher()))
     fixed = {facts[0][1][0]}
-    assert structure.exchange(facts[3][1][0], fixed)
-    for constant in structure.facts_of:
-        if found := structure.exchange(constant, fixed):
+    assert parts.exchange(facts[3][1][0], fixed)
+    for constant in {constant for _, row in facts for constant in row}:
+        if found := parts.exchange(constant, fixed):
             assert is_automorphism(set(facts), found) and sorted(found) == sorted(found.values())
             assert found[constant] != constant and fixed.isdisjoint(found)
+
+
+@pytest.mark.parametrize("seed", seeds(30))
+def test_exchanges_force_the_edges_that_searches_force(seed, monkeypatch):
+    monkeypatch.setattr("causelog.causal.identical_parts._MOST_FACTS", 3 + seed % 5)
+    draw = random.Random(seed)
+    text = FORK + "0.5::strike(C) :- car(_,C).\n0.5::halt(T) :- car(T,C), strike(C).\n"
+    for n in range(25):
+        text += f"train(t{n}). car(t{n},c{n - draw.choice([0, 0, 1]) + 1}). "
+        text += draw.choice(["", "", f"red(t{n}). ", f"next(t{n},t{draw.randrange(25)}). "])
+
+    def forced():
+        found = verification(text)
+        return {
+            edge: why_forced(found, edge) for edge in found.model.edges() if found.is_forced(edge)
+        }
+
+    searched = forced()
+    monkeypatch.setattr("causelog.causal.orientation._MOST_SEARCHES", 0)
+    assert forced().keys() == searched.keys() != set()
 
 
 def test_one_odd_part_among_many_copies_stays_open():

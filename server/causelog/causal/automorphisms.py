@@ -1,10 +1,9 @@
 """Searches for a permutation of the constants that maps a set of facts onto itself."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import cached_property
-from itertools import chain, filterfalse
 from operator import itemgetter
 
 from causelog.limits import Budget
@@ -13,13 +12,10 @@ type MovableFact = tuple[Hashable, tuple[str, ...]]
 """Everything about a fact that cannot move, and the constants in it that can."""
 type Permutation = dict[str, str]
 """Only the constants that it moves."""
-type _Part = dict[str, int]
-"""Constants that facts link to each other, numbered in the order of a search."""
 
 _BASE_EFFORT = 1_000_000
 _EFFORT_PER_FACT = 50
 _EASY_EFFORT = 300
-_LARGEST_PART = 100
 
 
 class SearchCutShort(Exception):
@@ -72,41 +68,6 @@ class FactStructure:
             return search.run(pairs)
         finally:
             self._effort -= search.steps
-
-    def exchange(self, constant: str, fixed: Collection[str]) -> Permutation | None:
-        """Swaps the constant's connected part with a copy of it. `None` proves nothing."""
-        own, copies = self._small_parts.get(constant) or ({}, [])
-        free = (part for part in copies if part.keys().isdisjoint(fixed))
-        other = next((part for part in free if part is not own), None)
-        if other is None or not own.keys().isdisjoint(fixed):
-            return None
-        return dict(zip((*own, *other), (*other, *own), strict=True))
-
-    @cached_property
-    def _small_parts(self) -> dict[str, tuple[_Part, list[_Part]]]:
-        """For a constant, its part and all that have the same facts under their numbering."""
-        parts: dict[str, tuple[_Part, list[_Part]]] = {}
-        alike: dict[Hashable, list[_Part]] = {}
-        seen: set[str] = set()
-        for start in filterfalse(seen.__contains__, self._budget.checked(self.facts_of)):
-            part = {start: 0}
-            if description := self._explore(part, seen):
-                (copies := alike.setdefault(description, [])).append(part)
-                parts |= dict.fromkeys(part, (part, copies))
-            seen.update(part)
-        return parts
-
-    def _explore(self, part: _Part, seen: set[str]) -> Hashable:
-        """Completes the part and gives its facts, unless it is large. Only those are met twice."""
-        queue, described = list(part), []
-        for shape, constants in chain.from_iterable(map(self.facts_of.__getitem__, queue)):
-            for constant in filterfalse(part.__contains__, constants):
-                if constant in seen or len(part) == _LARGEST_PART:
-                    return None
-                part[constant] = len(part)
-                queue.append(constant)
-            described.append((shape, *map(part.__getitem__, constants)))
-        return tuple(described)
 
     @cached_property
     def classes(self) -> dict[int, list[str]]:

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from causelog.causal.blocks import Blocks
 from causelog.causal.cycle_effects import OutOfCycle
 from causelog.causal.skeleton import Skeleton
-from causelog.causal.symmetry import Symmetries, Symmetry
+from causelog.causal.symmetry import Exchanges, Symmetries, Symmetry
 from causelog.limits import Budget
 from causelog.model.causal_model import NO_PARENTS, CausalModel, Edge, Node
 from causelog.prose import Prose
 from causelog.source import Span
 from causelog.values import Predicate
+
+_MOST_SEARCHES = 100
 
 
 class Collider(NamedTuple):
@@ -90,7 +92,7 @@ class Orientation(NamedTuple):
     """For each effect with an edge that is not forced, the causes of those edges."""
     withheld: Mapping[Node, Prose]
     """Why no edge into some variables is forced, though no rival is promised."""
-    reasons: dict[Edge, Reason]
+    reasons: dict[Edge, Reason | Exchanges]
     """Of the forced edges that are in no collider."""
     skeleton: Skeleton
 
@@ -102,8 +104,8 @@ class Orientation(NamedTuple):
 
     def reason(self, edge: Edge) -> Reason:
         """Why a forced edge is forced."""
-        if edge in self.reasons:
-            return self.reasons[edge]
+        if (reason := self.reasons.get(edge)) is not None:
+            return reason.symmetry_of(edge[1]) if isinstance(reason, Exchanges) else reason
         (cause, effect), skeleton = edge, self.skeleton
         return Collider(next(o for o in skeleton.parents[effect] if skeleton.are_apart(cause, o)))
 
@@ -137,7 +139,7 @@ class Closure:
     def __init__(self, skeleton: Skeleton, budget: Budget) -> None:
         self._skeleton, self._parents, self._budget = skeleton, skeleton.parents, budget
         self._are_apart = skeleton.are_apart
-        self.reasons: dict[Edge, Reason] = {}
+        self.reasons: dict[Edge, Reason | Exchanges] = {}
         self.open_into: dict[Node, Collection[Node]] = {}
         self._downstream: dict[Node, list[Node]] = {}
 
@@ -211,7 +213,7 @@ class Closure:
         earlier = parents.get(last, NO_PARENTS)
         return not self._has_forced_cause(last) and causes.keys() - earlier.keys() == {last}
 
-    def _force(self, edge: Edge, reason: Reason) -> list[Node]:
+    def _force(self, edge: Edge, reason: Reason | Exchanges) -> list[Node]:
         """Return the effects whose open edges this may help to force."""
         self.reasons[edge] = reason
         return self._close(edge[1], edge[:1])
@@ -274,7 +276,17 @@ class Closure:
             and len(open_effects := [e for e in effects if not self.is_forced((cause, e))]) > 1
         ]
         for cause, effects in forks:
-            find_twin = symmetries.finder(cause, effects)
-            for effect in self._budget.checked(effects):
-                if not self.is_forced((cause, effect)) and (found := find_twin(effect)):
-                    self._propagate(self._force((cause, effect), found))
+            if len(effects) > _MOST_SEARCHES:
+                self._exchange(cause, symmetries.exchanges(cause, effects))
+            if left := [effect for effect in effects if not self.is_forced((cause, effect))]:
+                find_twin = symmetries.finder(cause, effects)
+                for effect in self._budget.checked(left):
+                    if not self.is_forced((cause, effect)) and (found := find_twin(effect)):
+                        self._propagate(self._force((cause, effect), found))
+
+    def _exchange(self, cause: Node, exchanges: Exchanges) -> None:
+        affected: list[Node] = []
+        for effect in self._budget.checked(exchanges.effects):
+            if not self.is_forced(edge := (cause, effect)):
+                affected += filter(self.open_into.__contains__, self._force(edge, exchanges))
+        self._propagate(affected)

@@ -12,7 +12,7 @@ from causelog.causal.cycle_effects import OutOfCycle
 from causelog.causal.knowledge.restrictions import Restrictions
 from causelog.causal.orientation import Orientation
 from causelog.causal.robustness import robust_parents
-from causelog.causal.symmetry import Symmetries, Symmetry
+from causelog.causal.symmetry import Exchanges, Symmetries, Symmetry
 from causelog.graphs import Adjacency, reverse
 from causelog.limits import Budget, OverBudget
 from causelog.model.causal_model import CausalModel, Edge, Node
@@ -68,7 +68,7 @@ class RobustEdges:
         reasons = self._orientation.reasons
         for cause, effects in self._similar_effects(parents):
             budget.check()
-            known = {e for e in effects if type(reasons.get((cause, e))) is Symmetry}
+            known = {e for e in effects if type(reasons.get((cause, e))) in (Symmetry, Exchanges)}
             if len(known) < len(effects) and not skeleton.has_doubtful_pairs:
                 # A twin of an effect that no swap moves is not moved by one either.
                 swapped = set(filter(symmetries.is_swappable(cause), effects))

@@ -14,6 +14,7 @@ from causelog.causal.automorphisms import (
     SearchCutShort,
     multiset,
 )
+from causelog.causal.identical_parts import IdenticalParts
 from causelog.grounding.grounder import Grounding
 from causelog.limits import Budget
 from causelog.model.atoms import Atom, atom_of
@@ -29,6 +30,13 @@ class Symmetry(NamedTuple):
     permutation: Permutation
 
 
+class Exchanges(NamedTuple):
+    """A symmetry for each of very many effects of one cause. Each is built when it is asked for."""
+
+    effects: list[Node]
+    symmetry_of: Callable[[Node], Symmetry]
+
+
 class Symmetries:
     """A search for automorphisms of one database."""
 
@@ -40,6 +48,8 @@ class Symmetries:
     def renewed(self, budget: Budget) -> Symmetries:
         """For a later stage, whose searches leave the results of this one as they are."""
         other = Symmetries(self._grounding, budget)
+        if "_parts" in vars(self):
+            other._parts = self._parts
         if "_structure" in vars(self):
             other._structure = self._structure.renewed(budget)
         return other
@@ -47,7 +57,7 @@ class Symmetries:
     def is_swappable(self, cause: Node) -> Callable[[Node], bool]:
         """A quick test of its effects: whether swapping just two constants moves one and not it."""
         model = self._model
-        fixed = {c for atom in model.atoms_of(cause) for c in self._split_atom(atom)[1]}
+        fixed = self._constants_of(cause)
         lookalikes, arguments = self._structure.lookalikes, model.atoms.arguments
 
         def test(effect: Node) -> bool:
@@ -59,11 +69,28 @@ class Symmetries:
 
         return test
 
+    def exchanges(self, cause: Node, effects: list[Node]) -> Exchanges:
+        """For those effects that an exchange of identical parts moves, and not their cause."""
+        fixed, model = self._constants_of(cause), self._model
+
+        def symmetry_of(effect: Node) -> Symmetry:
+            swaps = (self._parts.exchange(own, fixed) for own in model.atoms.arguments[effect])
+            permutation = next(filter(None, swaps))
+            return Symmetry(self.image(effect, permutation), permutation)
+
+        moved = []
+        for effect in self._budget.checked(effects):
+            for argument in () if effect in model.members else model.atoms.arguments[effect]:
+                if self._parts.free_copy(argument, fixed):
+                    moved.append(effect)
+                    break
+        return Exchanges(moved, symmetry_of)
+
     def finder(
         self, cause: Node, effects: list[Node], is_twin: Callable[[Node, Node], bool] = ne
     ) -> Callable[[Node], Symmetry | None]:
         """A function that looks for a twin of one of these effects among the others."""
-        fixed = {c: c for atom in self._model.atoms_of(cause) for c in self._split_atom(atom)[1]}
+        fixed = self._constants_of(cause)
         atoms = (atom for effect in effects for atom in self._model.atoms_of(effect))
         split = {atom: self._split_atom(atom) for atom in self._budget.checked(atoms)}
 
@@ -87,7 +114,7 @@ class Symmetries:
                 return
             # A search moves fewer constants, which reads better, but thousands of them are slow.
             if len(self._recent) == self._recent.maxlen:
-                yield from (self._structure.exchange(own, fixed) for own in split[effect][1])
+                yield from (self._parts.exchange(own, fixed) for own in split[effect][1])
             yield self._structure.easy_automorphism(first)
             yield from map(self._structure.automorphism, attempts(effect, True))
 
@@ -109,6 +136,10 @@ class Symmetries:
             self.was_cut_short = True
         return None
 
+    def _constants_of(self, node: Node) -> Permutation:
+        """Those that could move, each kept in its place."""
+        return {c: c for atom in self._model.atoms_of(node) for c in self._split_atom(atom)[1]}
+
     def _kind(self, atom: MovableFact, by_colour: bool) -> Hashable:
         """Atoms of different kinds are never symmetric."""
         shape, constants = atom
@@ -125,27 +156,34 @@ class Symmetries:
 
     @cached_property
     def _structure(self) -> FactStructure:
+        return FactStructure(self._facts(), self._budget)
+
+    @cached_property
+    def _parts(self) -> IdenticalParts:
+        return IdenticalParts(self._facts(), self._budget)
+
+    def _facts(self) -> Iterator[MovableFact]:
         """Rules treat unnamed constants alike, so what they derive is preserved with the facts."""
         conditions = self._grounding.conditions
-        facts = self._rows_of(
+        given = self._rows_of(
             *conditions.database.facts.items(),
             *conditions.collected.items(),
             *((sort, members.rows) for sort, members in conditions.ranges.items()),
         )
         if self._grounding.unpruned.follows_calls:  # Then queries helped to choose the instances.
-            facts = chain(facts, multiset(self._instance_facts()))
-        given = FactStructure(facts, self._budget)
-        if given.facts_of.keys().isdisjoint(NAMES_OF_NUMBERS):
-            return given
-        # Arithmetic can tell `pi` from `e`, though no rule names them.
-        derived = self._rows_of(*((p, found.rows) for p, found in conditions.relations.items()))
-        instances = multiset(self._instance_facts())
-        return FactStructure(chain(given.facts, derived, instances), self._budget)
+            given = chain(given, multiset(self._instance_facts()))
+        has_number, numbers = False, frozenset(NAMES_OF_NUMBERS)
+        for fact in given:
+            has_number = has_number or not numbers.isdisjoint(fact[1])
+            yield fact
+        if has_number:  # Arithmetic can tell `pi` from `e`, though no rule names them.
+            yield from self._rows_of(*((p, own.rows) for p, own in conditions.relations.items()))
+            yield from multiset(self._instance_facts())
 
     def _rows_of(self, *tables: tuple[Hashable, Collection[Row]]) -> Iterator[MovableFact]:
         for label, rows in tables:
-            values = set(chain.from_iterable(rows))
-            if {str} == set(map(type, values)) and values.isdisjoint(self._fixed):
+            are_names = {str} == set(map(type, chain.from_iterable(rows)))
+            if are_names and self._fixed.isdisjoint(chain.from_iterable(rows)):
                 yield from zip(repeat(label), rows)
             else:
                 yield from map(self._split, repeat(label), self._budget.checked(rows))

@@ -25,11 +25,11 @@ class AssumptionNotes:
 
     def of(self, clause: int) -> tuple[Prose, ...]:
         """For a clause index or `WHOLE_PROGRAM`."""
-
-        def doubt(own: Faithfulness, by_clause: dict[int, Prose]) -> Prose | None:
-            return own.doubt if clause == WHOLE_PROGRAM else by_clause.get(clause)
-
-        reasons = list(filter(None, (doubt(*pair) for pair in self._doubts)))
+        reasons = [
+            reason
+            for own, by_clause in self._doubts
+            if (reason := own.doubt if clause == WHOLE_PROGRAM else by_clause.get(clause))
+        ]
         if CONTINUOUS in reasons:
             faithful = f"The program is faithful to its own graph. This is assumed: {CONTINUOUS}."
         elif reason := next(iter(reasons), None):

@@ -25,17 +25,18 @@ def branch_causes(model: CausalModel, clause: int) -> Iterator[Prose]:
     siblings = model.instances_of(effect)[:_MOST_SIBLINGS]
     behind: dict[GroundLiteral, list[Prose]] = {}
     guards = [c for c in instance.causes if not predicates[atom_of(c)].name.startswith(LAW)]
-    for cause in dict.fromkeys(map(atom_of, instance.causes)):
+    elsewhere = {cause for s in siblings if s != instance for cause in s.causes}
+    for cause in dict.fromkeys(map(atom_of, instance.causes)) if elsewhere else ():
         node = model.node_of(cause)
-        readers = [s for s in siblings if node in map(model.node_of, map(atom_of, s.causes))]
+        readers = [s for s in siblings if node in model.nodes_read(s)]
         others = {literal for s in siblings if s not in readers for literal in s.causes}
         for guard in () if is_auxiliary(predicates[cause]) or node in model.noise else guards:
             is_shared = atom_of(guard) != cause and all(guard in s.causes for s in readers)
             if is_shared and any(_exclude(model, guard, other) for other in others):
                 behind.setdefault(guard, []).append(code(model.atoms.show(cause)))
                 break
-    name = code(model.atoms.show(effect))
     for guard, causes in behind.items():
+        name = code(model.atoms.show(effect))
         yield (
             f"{listed(causes)} {'act' if causes[1:] else 'acts'} on {name} "
             f"only in the runs with {code(show_condition(model, guard))}."

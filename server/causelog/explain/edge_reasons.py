@@ -38,8 +38,11 @@ def why_forced(verification: Verification, edge: Edge, clause: int | None = None
     """With the clause that gives the edge, it names the paper's assertion for a collider."""
     assert verification.orientation
     model = verification.model
+    reason = verification.orientation.reason(edge)
+    if isinstance(reason, Collider):
+        return _collider(model, edge, reason.other_cause, clause)
     cause, effect = (code(model.show(node)) for node in edge)
-    match verification.orientation.reason(edge):
+    match reason:
         case Known(pragma):
             return f"{_stated(model, pragma)} rules out {arrow(model, edge[::-1])}."
         case BackwardPath(pragma, source, target):
@@ -69,8 +72,6 @@ def why_forced(verification: Verification, edge: Edge, clause: int | None = None
                 f"{arrow(model, edge)} is robust: {cause} is a cause of {effect} in every rival, "
                 "whatever is hidden, though perhaps an indirect one."
             )
-        case Collider(other):
-            return _collider(verification.model, edge, other, clause)
         case Symmetry() as symmetry:
             return _symmetry(verification.model, edge, symmetry)
         case OutOfCycle(screened, other):
@@ -141,11 +142,10 @@ def _collider(model: CausalModel, edge: Edge, other: int, clause: int | None) ->
     )
     if clause is None or any(parent not in model.wiring[effect] for parent in (cause, other)):
         return sentence
-    own = {link.instance for link in model.links(cause, effect) if link.instance.clause == clause}
-    theirs = {link.instance for link in model.links(other, effect)}
-    if own & theirs:
+    own = [model.nodes_read(i) for i in model.instances_into(effect, clause)]
+    if any(cause in read and other in read for read in own):
         assertion = "(i), two causes in one clause"
-    elif any(instance.clause == clause for instance in theirs):
+    elif any(other in read for read in own):
         assertion = "(iii), a cause with a variable that the effect lacks"
     else:
         assertion = "(ii), two clauses for one effect"

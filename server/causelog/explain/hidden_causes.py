@@ -53,8 +53,8 @@ def hidden_claims_of(verifications: Iterable[Verification]) -> dict[int, Explana
     return claims
 
 
-def undeclared_hidden(verifications: Iterable[Verification]) -> Prose | None:
-    """A variable that is hidden only because the observations lack it, as after a misspelling."""
+def why_unobserved(verifications: Iterable[Verification]) -> Prose | None:
+    """A sentence on a variable that only a missing column hides, as after a misspelling."""
     for verification in verifications:
         model = verification.model
         if nodes := model.undeclared_hidden:

@@ -65,9 +65,7 @@ class _Objector:
         if self._asked is self._model:
             return vertex
         atoms = self._asked.atoms
-        atom = self._model.atoms.numbers.get(atoms.predicates[vertex], {}).get(
-            atoms.arguments[vertex]
-        )
+        atom = self._model.atoms.numbers[atoms.predicates[vertex]].get(atoms.arguments[vertex])
         return None if atom is None or atom in self._model.constants else self._model.node_of(atom)
 
     def _unobserved(self, vertex: Node) -> Objection:

@@ -17,7 +17,7 @@ from causelog.explain.edge_reasons import (
     why_forced,
     why_open,
 )
-from causelog.explain.hidden_causes import hidden_claims_of, undeclared_hidden, unordered_effects
+from causelog.explain.hidden_causes import hidden_claims_of, unordered_effects, why_unobserved
 from causelog.explain.no_claims import what_a_claim_takes
 from causelog.explain.premises import Premises
 from causelog.explain.remedies import Remedies, experiments
@@ -103,7 +103,7 @@ class Verdicts:
     def _unobserved(self) -> Prose | None:
         """Why a clause has no verdict, if no `hidden` pragma accepts that."""
         is_open = any(clause.status is Status.UNDETERMINED for clause in self.clauses.values())
-        return undeclared_hidden(self._verification) if is_open else None
+        return why_unobserved(self._verification) if is_open else None
 
     @cached_property
     def verdict(self) -> Verdict:

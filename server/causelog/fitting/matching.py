@@ -108,7 +108,7 @@ def _observe(
     model: CausalModel, builder: ObservationBuilder, atom: GroundAtom, row: int, truth: int
 ) -> None:
     predicate, arguments = atom
-    if (number := model.atoms.numbers.get(predicate, {}).get(arguments)) is not None:
+    if (number := model.atoms.numbers[predicate].get(arguments)) is not None:
         builder.observe_atom(number, row, int(truth))
     elif predicate in model.program.roles and model.program.can_vary(predicate):
         builder.observe_certain(show_atom(predicate.name, arguments), False, row, int(truth))

@@ -43,7 +43,7 @@ class GroundProgram:
             if index in found:
                 self._link(index, found.pop(index))
         spread_gaps_over_sorts(conditions)
-        vars(self.atoms).pop("numbers", None)  # Most checks never look an atom up again.
+        self.atoms.numbers.clear()  # Most checks never look an atom up again.
         del self._conditions, self._program  # Only its results outlive an edit.
 
     def _link(self, index: int, rows: list[Row]) -> None:

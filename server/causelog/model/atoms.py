@@ -1,7 +1,6 @@
 """The random atoms of a ground program, as numbers."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import repeat
 
 from causelog.program.clauses import Literal
@@ -17,6 +16,18 @@ def atom_of(literal: GroundLiteral) -> Atom:
     return literal if literal >= 0 else ~literal
 
 
+class _Numbers(dict[Predicate, dict[Row, Atom]]):
+    """The atoms of each predicate by their arguments. A table is made when it is first read."""
+
+    def __init__(self, arguments: list[Row], ranges: dict[Predicate, range]) -> None:
+        self._arguments, self._ranges = arguments, ranges
+
+    def __missing__(self, predicate: Predicate) -> dict[Row, Atom]:
+        own = self._ranges.get(predicate, range(0))
+        self[predicate] = dict(zip(self._arguments[own.start : own.stop], own, strict=True))
+        return self[predicate]
+
+
 class Atoms:
     """Every atom that some instance could make true if all negations held."""
 
@@ -28,13 +39,7 @@ class Atoms:
             self.ranges[predicate] = range(len(self), len(self) + len(rows))
             self.predicates += repeat(predicate, len(rows))
             self.arguments += rows
-
-    @cached_property
-    def numbers(self) -> dict[Predicate, dict[Row, Atom]]:
-        return {
-            predicate: dict(zip(self.arguments[own.start : own.stop], own, strict=True))
-            for predicate, own in self.ranges.items()
-        }
+        self.numbers = _Numbers(self.arguments, self.ranges)
 
     def __len__(self) -> int:
         return len(self.arguments)
@@ -44,7 +49,7 @@ class Atoms:
 
     def find(self, literal: Literal) -> Atom | None:
         """The atom of a ground literal, unless it is logical or nothing can make it true."""
-        return self.numbers.get(literal.predicate, {}).get(literal.arguments)
+        return self.numbers[literal.predicate].get(literal.arguments)
 
     def literal(self, atom: Atom, span: Span) -> Literal:
         return Literal(self.predicates[atom], self.arguments[atom], span)

@@ -205,28 +205,32 @@ class CausalModel:
         atoms = self.atoms.of(p for p in self.atoms.ranges if type(p) is Quantity)
         return atoms.difference(self.constants)
 
-    @cached_property
+    @property
     def undeclared_hidden(self) -> set[Node]:
         """The variables that are hidden only because the observations lack them."""
-        return set(self._without_column()) - self._declared_hidden()
-
-    def _declared_hidden(self) -> set[Atom]:
-        return self.atoms.of(map(self.program.as_node, self.program.hidden))
+        return self._without_column - self._declared_hidden
 
     @cached_property
     def hidden(self) -> set[Node]:
         """The variables that nobody observed, and the noise that feeds several."""
-        declared = self._declared_hidden()
         shared = (coin for coin, fed in self.reduction.fed_by_noise.items() if len(fed) > 1)
-        atoms = (declared | self._also_hidden) - self.constants.keys() - self.noise_atoms
-        return {*map(self.node_of, atoms), *shared, *self._without_column()}
+        named = self._declared_hidden | self._also_hidden
+        atoms = named - self.constants.keys() - self.noise_atoms
+        return {*map(self.node_of, atoms), *shared, *self._without_column}
 
-    def _without_column(self) -> Iterator[Node]:
-        coverage = self.program.coverage
-        for node in self.nodes if coverage else ():
-            names = self.show(node), *map(self.atoms.show, self.atoms_of(node))
-            if coverage and not any(map(coverage.observes, names)):
-                yield node
+    @cached_property
+    def _declared_hidden(self) -> set[Atom]:
+        return self.atoms.of(map(self.program.as_node, self.program.hidden))
+
+    @cached_property
+    def _without_column(self) -> set[Node]:
+        if not (coverage := self.program.coverage):
+            return set()
+
+        def names(node: Node) -> tuple[str, ...]:
+            return self.show(node), *map(self.atoms.show, self.atoms_of(node))
+
+        return {node for node in self.nodes if not any(map(coverage.observes, names(node)))}
 
     # Graphs
 
@@ -343,16 +347,23 @@ class CausalModel:
 
     # The text behind an edge
 
+    def instances_into(self, effect: Node, clause: int | None = None) -> Iterator[Instance]:
+        """Those of a vertex's atoms, in one clause if that is named."""
+        atoms = self.atoms_of(effect)
+        instances: Iterator[Instance] = chain.from_iterable(map(self.instances_of, atoms))
+        if clause is None:
+            return instances
+        own = self.instances.of_clause(clause)
+        if own.stop - own.start <= len(atoms):  # A row of a table has one for each value.
+            instances = map(self.instances.__getitem__, range(own.start, own.stop))
+        return (i for i in instances if i.clause == clause and atom_of(i.head) in atoms)
+
+    def nodes_read(self, instance: Instance) -> list[Node]:
+        return [self.node_of(atom_of(cause)) for cause in instance.causes]
+
     def links(self, cause: Node, effect: Node, clause: int | None = None) -> Iterator[Link]:
         """What gives an edge of the wiring, in one clause if that is named."""
-        atoms = self.atoms_of(effect)
-        instances: Iterable[Instance] = chain.from_iterable(map(self.instances_of, atoms))
-        if clause is not None:
-            own = self.instances.of_clause(clause)
-            if own.stop - own.start <= len(atoms):  # A row of a table has one for each value.
-                instances = map(self.instances.__getitem__, range(own.start, own.stop))
-            instances = (i for i in instances if i.clause == clause and atom_of(i.head) in atoms)
-        for instance in instances:
+        for instance in self.instances_into(effect, clause):
             for ground in instance.causes:
                 if self.node_of(atom_of(ground)) == cause:
                     yield Link(instance, ground, self._written_as(instance, ground))

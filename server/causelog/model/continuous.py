@@ -9,7 +9,7 @@ from causelog.values import Value
 
 def atom_named(atoms: Atoms, token: Value) -> Atom | None:
     quantity, key = token_parts(token) or (None, ())
-    return atoms.numbers.get(quantity, {}).get(key) if quantity else None
+    return atoms.numbers[quantity].get(key) if quantity else None
 
 
 def law_in(atoms: Atoms, instance: Instance) -> Value:

@@ -20,20 +20,24 @@ NO_PARENTS: dict[Node, tuple[int, ...]] = {}
 def wire(instances: Instances, leaders: Mapping[Atom, Node]) -> Incoming:
     """An edge from each cause of each instance to its head."""
     wiring: Incoming = {}
-    alone = (-1,)
+    alone, single = (-1,), NO_PARENTS
     fields = zip(instances.clauses, instances.heads, instances.causes, strict=True)
     for clause, effect, causes in compress(fields, instances.causes):
         if clause != alone[0]:
             alone = (clause,)
         if leaders or effect < 0:
             effect = leaders.get(effect := atom_of(effect), effect)
-        if (incoming := wiring.get(effect)) is None:
-            incoming = wiring[effect] = {}
+        incoming = wiring.get(effect)
         for cause in causes:
             if leaders or cause < 0:
                 cause = leaders.get(cause := atom_of(cause), cause)
+            if incoming is None:  # Adjacent effects with the same sole cause share its entry.
+                single = single if single.get(cause) is alone else {cause: alone}
+                incoming = wiring[effect] = single
             # Instances come clause by clause, so only the last entry can be a repeat.
-            if (clauses := incoming.setdefault(cause, alone))[-1] != clause:
+            elif (clauses := incoming.get(cause, ())) is not alone and clause not in clauses[-1:]:
+                if len(incoming) == 1:
+                    incoming = wiring[effect] = incoming.copy()
                 incoming[cause] = clauses + alone
     return wiring
 

@@ -1,5 +1,6 @@
 """The fast paths for ground facts and rules, which make up nearly all of a large file."""
 
+import re
 from itertools import repeat
 
 from causelog.syntax.facts import ARGUMENT, ATOMIC, FACT
@@ -10,6 +11,7 @@ from causelog.syntax.statements import Statement
 from causelog.values import LIST, STRING, Predicate, Value
 
 _LONGEST_KEPT_NUMBER = 5
+_UNQUOTED_ARGUMENT = re.compile(r"[^,(]++(?:\([^)]*+\)[ \t]*+)?+")
 
 
 class _Values(dict[str, Value]):
@@ -18,7 +20,9 @@ class _Values(dict[str, Value]):
     def __missing__(self, spelling: str) -> Value:
         text = spelling.strip(" \t")
         if text[-1] == ")":  # Such terms are seldom repeated.
-            return tuple(map(self.__getitem__, ATOMIC.findall(text)))
+            is_bare = "'" not in text and '"' not in text
+            parts = text[:-1].replace("(", ",").split(",") if is_bare else ATOMIC.findall(text)
+            return tuple(map(self.__getitem__, parts))
         if text[0].isalpha():
             value: Value = text
         elif text[0] == "'":
@@ -54,8 +58,10 @@ class FactReader:
             whole, before, functor, arguments, after = match.groups()
             if arguments is None:
                 row: tuple[Value, ...] = ()
-            elif "'" in (inner := arguments[1:-1]) or "(" in inner or "[" in inner or '"' in inner:
+            elif "'" in (inner := arguments[1:-1]) or "[" in inner or '"' in inner:
                 row = tuple(map(value_of, ARGUMENT.findall(inner)))
+            elif "(" in inner:
+                row = tuple(map(value_of, _UNQUOTED_ARGUMENT.findall(inner)))
             else:
                 row = tuple(map(value_of, inner.split(",")))
             if functor != name or len(row) != arity:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,7 +47,16 @@ def _parser() -> Lark:
     packaged = Path(__file__).with_name(_GRAMMAR_FILE)
     in_checkout = Path(__file__).parents[3] / "grammar" / _GRAMMAR_FILE
     grammar = (packaged if packaged.exists() else in_checkout).read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start="clause", transformer=_Builder())
+    # Building the tables takes a tenth of a small check, so they are kept beside the byte code.
+    tables = Path(cache_from_source(__file__)).with_name(f"{_GRAMMAR_FILE}.tables")
+    return Lark(
+        grammar,
+        parser="lalr",
+        lexer="basic",
+        start="clause",
+        transformer=_Builder(),
+        cache=str(tables),
+    )
 
 
 class _Builder:

@@ -71,8 +71,9 @@ def sampled(
 def _everything(compiled: CompiledModel) -> list[Goal]:
     """A definition that holds continuous values may have several at once, so it is left out."""
     program, numbers = compiled.program, compiled.model.atoms.numbers
+    grounded = compiled.model.atoms.ranges
     literals = []
-    for predicate in (p for p in program.clauses_of if p in numbers and not is_auxiliary(p)):
+    for predicate in (p for p in program.clauses_of if p in grounded and not is_auxiliary(p)):
         holds_values = predicate in program.valued or (
             bool(program.valued) and any(is_symbolic(v) for row in numbers[predicate] for v in row)
         )

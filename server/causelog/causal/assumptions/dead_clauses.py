@@ -26,7 +26,7 @@ def _applies(support: Support, instance: Instance, effort: Effort) -> bool:
     node = model.node_of(atom_of(instance.head))
     if node in model.members and len(model.instances_of(node)) > _MOST_SEARCHED_ROWS:
         return True
-    nodes = dict.fromkeys(model.node_of(atom_of(cause)) for cause in instance.causes)
+    nodes = dict.fromkeys(model.nodes_read(instance))
     derived = model.definitions, model.reduction.certain
     is_direct = len(nodes) == len(instance.causes) and all(map(nodes.keys().isdisjoint, derived))
     return (is_direct and not support.tied(nodes)) or support.runs.can_hold(instance.causes, effort)

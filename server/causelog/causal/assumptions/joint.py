@@ -5,13 +5,16 @@ from functools import cache, cached_property, lru_cache
 from itertools import accumulate, combinations
 from math import lcm, prod
 from operator import add
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from causelog.effort import Effort
 from causelog.model.evaluation import in_fractions
 from causelog.model.mechanisms import mechanism_of
 from causelog.model.settings import Setting
 from causelog.model.shapes import Shape, State
+
+if TYPE_CHECKING:
+    from causelog.causal.assumptions.screening import Screen
 
 type Weights = dict[int, int]
 """Proportional to the probability of each world. A world has a bit for each atom."""
@@ -22,6 +25,7 @@ type _Claim = tuple[int, int, int, int, int, int]
 
 _STEPS = 8_000_000
 _MOST_LISTED_WORLDS = 1 << 12
+_MOST_UNSCREENED = 2000
 
 
 class SmallNetwork(NamedTuple):
@@ -43,13 +47,8 @@ def hidden_independence(
     `graph` has each node's parents, if the mechanisms do not show them. It may add hidden nodes.
     """
     connections = _connections([*graph] or [causes for _, causes in network.mechanisms])
-    size = len(network.widths)
-    sets = 2**size
-    is_open = [[f"{own % 2**sets:0{sets}b}"[::-1] for own in row] for row in connections[:size]]
-    claims = [
-        claim for claim in _claims(size, observed) if is_open[claim[4]][claim[5]][claim[0]] == "1"
-    ]
-    return next(Joint(network).independences(claims), None)
+    joint = Joint(network)
+    return next(joint.independences(joint.connected_claims(observed, connections)), None)
 
 
 @lru_cache(maxsize=1024)
@@ -71,6 +70,14 @@ class Joint:
 
     def are_independent(self, first: int, second: int, given: Iterable[int] = ()) -> bool:
         return self._refutation(first, second, given) is None
+
+    def connected_claims(self, observed: int, connections: list[list[int]]) -> list[_Claim]:
+        """Those that are no d-separations. Of very many, only those that pass the screen."""
+        claims = _claims(len(self._fields), observed)
+        if len(claims) > _MOST_UNSCREENED and self._starts[-1] < 64 and self._listed:
+            screen = _screen(len(self._fields), observed)
+            return [claims[n] for n in screen.survivors(self._listed, self._fields, connections)]
+        return [claim for claim in claims if connections[claim[4]][claim[5]] >> claim[0] & 1]
 
     def independences(self, claims: list[_Claim]) -> Iterator[ConditionalIndependence]:
         """A world that refutes one claim refutes most others, so each is tried on them all."""
@@ -189,6 +196,13 @@ def _claims(size: int, observed: int = -1) -> list[_Claim]:
         for given in sets
         for a, b in combinations([node for node in nodes if not given >> node & 1], 2)
     ]
+
+
+@lru_cache(maxsize=32)
+def _screen(size: int, observed: int) -> Screen:
+    from causelog.causal.assumptions.screening import Screen  # Small networks need no NumPy.
+
+    return Screen(_claims(size, observed), size)
 
 
 @lru_cache(maxsize=4096)

@@ -122,7 +122,7 @@ def _replay(
     budget.check()
     model = grounding.model
     cause, effect = (
-        model.node_of(model.atoms.numbers.get(atoms.predicates[n], {}).get(atoms.arguments[n], -1))
+        model.node_of(model.atoms.numbers[atoms.predicates[n]].get(atoms.arguments[n], -1))
         for n in edge
     )
     if grounding.violations or cause not in model.parents.get(effect, ()):
