@@ -15,6 +15,7 @@ from harness import best_of, row, saved, table, timed, tool
 from lsprotocol import types
 from problog.program import PrologString
 from pygls.lsp.client import LanguageClient
+from pygls.protocol import JsonRPCResponseMessage, default_converter
 
 RULES = "0.3::smokes(X) :- person(X).\n0.2::ill(X) :- friend(X,Y), smokes(Y).\n\n"
 FACTS = "".join(f"person(p{n}).\nfriend(p{n},p{n * 7 % 50_000}).\n" for n in range(50_000))
@@ -48,11 +49,18 @@ EDITS = 15
 IDLE_SECONDS = 3
 
 
+def plain_converter():
+    """Leaves replies as JSON. pygls would make a class for each object, and that would be timed."""
+    converter = default_converter()
+    converter.register_structure_hook(JsonRPCResponseMessage, lambda reply, kind: kind(**reply))
+    return converter
+
+
 class Tab:
     """One open program."""
 
     def __init__(self, path):
-        self.client = LanguageClient("benchmark", "1")
+        self.client = LanguageClient("benchmark", "1", converter_factory=plain_converter)
         self.identifier = types.TextDocumentIdentifier(Path(path).as_uri())
         self.version = 1
         self.status = self.diagnosed = None

@@ -11,6 +11,8 @@ SCRIPTS = [
     "everywhere",
     "editor",
     "features",
+    "data_features",
+    "refusals",
     "queries",
     "sampling",
     "evidence",

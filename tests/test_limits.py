@@ -1,5 +1,6 @@
 """Runaway input gets `limit-exceeded` from a process that may not use more than 2 GB."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -111,3 +112,23 @@ def test_many_mega_examples_earn_more_time():
         program.examination.examined[0].verification.grounding.conditions.budget.limits.seconds
         == 10
     )
+
+
+@pytest.mark.parametrize(
+    "clause", ["e({}).", "0.5::e({}).", "evidence(e({})).", "e(X) :- f({},X)."]
+)
+def test_reading_that_runs_out_of_time_blocks_everything(clause, monkeypatch):
+    text = "0.5::a. 0.5::b. 0.5::c :- a, b.\n" + "".join(map(f"{clause}\n".format, range(3000)))
+    monkeypatch.setattr("causelog.limits.process_time", itertools.count(step=5).__next__)
+    report = snapshot(text).report
+    assert report.verdict == "blocked" and not report.clauses
+    assert "reading stopped here: it takes more than 8 s" in report.diagnostics[0].message
+
+
+def test_time_can_run_out_between_parsing_and_the_program(monkeypatch):
+    program = snapshot("0.5::a. 0.5::b. 0.5::c :- a, b, \\+d(X). d(1).")
+    assert not program.files.diagnostics
+    monkeypatch.setattr("causelog.limits.process_time", itertools.count(step=9).__next__)
+    assert [gap.predicates for gap in program.program.gaps] == [None]
+    monkeypatch.undo()
+    assert program.report.verdict == "blocked"

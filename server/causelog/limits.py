@@ -34,7 +34,9 @@ class Limits(NamedTuple):
     inference_megabytes: int = 512
     """The tables or decision diagrams of one exact answer. What needs more is sampled."""
     seconds: int = 8
-    """Processor time for grounding and verifying together, and for each later stage."""
+    """Processor time for grounding and verifying together, and for each other stage."""
+    table_rows: int = 5_000_000
+    """The lines of one file of observations."""
 
 
 class OverBudget(Exception):

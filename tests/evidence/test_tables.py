@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from causelog.formats.spreadsheets import table_of_frame
+from causelog.limits import Limits
 from causelog.prose import plain
 from support import causelog, snapshot
 
@@ -179,3 +180,25 @@ def test_a_table_beside_the_project_is_read_but_never_quoted(tmp_path, name, tex
     run = causelog("check", path, "--format", "json")
     assert "secret" not in run.out
     assert expected in run.out if expected else run.json()["files"][0]["diagnostics"] == []
+
+
+def test_a_header_may_have_spaces_for_underscores():
+    text = "% causelog: observations rows.csv\n0.5::power_cut. 0.5::x_1_11. 0.5::x_11_1."
+    found = cells(with_table("Power Cut,X_1_11,X_11_1\n1,0,1\n", text))
+    assert found == {"power_cut": [1], "x_1_11": [0], "x_11_1": [1]}
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r"])
+def test_a_table_with_too_many_rows_is_refused(line_break):
+    def verdict(rows):
+        files = {"rows.csv": line_break.join(["a,b", *["0,1"] * rows, ""])}
+        text = "% causelog: observations rows.csv\n0.5::a. 0.5::b. 0.5::b :- a."
+        program = snapshot(text, files, limits=Limits(table_rows=10))
+        return program.report.verdict, "limit-exceeded" in dict(messages(program))
+
+    assert (verdict(9), verdict(11)) == (("undetermined", False), ("blocked", True))
+
+
+def test_a_table_with_too_many_columns_is_refused():
+    program = with_table(",".join(f"v{n}" for n in range(30_000)))
+    assert "more than 20,000 columns" in dict(messages(program))["invalid-observations"]

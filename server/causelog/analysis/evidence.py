@@ -92,7 +92,7 @@ def weigh_observations(
             return Weighing((), "the whole program is blocked")
         worlds.append(ObservedWorld(verification, observations))
     cells = sum(world.observations.codes.size for world in worlds)
-    widest = max(min(len(w.observations.positions), len(w.observations)) for w in worlds)
+    widest = max(min(len(w.observations.positions), 10 * len(w.observations)) for w in worlds)
     extra = cells // _CELLS_PER_SECOND + min(widest**2, _MOST_PAIRS) // _PAIRS_PER_SECOND
     watcher.progress("Checking against the observations")
     try:

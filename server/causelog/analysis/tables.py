@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from causelog.diagnostics import Diagnostic
-from causelog.limits import Cancelled, Watcher
+from causelog.limits import Cancelled, OverBudget, Watcher, over_budget
 from causelog.paths import identity
 from causelog.program.lfi import holds_examples
 from causelog.program.loading import MISSING_FILE, Files
@@ -46,6 +46,10 @@ def read_tables(
                 reason = code(getattr(error, "strerror", None) or error)
                 message = f"cannot read {code(source)}: {reason}"
                 tables.diagnostics.append(MISSING_FILE.at(span, message))
+                continue
+            if max(map(text.count, "\r\n")) > (most := files.budget.limits.table_rows):
+                excess = OverBudget(f"{code(source)} has more than {most:,} rows", "table_rows")
+                tables.diagnostics.append(over_budget(excess, span, "reading"))
                 continue
             fingerprint = source, len(text), hash(text)
             table = earlier.get(fingerprint) or _parsed(source, text, span, watcher)

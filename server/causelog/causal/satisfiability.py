@@ -40,6 +40,15 @@ class _Question(NamedTuple):
     agreeing: tuple[Atom, ...]
 
 
+class _Ancestry(NamedTuple):
+    """All that the rules for one question depend on."""
+
+    units: list[tuple[Node, bool]]
+    """Each with whether it is free, which later checks may find out."""
+    link: Node | None
+    """The whole variable that stands for all further ancestors."""
+
+
 class Satisfiability:
     """Questions about the runs of one model. Each raises `OverBudget` if it is too hard."""
 
@@ -58,6 +67,7 @@ class Satisfiability:
         self._model, self._is_free, self._is_whole, self._always = model, is_free, is_whole, always
         self._auxiliaries: dict[Hashable, int] = {}
         self._shared: dict[int, tuple[_Solver, set[Node]]] = {}
+        self._last: tuple[_Ancestry, tuple[_Rule, ...], dict[int, int]] | None = None
 
     def can_hold(self, literals: Iterable[GroundLiteral], effort: Effort) -> bool:
         return self._answer(_Question((tuple(literals),), ()), effort)
@@ -79,9 +89,11 @@ class Satisfiability:
         effort.spend(_STEPS_PER_QUESTION + len(asked))
         if not asked:
             return True
-        if (rules := self._few_ancestors(asked)) is not None:
-            effort.spend(len(rules))
-            return _solved(*_renumbered(rules, question))
+        if (ancestry := self._few_ancestors(asked)) is not None:
+            program, numbers = self._encoded(ancestry)
+            effort.spend(len(program))
+            own = tuple(_renumbered(run, numbers) for run in question.runs)
+            return _solved(program, _Question(own, _renumbered(question.agreeing, numbers)))
         runs = len(question.runs)
         solver, known = self._shared.get(runs) or self._shared.setdefault(
             runs, (_Solver(runs), set())
@@ -96,11 +108,11 @@ class Satisfiability:
         effort.spend(solver.size // 20)
         return solver.solve(question)
 
-    def _few_ancestors(self, asked: Iterable[Node]) -> list[_Rule] | None:
+    def _few_ancestors(self, asked: Iterable[Node]) -> _Ancestry | None:
         """From the latest on, until one whole variable is all that links them to the rest."""
         seen, ranks = set[Node](), self._ranks
         heap: list[tuple[int, Node]] = []
-        rules: list[_Rule] = []
+        units: list[tuple[Node, bool]] = []
         while True:
             for unit in asked:
                 if unit not in seen:
@@ -109,12 +121,25 @@ class Satisfiability:
             if len(seen) > _FEW_VERTICES:
                 return None
             if not heap:
-                return rules
+                return _Ancestry(units, None)
             _, unit = heappop(heap)
             if not heap and unit not in self._groups and self._is_whole(unit):
-                return rules + list(self._any_state(unit))
-            rules += self._rules(unit)
+                return _Ancestry(units, unit)
+            units.append((unit, self._is_free(unit)))
             asked = self._causes(unit)
+
+    def _encoded(self, ancestry: _Ancestry) -> tuple[tuple[_Rule, ...], dict[int, int]]:
+        """Its rules, with the atoms numbered anew. A table asks about one ancestry row by row."""
+        if self._last is None or self._last[0] != ancestry:
+            rules = [rule for unit, _ in ancestry.units for rule in self._rules(unit)]
+            rules += () if ancestry.link is None else self._any_state(ancestry.link)
+            numbers: dict[int, int] = {}
+            program = tuple(
+                _Rule(_renumbered(heads, numbers), _renumbered(body, numbers), is_choice, at_least)
+                for heads, body, is_choice, at_least in rules
+            )
+            self._last = ancestry, program, numbers
+        return self._last[1:]
 
     def _causes(self, unit: Node) -> Iterable[Node]:
         model = self._model
@@ -208,21 +233,9 @@ class Satisfiability:
         return found
 
 
-def _renumbered(rules: list[_Rule], question: _Question) -> tuple[tuple[_Rule, ...], _Question]:
-    numbers: dict[int, int] = {}
-
-    def new(literals: Sequence[int]) -> tuple[int, ...]:
-        return tuple(
-            [
-                numbers.setdefault(a, len(numbers))
-                if a >= 0
-                else ~numbers.setdefault(~a, len(numbers))
-                for a in literals
-            ]
-        )
-
-    program = tuple([_Rule(new(r.heads), new(r.body), r.is_choice, r.at_least) for r in rules])
-    return program, _Question(tuple(map(new, question.runs)), new(question.agreeing))
+def _renumbered(literals: Sequence[GroundLiteral], numbers: dict[int, int]) -> tuple[int, ...]:
+    new = numbers.setdefault
+    return tuple([new(a, len(numbers)) if a >= 0 else ~new(~a, len(numbers)) for a in literals])
 
 
 @lru_cache(maxsize=4096)

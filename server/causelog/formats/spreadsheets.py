@@ -16,6 +16,8 @@ from causelog.prose import code, counted
 
 MAX_DISTINCT_CELLS = 2_000_000
 """Past this, the most varied columns are dropped. That is an error only if one is needed."""
+MAX_COLUMNS = 20_000
+"""More than a spreadsheet holds."""
 
 _DELIMITERS = "\t;,"
 _OPENING_ROWS = 50
@@ -32,6 +34,11 @@ def read_table(name: str, text: str, check: Callable[[], None] = lambda: None) -
     """`check` is called now and then, and may raise to cancel."""
     if "\0" in text:
         raise TableError("it is no UTF-8 text; save it as CSV UTF-8")
+    opening = islice(_LINE.finditer(text), _OPENING_ROWS)
+    if any(
+        text.count(mark, *line.span()) > MAX_COLUMNS for line in opening for mark in _DELIMITERS
+    ):
+        raise TableError(f"it has more than {MAX_COLUMNS:,} columns")
     delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(_opening(text, delimiter)))
     header, names = _header(_opening(text, delimiter), bool(_DECLARED_DELIMITER.match(text)))
     columns, numbers = _Columns(names), [np.empty(0, np.int32)]

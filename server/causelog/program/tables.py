@@ -29,13 +29,14 @@ UNOBSERVED = ("", "na", "n/a", "nan", "?")
 EXPERIMENTS = "do"
 _INTEGER = re.compile(r"-?\d{1,18}")
 _FORMATTED = re.compile(r"-?\d{1,15}(?:\.\d+(?:e\+?\d\d?)?|e\+\d\d?)")
-_IGNORED = re.compile(r"[\s']+")
+_IGNORED = re.compile(r"[\s']+|(?<=[^\W\d_])_(?=[^\W\d_])")
 
 
 def folded(text: str) -> str:
     """A name or a cell without what a spreadsheet may change: spaces, quotes and letter case.
 
-    A whole number loses its format too, as in `1.0` or `1E+00`.
+    An underscore between letters counts as a space. A whole number loses its format too, as in
+    `1.0` or `1E+00`.
     """
     text = _IGNORED.sub("", unicodedata.normalize("NFC", text).casefold())
     return str(int(float(text))) if _FORMATTED.fullmatch(text) and float(text) % 1 == 0 else text

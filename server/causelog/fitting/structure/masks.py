@@ -1,19 +1,21 @@
 """Sets of variables as bit masks, and graphs made of them."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 type Mask = int
 type Dag = tuple[Mask, ...]
 """The parents of each variable."""
 
 
-def members(mask: Mask) -> list[int]:
+@lru_cache(maxsize=1 << 14)
+def members(mask: Mask) -> tuple[int, ...]:
     found = []
     while mask:
         lowest = mask & -mask
         found.append(lowest.bit_length() - 1)
         mask ^= lowest
-    return found
+    return tuple(found)
 
 
 def mask_of(variables: Iterable[int]) -> Mask:

@@ -150,7 +150,7 @@ def equal_rows(
     return examples, groups
 
 
-def _summed(keys: NDArray[np.integer], weights: Floats, size: int = 0) -> Floats:
+def _summed(keys: NDArray[np.integer], weights: Floats | None, size: int = 0) -> Floats:
     return np.asarray(np.bincount(keys, weights, size), np.float64)
 
 
@@ -174,7 +174,8 @@ def _tables(
     keys = base + (np.cumsum(cells) - cells).astype(np.int32)[:, None]
     for chosen, factors in zip(columns, strides, strict=True):
         keys += rows.codes[chosen] * factors[:, None]
-    return _summed(keys.ravel(), np.tile(rows.counts, len(others)), int(cells.sum()))
+    weights = None if (rows.counts == 1).all() else np.tile(rows.counts, len(others))
+    return _summed(keys.ravel(), weights, int(cells.sum()))
 
 
 def _fits(tables: Floats, values: int, cells: NDArray[np.intp]) -> Iterable[FamilyFit]:

@@ -6,12 +6,13 @@ Up to `EXACT_SIZE` orbits, one window holds them all. Beyond that, windows move 
 import heapq
 import random
 from collections.abc import Callable, Iterable, Sequence
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
 from causelog.fitting.structure.candidates import Candidates
-from causelog.fitting.structure.masks import Dag, Mask, children_in, mask_of, members, union
+from causelog.fitting.structure.masks import Dag, Mask, mask_of, members, union
 from causelog.fitting.structure.scores import FamilyFit
 from causelog.fitting.structure.windows import Options, Window
 
@@ -36,6 +37,26 @@ class Steps(NamedTuple):
 UPSTREAM, AROUND = Steps(1, 2.2, 4), Steps(1.2, 1, 1.2)
 
 
+class _Scores(dict[Mask, float]):
+    """The scores of one orbit's families, each computed when it is first needed."""
+
+    def __init__(self, families: dict[Mask, FamilyFit], score: Score) -> None:
+        self._families, self._score = families, score
+
+    def __missing__(self, parents: Mask) -> float:
+        self[parents] = self._score(self._families[parents])
+        return self[parents]
+
+
+class _Links(NamedTuple):
+    """The edges of a graph between orbits, from the side of the causes."""
+
+    graph: Families
+    children: list[list[int]]
+    followers: list[list[int]]
+    """The children, and the orbits that a pragma puts later."""
+
+
 class GraphSearch:
     """A search for the best graphs under one score."""
 
@@ -45,6 +66,8 @@ class GraphSearch:
         self._earlier = [self._orbits_in(self.space.earlier[v]) for v, *_ in self.space.orbits]
         self._options: dict[int, tuple[int, Options]] = {}
         self._whole: tuple[int, Window] | None = None
+        self._scores = [_Scores(families, score) for families in candidates.families]
+        self._links = _Links((), [], [])
 
     @property
     def is_exact(self) -> bool:
@@ -57,8 +80,7 @@ class GraphSearch:
         return twin
 
     def total(self, graph: Families) -> float:
-        families = self.candidates.families
-        return sum(self.score(families[orbit][own]) for orbit, own in enumerate(graph))
+        return sum(map(_Scores.__getitem__, self._scores, graph, strict=True))
 
     def climb(self, graph: Families, unsettled: Iterable[int] | None = None) -> Families:
         """Improves a graph until no window around a changed family does."""
@@ -100,8 +122,7 @@ class GraphSearch:
         if self.is_exact:
             return list(range(self._size))
         draw, orbit_of = random.Random(seed * self._size + sum(centres)), self.space.orbit_of
-        parents = tuple(map(self._orbits_in, graph))
-        children, found = children_in(parents), dict[int, None]()
+        children, found = self._links_of(graph).children, dict[int, None]()
         queue = [(0.0, centre) for centre in sorted(centres)]
         while queue and len(found) < size:
             distance, orbit = heapq.heappop(queue)
@@ -109,15 +130,17 @@ class GraphSearch:
                 found[orbit] = None
                 associates = enumerate(self.candidates.associates[orbit])
                 near = [(steps.to_associate * (1 + i / 4), orbit_of[v]) for i, v in associates]
-                near += ((steps.to_parent, other) for other in members(parents[orbit]))
-                near += ((steps.to_child, other) for other in members(children[orbit]))
+                near += (
+                    (steps.to_parent, other) for other in members(self._orbits_in(graph[orbit]))
+                )
+                near += ((steps.to_child, other) for other in children[orbit])
                 for length, other in near:
                     heapq.heappush(queue, (distance + length * (1 + draw.random() / 2), other))
         return list(found)
 
     def _improved(self, graph: Families, orbits: list[int]) -> Families:
-        window, families = self._window(graph, orbits), self.candidates.families
-        if window.best_score > sum(self.score(families[o][graph[o]]) for o in orbits) + TIE:
+        window = self._window(graph, orbits)
+        if window.best_score > sum(self._scores[o][graph[o]] for o in orbits) + TIE:
             return _replaced(graph, orbits, window.best())
         return graph
 
@@ -152,18 +175,27 @@ class GraphSearch:
 
     def _needs(self, graph: Families, orbits: list[int]) -> list[Mask]:
         """For each orbit, the places of the window that lead to it without passing another."""
-        needs = [0] * self._size
-        sources = zip(map(self._orbits_in, graph), self._earlier, strict=True)
-        followers = children_in(tuple(parents | earlier for parents, earlier in sources))
-        outside = ~mask_of(orbits)
+        needs, followers = [0] * self._size, self._links_of(graph).followers
+        inside = set(orbits)
         for place, orbit in enumerate(orbits):
-            reached = fresh = 1 << orbit
-            while found := members(fresh):
-                for other in found:
-                    needs[other] |= 1 << place
-                fresh = union(followers[other] for other in found) & outside & ~reached
-                reached |= fresh
+            bit, queue = 1 << place, [orbit]
+            needs[orbit] |= bit
+            for reached in queue:
+                for other in followers[reached]:
+                    if not needs[other] & bit and other not in inside:
+                        needs[other] |= bit
+                        queue.append(other)
         return needs
+
+    def _links_of(self, graph: Families) -> _Links:
+        """Thousands of windows in a row look at one graph."""
+        if graph is not self._links.graph:
+            parents = list(map(self._orbits_in, graph))
+            children = followers = _by_cause(parents)
+            if any(self._earlier):
+                followers = _by_cause(list(map(or_, parents, self._earlier, strict=True)))
+            self._links = _Links(graph, children, followers)
+        return self._links
 
     def _choices(self, orbit: int) -> Options:
         families = self.candidates.families[orbit]
@@ -172,7 +204,7 @@ class GraphSearch:
             parents = sorted(scores, key=scores.__getitem__, reverse=True)
             rows = [members(self._orbits_in(own)) for own in parents]
             width = max(map(len, rows)) or 1
-            padded = np.array([row + [-1] * (width - len(row)) for row in rows], np.intp)
+            padded = np.array([row + (-1,) * (width - len(row)) for row in rows], np.intp)
             options = Options(parents, np.array([scores[own] for own in parents]), padded.T.copy())
             self._options[orbit] = len(families), options
         return self._options[orbit][1]
@@ -181,6 +213,14 @@ class GraphSearch:
         if not self.space.symmetries:
             return variables
         return mask_of(self.space.orbit_of[variable] for variable in members(variables))
+
+
+def _by_cause(parents: list[Mask]) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in parents]
+    for effect, causes in enumerate(parents):
+        for cause in members(causes):
+            children[cause].append(effect)
+    return children
 
 
 def _replaced(graph: Dag, orbits: list[int], chosen: list[Mask]) -> Families:
