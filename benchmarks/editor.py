@@ -215,7 +215,7 @@ async def verdicts():
     lines = ["% notes", *workloads.trade(TRADE_EDGES, queries="").splitlines()]
     path = saved("trade.pl", "\n".join(lines))
     cold = timed([tool("causelog"), "check", path])
-    title = f"Edit to new verdicts, on the trade program with {TRADE_EDGES:,} edges (target: 0.5)"
+    title = f"Edit to new verdicts, on the trade program with {TRADE_EDGES:,} edges (target: 0.3)"
     table(title, "Edit", "Fastest of 3 (s)", "Cold check", "Ratio")
     async with opened(path) as tab:
         for name, replacement in TRADE_EDITS.items():

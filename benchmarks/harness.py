@@ -2,6 +2,7 @@
 
 import compileall
 import math
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -37,6 +38,12 @@ def saved(name, text):
     path = Path(_FOLDER.name, name)
     path.write_text(text, encoding="utf-8")
     return str(path)
+
+
+def apart(function, *arguments):
+    """Calls it in another process, since a child's peak memory starts from its parent's."""
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        return pool.apply(function, arguments)
 
 
 def timed(command, runs=3, timeout=120):

@@ -1,12 +1,11 @@
 """How soon, and in how much memory, input past a limit is refused. The target is 10 s and 2 GB."""
 
 import gzip
-import multiprocessing
 import random
 from pathlib import Path
 
 import workloads
-from harness import row, saved, table, timed, tool
+from harness import apart, row, saved, table, timed, tool
 
 PAIR = "0.5::v0.\n0.5::v1 :- v0.\n"
 
@@ -83,11 +82,7 @@ def prepared(name):
 def main():
     table("Refusals", "Input", "Seconds", "Peak memory (MiB)", "Says")
     for name in INPUTS:
-        # A child's peak memory starts from its parent's, so another process writes the input.
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            command = pool.apply(prepared, [name])
-        timing = timed([tool("causelog"), *command], runs=1, timeout=40)
-        errors = (line for line in timing.output.splitlines() if line.startswith("error"))
+        timing = timed([tool("causelog"), *apart(prepared, name)], runs=1, timeout=40)
         says = next(errors, timing.output.partition("\n")[0])
         row(name, timing.seconds, round(timing.megabytes), says[-140:])
 

@@ -135,7 +135,7 @@ def evidence_facts(count):
     return "0.3::likes(P,I).\n" + plain_facts(count, "evidence(", ",true)")
 
 
-def table(rows):
+def full_table(rows):
     """One variable with a clause for each combination of its parents."""
     draw = random.Random(5)
     parents = [f"p{n}" for n in range(rows.bit_length() - 1)]

@@ -1,9 +1,13 @@
 """Verdicts on data whose true graph is known."""
 
+import random
+
 import numpy as np
 import pytest
 
+import causelog
 from causelog.diagnostics import with_edits
+from causelog.limits import Limits
 from causelog.prose import plain
 from corpus import CORPUS, needs_corpus
 from expectations import check_program
@@ -218,3 +222,13 @@ def test_uw_cse_gets_evidence_within_the_default_limits():
     assert "base rate of publication/2 is about 0.0" in plain(
         " ".join(program.report.explanation.reasons)
     )
+
+
+def test_chance_links_among_many_columns_contradict_no_true_program():
+    draw = random.Random(1)
+    text = "0.5::v0. 0.5::v1.\n" + "".join(
+        f"0.2::v{n}. 0.6::v{n} :- v{draw.randrange(n - 1)}, \\+v{n - 1}.\n" for n in range(2, 120)
+    )
+    program = checked(text, causelog.loads(text).sample(100, seed=1), limits=Limits(seconds=100))
+    assert not program.weighing.obstacle
+    assert program.report.verdict == "inconclusive"

@@ -130,7 +130,8 @@ def orient(
     if symmetries:
         closure.apply(symmetries)
     unforced = {n: model.parents[n] for n in (*withheld, *confounded) if n in model.parents}
-    return Orientation(closure.open_into | unforced, withheld, closure.reasons, skeleton)
+    closure.open_into.update(unforced)
+    return Orientation(closure.open_into, withheld, closure.reasons, skeleton)
 
 
 class Closure:

@@ -15,7 +15,6 @@ from causelog.fitting.evidence.findings import (
 )
 from causelog.fitting.evidence.pool import Pool
 from causelog.fitting.structure.contest import (
-    DECISIVE_AGAINST,
     DECISIVE_FOR,
     Contest,
     rows_to_decide,
@@ -38,7 +37,7 @@ class Judge:
     def __init__(self, pool: Pool, contest: Contest, excluded: Collection[int] = ()) -> None:
         """The `excluded` columns may have hidden common causes, or lie on cycles."""
         self._pool, self._contest, self._excluded = pool, contest, excluded
-        self._rows = round(contest.fits.sample.size)
+        self._rows, self._against = round(contest.fits.sample.size), contest.decisive_against
         self._graph = tuple(
             0 if column in excluded else parents for column, parents in enumerate(pool.graph)
         )
@@ -68,7 +67,7 @@ class Judge:
         # Where the best graph leaves the direction open, the program's own has to beat it.
         is_tie = abs(weakest.value) < TIE
         pair = Margin(self._written[0], weakest.lacking) if is_tie else weakest
-        needed = rows_to_decide(pair, self._rows, only_for=is_tie)
+        needed = rows_to_decide(pair, self._rows, math.inf if is_tie else self._against)
         return found._replace(evidence=Evidence.INCONCLUSIVE, rows_needed=needed)
 
     def dependence(self, cause: int, effect: int) -> EdgeEvidence:
@@ -85,7 +84,7 @@ class Judge:
             if near[first] >> second & 1 or not ways:
                 continue
             margin = min(own.of_link(first, second) for own in self._margins)
-            if margin > DECISIVE_AGAINST:
+            if margin > self._against:
                 cause, effect = max(ways, key=self._plausibility)
                 node = pool.nodes[effect]
                 assert node is not None
@@ -111,7 +110,7 @@ class Judge:
             and effect not in self._excluded
             and not pool.graph[effect] >> cause & 1
             and pool.space.allowed(effect) >> cause & 1 == 1
-            and self._contest.gain(effect, graph[effect], cause) > DECISIVE_AGAINST
+            and self._contest.gain(effect, graph[effect], cause) > self._against
             and not ancestors(graph, cause) >> effect & 1
         )
 
@@ -137,7 +136,8 @@ class Judge:
         if self._pool.is_closed:
             pairs = zip(self._written, self._margins, strict=True)
             margin = max(margin, *(written.score - own.best.score for written, own in pairs))
-        if margin > -DECISIVE_AGAINST or margin + self._overcharge(effect) > -DECISIVE_AGAINST:
+        against = self._against + self._price_of_choice(mildest)
+        if margin > -against or margin + self._overcharge(effect) > -against:
             return None
         if self._pool.is_closed and any(
             self._outfits(own.best.graph, effect) for own in self._margins
@@ -145,6 +145,16 @@ class Judge:
             return None
         rival = self._rival(mildest, cause, effect)
         return EdgeEvidence(Evidence.CONTRADICTED, None, margin, self._rows, rival)
+
+    def _price_of_choice(self, margin: Margin) -> float:
+        """What the rival gains by chance, for each link that it was free to pick among all columns.
+
+        The extended BIC charges this (Chen and Chen, 2008). It matters with few rows.
+        """
+        having, written = neighbours(margin.having.graph), neighbours(self._graph)
+        links = edges_of(margin.lacking.graph)
+        picked = sum(not (having[u] | written[u]) >> v & 1 for u, v in links)
+        return picked * math.log(len(self._graph))
 
     def _outfits(self, best: Dag, effect: int) -> bool:
         """Whether the program beats the best graph by AIC, on the variables that trade places.
@@ -169,7 +179,7 @@ class Judge:
             return None
         others = self._non_descendants(effect, best[0]) & ~(1 << cause)
         odds = odds_against_effect(self._pool, cause, effect, members(others))
-        if odds <= DECISIVE_AGAINST:
+        if odds <= self._against:
             return None
         return EdgeEvidence(Evidence.CONTRADICTED, None, -odds, self._rows, _DROPS_IT)
 

@@ -13,9 +13,8 @@ from causelog.fitting.structure.space import GraphSpace
 
 DECISIVE_FOR = math.log(10)
 """Odds of 10 to 1, under BIC and BDeu. `benchmarks/evidence.py` measures how often they mislead."""
-DECISIVE_AGAINST = math.log(1000)
-"""A program has many claims that chance could tell against, so this takes longer odds."""
 
+_LEAST_ODDS_AGAINST = 1000
 _MOST_ROWS = 10**9
 
 
@@ -26,6 +25,8 @@ class Contest:
         self.fits, self.space = fits, space
         bic, lenient = (methodcaller("penalised", fits.sample.penalty / n) for n in (1, 2))
         self.scores: tuple[Score, ...] = bic, attrgetter("bdeu"), lenient
+        self.decisive_against = math.log(max(_LEAST_ODDS_AGAINST, math.comb(len(space), 2)))
+        """Each pair of variables gives chance an opening, so an objection takes longer odds."""
         self._restarted: tuple[Dag, list[Margins]] | None = None
 
     def margins(self, graph: Dag | None = None) -> list[Margins]:
@@ -62,10 +63,10 @@ class Contest:
         return [Margins(GraphSearch(candidates.copy(), score), empty) for score in self.scores]
 
 
-def rows_to_decide(margin: Margin, rows: float, only_for: bool) -> int | None:
+def rows_to_decide(margin: Margin, rows: float, against: float) -> int | None:
     """Roughly the least number of rows at which BIC would decide, if the data stays as it looks.
 
-    With `only_for`, a decision against the graph that has the edge does not count.
+    `against` is the margin that decides against the graph that has the edge.
     """
     gained = margin.having.likelihood - margin.lacking.likelihood
     spent = margin.having.parameters - margin.lacking.parameters
@@ -79,7 +80,7 @@ def rows_to_decide(margin: Margin, rows: float, only_for: bool) -> int | None:
     needed = 2 * rows
     while needed < _MOST_ROWS:
         expected = real * needed / rows + chance - spent * math.log(needed) / 2
-        if expected > DECISIVE_FOR or (expected < -DECISIVE_AGAINST and real < 0 and not only_for):
+        if expected > DECISIVE_FOR or (expected < -against and real < 0):
             return int(float(f"{needed:.1g}"))
         needed *= 1.25
     return None
