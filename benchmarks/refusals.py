@@ -83,6 +83,7 @@ def main():
     table("Refusals", "Input", "Seconds", "Peak memory (MiB)", "Says")
     for name in INPUTS:
         timing = timed([tool("causelog"), *apart(prepared, name)], runs=1, timeout=40)
+        errors = (line for line in timing.output.splitlines() if line.startswith("error"))
         says = next(errors, timing.output.partition("\n")[0])
         row(name, timing.seconds, round(timing.megabytes), says[-140:])
 

@@ -1,5 +1,7 @@
 """Variables, faithfulness and forced edges against enumeration, where determinism makes it hard."""
 
+import subprocess
+import sys
 from collections import Counter
 from itertools import combinations, product
 
@@ -155,10 +157,19 @@ def test_the_screen_changes_no_exact_result(monkeypatch):
         verification(str(Generator(f"screen {seed}", size=6, coins=seed % 3 == 0)))
         verification(str(random_model(f"screen {seed}", 7)))
     verification("0.5::a. 0.5::b. 0.9::c :- a, b. 0.9::c :- \\+a, \\+b. 0.1::c.")
-    for network in (own for own in networks if len(own[0].widths) > 2):
-        unscreened = exact(*network)
-        with monkeypatch.context() as patch:
-            patch.setattr(joint, "_MOST_UNSCREENED", 0)
-            assert exact(*network) == unscreened
+    monkeypatch.setattr(joint, "_MOST_UNSCREENED", 0)
+    for *network, _ in (own for own in networks if len(own[0].widths) > 2):
+        unscreened = exact(*network, False)
+        assert exact(*network, True) == unscreened
         outcomes[unscreened is None] += 1
     assert outcomes[True] > 20 and outcomes[False] > 0
+
+
+def test_one_small_network_needs_no_numpy():
+    script = (
+        "import causelog, sys; print(causelog.loads(sys.argv[1]).check().properties['faithful'])"
+    )
+    script += "; print('numpy' in sys.modules)"
+    chain = "0.5::v0. " + "".join(f"0.1::v{n + 1}. 0.6::v{n + 1} :- v{n}. " for n in range(9))
+    output = subprocess.check_output([sys.executable, "-c", script, chain], text=True)
+    assert output.split() == ["holds", "False"]

@@ -1,9 +1,9 @@
 // The panel that holds the graph view. It follows the active program and passes questions on.
 
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { FromView, Place, Program, Topic, ToView } from "../graph/messages";
 import { besideProgram, programEditor } from "./columns";
+import { lockedPage } from "./lockedPage";
 import { fileName, isProgram } from "./protocol";
 import type { Server } from "./server";
 
@@ -144,16 +144,9 @@ export class GraphPanel {
 }
 
 function page(webview: vscode.Webview, assets: vscode.Uri): string {
-  const nonce = randomUUID();
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
-  const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
-  return `<!DOCTYPE html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <link nonce="${nonce}" rel="stylesheet" href="${asset("view.css")}">
-  </head>
-  <body><script nonce="${nonce}" src="${asset("view.js")}"></script></body>
-</html>`;
+  return lockedPage((nonce) => ({
+    head: `<link nonce="${nonce}" rel="stylesheet" href="${asset("view.css")}">`,
+    body: `<script nonce="${nonce}" src="${asset("view.js")}"></script>`,
+  }));
 }

@@ -1,8 +1,8 @@
 // Pages that the server writes as Markdown, in which it has made the user's text inert.
 
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { besideProgram } from "./columns";
+import { lockedPage } from "./lockedPage";
 
 const STYLE = `
   body { font-size: 14px; line-height: 1.55; max-width: 60em; overflow-wrap: break-word; }
@@ -19,17 +19,10 @@ export async function rendered(markdown: string): Promise<string> {
 }
 
 export function pageWith(body: string, script = ""): string {
-  const nonce = randomUUID();
-  const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
-  return `<!DOCTYPE html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <style nonce="${nonce}">${STYLE}</style>
-  </head>
-  <body>${body}${script && `<script nonce="${nonce}">${script}</script>`}</body>
-</html>`;
+  return lockedPage((nonce) => ({
+    head: `<style nonce="${nonce}">${STYLE}</style>`,
+    body: `${body}${script && `<script nonce="${nonce}">${script}</script>`}`,
+  }));
 }
 
 /** A result for one text of the program, beside it. */

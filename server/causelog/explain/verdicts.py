@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress
+from operator import attrgetter
 
 from causelog.causal.assumptions.dead_clauses import never_applies
 from causelog.causal.blocks import Block
@@ -86,15 +87,15 @@ class Verdicts:
         program = self._program
         pragmas = set(program.observed.values())
         shown = {p for p in program.clauses_of if program.can_vary(p) and not is_auxiliary(p)}
-        own = {
-            index: clause
-            for index, clause in enumerate(program.clauses)
-            if clause.heads[0].predicate in shown and not (pragmas and clause.span in pragmas)
-        }
-        rules = compress(count(), program.is_rule)
-        with_body = (index for index in rules if index in own and own[index].body)
+        is_own = [
+            clause.heads[0].predicate in shown and not (pragmas and clause.span in pragmas)
+            for clause in program.clauses
+        ]
+        rules = compress(enumerate(program.clauses), program.is_rule)
+        with_body = (index for index, clause in rules if is_own[index] and clause.body)
         self._headings = headings(self._verification[0].model, with_body)
-        reports = {index: self._clause(index, clause) for index, clause in own.items()}
+        own = compress(enumerate(program.clauses), is_own)
+        reports = {index: self._clause(index, clause) for index, clause in own}
         for index, (variable, is_row) in self._headings.items():
             reports[index] = reports[index]._replace(variable=variable, is_row=is_row)
         return reports
@@ -108,7 +109,7 @@ class Verdicts:
     @cached_property
     def verdict(self) -> Verdict:
         total = self.tallies[WHOLE_PROGRAM]
-        if self._everything or any(c.status is Status.BLOCKED for c in self.clauses.values()):
+        if self._everything or Status.BLOCKED in map(attrgetter("status"), self.clauses.values()):
             return Verdict.BLOCKED
         if total.forced < total.edges or unordered_effects(self._verification):
             return Verdict.UNDETERMINED

@@ -55,7 +55,8 @@ class ClauseReader:
         self._read_pragmas()
         self._read_clauses()
         self._read_examples()
-        self._read_directives()
+        if self._directives:
+            self._read_directives()
         self._mark_namesakes()
         if self._engine is Engine.PROBLOG:
             add_clause_table(statements, sections)

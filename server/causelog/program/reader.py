@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from operator import attrgetter
 
 from causelog.diagnostics import UNSUPPORTED, Check, Severity
 from causelog.limits import OverBudget
@@ -69,6 +70,8 @@ class _Reader:
         )
 
     def _in_order(self, clauses: list[Clause]) -> list[Clause]:
+        if len(self._files.sources) == 1:
+            return sorted(clauses, key=attrgetter("span.start"))
         return sorted(clauses, key=lambda clause: self._files.order(clause.span))
 
     def _with_roles(self, program: Program) -> Program:

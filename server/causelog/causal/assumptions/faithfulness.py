@@ -20,6 +20,7 @@ from causelog.source import Span
 MOST_NODES = 10
 CONTINUOUS = "its part of the graph has continuous variables"
 _MOST_SHARED_COINS = 6
+_MOST_UNSCREENED = 20
 _CYCLIC = "its part of the graph has a cycle"
 _STEPS_PER_NODE = 3_000_000
 
@@ -69,6 +70,8 @@ class _Check:
         self.blocked_edges: dict[Edge, Block] = {}
         self._support, self._model, self._budget = support, support.model, budget
         self._settled = set(blocks.components)
+        self._networks = 0
+        """How many of the largest that get an exact test have been met."""
         coins = variables_by_coin(self._model)
         self._coins = [coin for coin in coins if self._settled.isdisjoint(coin)]
         self._coins_of = reverse(dict(enumerate(self._coins)))
@@ -124,9 +127,9 @@ class _Check:
             hidden = self._model.hidden
             observed = sum(1 << place for place, node in enumerate(nodes) if node not in hidden)
             graph = _with_coins(support.parents, nodes, coins) if coins else ()
-            self._record(
-                _named(nodes, filter(None, [hidden_independence(network, observed, graph)]))
-            )
+            self._networks += len(nodes) >= MOST_NODES - 1
+            found = hidden_independence(network, observed, graph, self._networks > _MOST_UNSCREENED)
+            self._record(_named(nodes, filter(None, [found])))
         return None
 
     def _beside_cycles(self, component: list[Node]) -> None:

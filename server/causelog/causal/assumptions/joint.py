@@ -39,16 +39,17 @@ class SmallNetwork(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def hidden_independence(
-    network: SmallNetwork, observed: int, graph: tuple[tuple[int, ...], ...] = ()
+    network: SmallNetwork, observed: int, graph: tuple[tuple[int, ...], ...], screens: bool
 ) -> ConditionalIndependence | None:
     """The one with the fewest given nodes that is no d-separation. `observed` is a set of nodes.
 
     Pairs suffice, since an independence of two sets implies one for each pair across them.
     `graph` has each node's parents, if the mechanisms do not show them. It may add hidden nodes.
+    `screens` changes only the speed, and repays its import of NumPy over many networks.
     """
     connections = _connections([*graph] or [causes for _, causes in network.mechanisms])
     joint = Joint(network)
-    return next(joint.independences(joint.connected_claims(observed, connections)), None)
+    return next(joint.independences(joint.connected_claims(observed, connections, screens)), None)
 
 
 @lru_cache(maxsize=1024)
@@ -71,10 +72,12 @@ class Joint:
     def are_independent(self, first: int, second: int, given: Iterable[int] = ()) -> bool:
         return self._refutation(first, second, given) is None
 
-    def connected_claims(self, observed: int, connections: list[list[int]]) -> list[_Claim]:
+    def connected_claims(
+        self, observed: int, connections: list[list[int]], screens: bool
+    ) -> list[_Claim]:
         """Those that are no d-separations. Of very many, only those that pass the screen."""
         claims = _claims(len(self._fields), observed)
-        if len(claims) > _MOST_UNSCREENED and self._starts[-1] < 64 and self._listed:
+        if screens and len(claims) > _MOST_UNSCREENED and self._starts[-1] < 64 and self._listed:
             screen = _screen(len(self._fields), observed)
             return [claims[n] for n in screen.survivors(self._listed, self._fields, connections)]
         return [claim for claim in claims if connections[claim[4]][claim[5]] >> claim[0] & 1]
@@ -93,6 +96,10 @@ class Joint:
             else:
                 claims = claims[1:] and self._unrefuted(claims, world)
 
+    def _spend_unless_listed(self, steps: int) -> None:
+        """A list has few worlds to try, so its test always finishes, screened or not."""
+        self._effort.spend(0 if self._listed else steps)
+
     def _unrefuted(self, claims: list[_Claim], world: int) -> list[_Claim]:
         w = self._agreements(world)
         return [c for c in claims if w[c[0]] * w[c[3]] == w[c[1]] * w[c[2]]]
@@ -103,7 +110,7 @@ class Joint:
         given = sum(self._fields[node] for node in known)
         kept = given | first | second
         joint = self._listed or self._weights(lambda field, bits: bits & kept)
-        self._effort.spend(len(joint))
+        self._spend_unless_listed(len(joint))
         both = _margin(joint, kept)
         with_first, with_second = _margin(both, given | first), _margin(both, given | second)
         totals = _margin(with_first, given)
@@ -130,7 +137,7 @@ class Joint:
             return bits if bits == world & field else world & field ^ field & -field
 
         joint = self._listed or self._weights(likeness)
-        self._effort.spend(len(joint) + 2 ** len(self._fields))
+        self._spend_unless_listed(len(joint) + 2 ** len(self._fields))
         weights, unchanged = [0] * 2 ** len(self._fields), _unchanged_nodes(self._fields)
         for other, weight in joint.items():
             weights[unchanged(other ^ world)] += weight
