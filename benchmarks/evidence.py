@@ -35,7 +35,7 @@ from causelog.fitting.structure.equivalence import compelled
 from causelog.fitting.structure.masks import ancestors, edges_of, members
 
 TUNED_ON = "asia", "sachs", "child", "alarm", "hailfinder"
-FIRST_SEED = 200
+FIRST_SEED = 300
 SIZES = 1_000, 10_000
 BOOTSTRAPS = 20
 
