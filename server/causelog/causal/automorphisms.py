@@ -88,11 +88,11 @@ class FactStructure:
         while changed:
             touched: dict[str, None] = {}
             for fact in self._budget.checked(changed):
-                old, new = marks.get(fact), hash((fact[0], *map(colours.__getitem__, fact[1])))
-                marks[fact] = new
+                # Tuple hashes are nearly linear, so their plain sums would often collide.
+                mark = hash((fact[0], *map(colours.__getitem__, fact[1]))) ** 2
+                change, marks[fact] = mark - marks.get(fact, 0), mark
                 for position, constant in enumerate(fact[1]):
-                    was = 0 if old is None else _mixed(old, position)
-                    signatures[constant] += _mixed(new, position) - was
+                    signatures[constant] += change << 32 * position
                     touched[constant] = None
             groups: dict[tuple[int, int], list[str]] = {}
             for constant in touched:
@@ -105,11 +105,6 @@ class FactStructure:
                     sizes.append(len(group))
                     changed |= {fact: None for member in group for fact in self.facts_of[member]}
         return colours
-
-
-def _mixed(mark: int, position: int) -> int:
-    """Tuple hashes are nearly linear, so their plain sums would often collide."""
-    return hash((mark, position)) ** 2
 
 
 class _Search:

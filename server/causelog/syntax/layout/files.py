@@ -61,7 +61,7 @@ def _pieces(parsed: ParsedFile) -> Iterator[tuple[str, str]]:
             new = clause_text(statement, operators, line_break if is_alone else None)
         yield statement.text, new
         column, old_column = column_after(column, new), column_after(old_column, statement.text)
-        if not statement.fact:
+        if not statement.plain:
             operators = operators.after(statement.term)
 
 
