@@ -9,11 +9,10 @@ import asyncio
 import os
 import subprocess
 import sys
-from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import best_of, row, saved, table, timed, tool
+from harness import best_of, saved, time_features, timed, tool
 
 import causelog
 from editor import opened, seconds_for
@@ -113,16 +112,9 @@ INTERFACES = {
 }
 
 
-def main(cases):
-    times = defaultdict(list)
-    for name in cases:
-        case = case_of(*name.split(":"))
-        for interface, measure in INTERFACES.items():
-            for feature, seconds in measure(case):
-                times[interface, feature].append(seconds)
-    table("Seconds for each network and number of rows", "Interface", "Feature", *cases)
-    for key, seconds in times.items():
-        row(*key, *(f"{own:.2g}" for own in seconds))
+def main(names):
+    cases = ((name, case_of(*name.split(":"))) for name in names)
+    time_features("Seconds for each network and number of rows", cases, INTERFACES)
 
 
 if __name__ == "__main__":

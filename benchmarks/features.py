@@ -5,12 +5,11 @@ Nothing is tuned to these runs. They have no peer, and serve to find the slowest
 
 import asyncio
 import sys
-from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 import workloads
-from harness import best_of, row, saved, table, timed, tool
+from harness import best_of, saved, time_features, timed, tool
 from lsprotocol import types
 
 import causelog
@@ -111,16 +110,8 @@ INTERFACES = {
 
 def main(sizes):
     for edges in sizes:
-        times = defaultdict(list)
-        for workload in WORKLOADS:
-            case = case_of(workload, edges)
-            for interface, measure in INTERFACES.items():
-                for feature, seconds in measure(case):
-                    times[interface, feature].append(seconds)
-        names = (workload.__name__ for workload in WORKLOADS)
-        table(f"Seconds at about {edges:,} edges", "Interface", "Feature", *names)
-        for key, seconds in times.items():
-            row(*key, *(f"{own:.2g}" for own in seconds))
+        cases = ((workload.__name__, case_of(workload, edges)) for workload in WORKLOADS)
+        time_features(f"Seconds at about {edges:,} edges", cases, INTERFACES)
 
 
 if __name__ == "__main__":

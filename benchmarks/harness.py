@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,6 +73,19 @@ def table(title, *columns):
     print(f"\n## {title}\n")
     row(*columns)
     row(*["---"] * len(columns))
+
+
+def time_features(title, cases, interfaces):
+    """A column for each named case. An interface gives the seconds for each of its features."""
+    names, times = [], defaultdict(list)
+    for name, case in cases:
+        names.append(name)
+        for interface, measure in interfaces.items():
+            for feature, seconds in measure(case):
+                times[interface, feature].append(seconds)
+    table(title, "Interface", "Feature", *names)
+    for key, seconds in times.items():
+        row(*key, *(f"{own:.2g}" for own in seconds))
 
 
 def row(*cells):

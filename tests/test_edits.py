@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from causelog.limits import Watcher
+from causelog.limits import Cancelled, Watcher
 from support import seeds, snapshot
 
 CASES = Path(__file__).parent / "cases"
@@ -64,3 +64,13 @@ def test_only_a_change_of_structure_grounds_again(old, new, grounds):
     after = snapshot(TRADE.replace(old, new), previous=before, watcher=Watcher(stages.append))
     assert after.report == snapshot(TRADE.replace(old, new)).report
     assert ("Grounding" in stages) == grounds
+
+
+def test_a_cancelled_reading_keeps_the_statements_of_the_one_before():
+    text = "0.5::a :- e(X).\n" + "".join(f"e({n}).\n" for n in range(5000))
+    first = snapshot(text)
+    kept = first.files.loaded[0].parsed.statements[100]
+    cancelled = snapshot("\n" + text, previous=first, watcher=Watcher(is_cancelled=lambda: True))
+    with pytest.raises(Cancelled):
+        _ = cancelled.files
+    assert snapshot(" " + text, previous=cancelled).files.loaded[0].parsed.statements[100] is kept

@@ -25,6 +25,7 @@ from causelog.program.reader import read_program
 from causelog.program.tables import DataTable, Fingerprint, Tables
 from causelog.prose import Prose, code
 from causelog.source import Source, Span
+from causelog.syntax import ParsedFile
 from causelog.values import Row
 
 if TYPE_CHECKING:
@@ -63,8 +64,8 @@ class Snapshot:
         self._data = [*data, *examples]
         self._given_tables = [source for source in observations if source not in examples]
         self._read_tables: dict[Fingerprint, DataTable] = previous._read_tables if previous else {}
-        earlier = vars(previous).get("files") if previous else None
-        self._parsed = {f.parsed.source.path: f.parsed for f in earlier.loaded} if earlier else {}
+        self._parsed: dict[str, ParsedFile] = previous._parsed if previous else {}
+        """The last reading that was finished, since an edit may cancel one."""
         self._rule_answers: Callable[[], RuleAnswers] = (
             previous._rule_answers if previous else cache(_new_rule_answers)
         )
@@ -80,8 +81,9 @@ class Snapshot:
     @cached_property
     def files(self) -> Files:
         """Raises `OSError` if the main file cannot be read."""
-        parsed, self._parsed = self._parsed, {}
-        return Files(self.path, self._read, self._data, self._budget(), parsed)
+        files = Files(self.path, self._read, self._data, self._budget(), self._parsed)
+        self._parsed = {file.parsed.source.path: file.parsed for file in files.loaded}
+        return files
 
     @cached_property
     def tables(self) -> Tables:

@@ -27,17 +27,16 @@ class FactTable:
         spans = (own if isinstance(own, Span) else own.span_of(number) for own, number in places)
         return zip(self.rows, spans, strict=True)
 
-    def add(self, row: Row, origin: Span | ParsedFile, number: int = 0) -> None:
-        """The fact stands at a span, or is the statement of that number in a file."""
+    def add(self, row: Row, span: Span) -> None:
         self.rows.append(row)
-        self._origins.append(origin)
-        self._numbers.append(number)
+        self._origins.append(span)
+        self._numbers.append(0)
 
-    def add_run(self, parsed: ParsedFile, numbers: range) -> None:
+    def add_statements(self, parsed: ParsedFile, numbers: array[int]) -> None:
         """The plain facts that are these statements of a file."""
-        self.rows += parsed.table.rows[numbers.start : numbers.stop]
+        self.rows += map(parsed.table.rows.__getitem__, numbers)
         self._origins += repeat(parsed, len(numbers))
-        self._numbers.extend(numbers)
+        self._numbers += numbers
 
     def extend(self, other: FactTable) -> None:
         self.rows += other.rows

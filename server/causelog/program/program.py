@@ -124,12 +124,12 @@ class Program:
 
     @cached_property
     def rules(self) -> list[Clause]:
-        """Those clauses. Most passes need no others, of which there may be a million."""
+        """The clauses that are no ground facts. Most passes need no others."""
         return list(compress(self.clauses, self.is_rule))
 
     @cached_property
     def fact_runs(self) -> list[tuple[Predicate, range]]:
-        """The indexes of the others, in runs of one predicate."""
+        """The indexes of the ground facts, in runs of one predicate."""
         runs, end = [], 0
         owners = (c.heads[0].predicate for c in self.clauses)
         for (predicate, is_rule), run in groupby(zip(owners, self.is_rule, strict=True)):

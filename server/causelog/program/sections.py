@@ -93,42 +93,37 @@ class _FileSplitter:
 
     def run(self, budget: Budget) -> None:
         parsed = self._file.parsed
-        for predicate, numbers in parsed.table.runs():
-            is_data = predicate and not self._conditions and predicate.name not in DECLARING_NAMES
-            weights = parsed.table.probabilities[numbers.start : numbers.stop]
-            if predicate and is_data and weights.count(None) == len(weights):
-                self._current.table(predicate).add_run(parsed, numbers)
-            else:
-                self._add(predicate, budget.checked(numbers) if numbers[100:] else numbers)
+        table, path = parsed.table, parsed.source.path
+        for is_data, numbers in table.runs(DECLARING_NAMES):
+            if is_data and not self._conditions:
+                for predicate, own in table.by_predicate(numbers).items():
+                    self._current.table(predicate).add_statements(parsed, own)
+                continue
+            for number in budget.checked(numbers):
+                start = table.starts[number]
+                span = tuple.__new__(Span, (path, start, start + table.lengths[number]))
+                if self._conditions or not self._take_plain(number, span):
+                    self._place(Written(table[number].term, span, start, None in self._conditions))
         (self._sections.host if self._has_host else self._sections.program).absorb(self._outside)
 
-    def _add(self, predicate: Predicate | None, numbers: Iterable[int]) -> None:
-        """One statement after another. With a predicate, they are plain facts."""
-        parsed = self._file.parsed
-        table, path, new = parsed.table, parsed.source.path, tuple.__new__
-        is_declaring = predicate and predicate.name in DECLARING_NAMES
-        for number in numbers:
-            start, section = table.starts[number], self._current
-            span = new(Span, (path, start, start + table.lengths[number]))
-            row, weight = table.rows[number], table.probabilities[number]
-            if self._conditions:
-                pass
-            elif predicate is None:
-                rule = table[number].plain
-                if isinstance(rule, GroundRule) and (clause := weighted_rule(rule, span)):
-                    section.weighted.append(clause)
-                    continue
-            elif is_declaring:
-                if request := ground_request(table.text, row, span):
-                    section.requests.append(request)
-                    continue
-            elif weight is None:
-                section.table(predicate).add(row, parsed, number)
-                continue
-            elif weight <= 1:
-                section.weighted.append(weighted_fact(predicate, row, weight, span))
-                continue
-            self._place(Written(table[number].term, span, start, None in self._conditions))
+    def _take_plain(self, number: int, span: Span) -> bool:
+        """Whether the statement could be taken without the grammar."""
+        table, section = self._file.parsed.table, self._current
+        row, weight = table.rows[number], table.probabilities[number]
+        if (predicate := table.predicates[number]) is None:
+            rule = table[number].plain
+            if not isinstance(rule, GroundRule) or not (clause := weighted_rule(rule, span)):
+                return False
+            section.weighted.append(clause)
+        elif predicate.name in DECLARING_NAMES:
+            if not (request := ground_request(table.text, row, span)):
+                return False
+            section.requests.append(request)
+        elif weight is not None and weight <= 1:
+            section.weighted.append(weighted_fact(predicate, row, weight, span))
+        else:
+            return False
+        return True
 
     def _place(self, written: Written) -> None:
         match written.term:

@@ -1,9 +1,11 @@
 """The statements of a text, with a column for each field."""
 
 from array import array
-from collections.abc import Iterator
-from itertools import compress, count, groupby
-from operator import not_
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from itertools import compress, count
+from operator import and_, is_none, not_
+from typing import Any
 
 from causelog.syntax.facts import Fact
 from causelog.syntax.statements import Statement
@@ -47,12 +49,27 @@ class StatementTable:
         numbers = compress(count(), map(not_, self.predicates))
         return ((self.starts[number], self[number]) for number in numbers)
 
-    def runs(self) -> Iterator[tuple[Predicate | None, range]]:
-        """The numbers of adjacent facts of one predicate, and of what stands between them."""
-        end = 0
-        for predicate, run in groupby(self.predicates):
-            start, end = end, end + len(list(run))
-            yield predicate, range(start, end)
+    def runs(self, excluded: Container[str]) -> Iterator[tuple[bool, range]]:
+        """Adjacent statements that all are, or all are not, facts without a probability.
+
+        Facts with an `excluded` name are not.
+        """
+        included = {p for p in set(self.predicates) if p and p.name not in excluded}
+        are_included = map(included.__contains__, self.predicates)
+        flags = bytes(map(and_, are_included, map(is_none, self.probabilities), strict=True))
+        start = 0
+        while start < len(flags):
+            if (end := flags.find(not flags[start], start)) < 0:
+                end = len(flags)
+            yield bool(flags[start]), range(start, end)
+            start = end
+
+    def by_predicate(self, numbers: range) -> dict[Predicate, array[int]]:
+        """For a run of facts."""
+        groups: dict[Any, array[int]] = defaultdict(lambda: array("i"))
+        for number in numbers:
+            groups[self.predicates[number]].append(number)
+        return groups
 
     def add(self, start: int, statement: Statement) -> None:
         """For one that is no plain fact."""

@@ -70,17 +70,17 @@ def sampled(
 
 def _everything(compiled: CompiledModel) -> list[Goal]:
     """A definition that holds continuous values may have several at once, so it is left out."""
-    program, numbers = compiled.program, compiled.model.atoms.numbers
-    grounded = compiled.model.atoms.ranges
+    program, atoms = compiled.program, compiled.model.atoms
     literals = []
-    for predicate in (p for p in program.clauses_of if p in grounded and not is_auxiliary(p)):
+    for predicate in (p for p in program.clauses_of if p in atoms.ranges and not is_auxiliary(p)):
         holds_values = predicate in program.valued or (
-            bool(program.valued) and any(is_symbolic(v) for row in numbers[predicate] for v in row)
+            bool(program.valued)
+            and any(is_symbolic(v) for row in atoms.numbers[predicate] for v in row)
         )
         if not holds_values:
             literals.append((predicate, tuple(Var(f"X{n}") for n in range(predicate.arity))))
         elif program.roles[predicate] is Role.RANDOM:
-            literals += ((predicate, row) for row in numbers[predicate])
+            literals += ((predicate, row) for row in atoms.numbers[predicate])
     return [Goal((Literal(predicate, row, TYPED),), (), TYPED) for predicate, row in literals]
 
 

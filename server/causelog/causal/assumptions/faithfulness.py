@@ -20,7 +20,7 @@ from causelog.source import Span
 MOST_NODES = 10
 CONTINUOUS = "its part of the graph has continuous variables"
 _MOST_SHARED_COINS = 6
-_MOST_UNSCREENED = 20
+_NETWORKS_BEFORE_SCREENING = 20
 _CYCLIC = "its part of the graph has a cycle"
 _STEPS_PER_NODE = 3_000_000
 
@@ -128,7 +128,9 @@ class _Check:
             observed = sum(1 << place for place, node in enumerate(nodes) if node not in hidden)
             graph = _with_coins(support.parents, nodes, coins) if coins else ()
             self._networks += len(nodes) >= MOST_NODES - 1
-            found = hidden_independence(network, observed, graph, self._networks > _MOST_UNSCREENED)
+            found = hidden_independence(
+                network, observed, graph, self._networks > _NETWORKS_BEFORE_SCREENING
+            )
             self._record(_named(nodes, filter(None, [found])))
         return None
 
