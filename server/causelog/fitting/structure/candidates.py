@@ -13,9 +13,9 @@ _ASSOCIATES = 12
 _ALL_SUBSETS_UP_TO = 3
 _BEAM = 10
 _SCREENING_STEPS = 5
-_SCREENING_CELLS = 60_000_000
-"""Variables squared, times the rows on which each pair is screened."""
-_LEAST_SCREENING_ROWS = 1000
+_SCREENING_CELLS = 8_000_000
+"""The values of all variables, times the rows on which they are screened."""
+_MOST_SCREENING_ROWS = 40_000
 _MOST_RELATIVES = 24
 
 
@@ -25,7 +25,7 @@ class Candidates:
     def __init__(self, fits: FamilyFits, space: GraphSpace) -> None:
         self.fits, self.space = fits, space
         self.families: list[dict[Mask, FamilyFit]] = [{} for _ in space.orbits]
-        rows = max(_LEAST_SCREENING_ROWS, _SCREENING_CELLS // len(space) ** 2)
+        rows = min(_MOST_SCREENING_ROWS, _SCREENING_CELLS // sum(fits.sample.levels))
         screen = FamilyFits(fits.sample.thinned(rows), fits.check)
         self.associates = [_associates(screen, c, space.allowed(c)) for c, *_ in space.orbits]
         """The variables that tell most about each orbit, the most telling first."""
@@ -83,13 +83,15 @@ def _associates(screen: FamilyFits, child: int, allowed: Mask) -> list[int]:
     parents, penalty = 0, screen.sample.penalty
     while len(rankings) < _SCREENING_STEPS and (others := members(allowed & ~parents)):
         base = screen.one(child, parents)
-        wider = screen.of(child, [parents | 1 << other for other in others])
+        wider = screen.with_each(child, parents, others)
         fits = dict(zip(others, wider, strict=True))
         rankings.append(sorted(others, key=lambda other: -_surprise(base, fits[other])))
         best = max(others, key=lambda other: fits[other].penalised(penalty))
         if fits[best].penalised(penalty / 2) <= base.penalised(penalty / 2):
             break
         parents |= 1 << best
+        if not screen.can_screen(child, parents):
+            break
     turns = (v for v in chain.from_iterable(zip_longest(*rankings)) if v is not None)
     return list(dict.fromkeys(turns))[:_ASSOCIATES]
 

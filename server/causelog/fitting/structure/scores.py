@@ -21,6 +21,7 @@ _BATCH_ELEMENTS = 1 << 17
 _WORTH_MERGING = 12
 """With this many families to count, merging equal rows first pays."""
 _MAX_MERGED_COLUMNS = 24
+_MOST_SCREENED_CELLS = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,12 @@ class Sample:
     @cached_property
     def size(self) -> float:
         return float(self.counts.sum())
+
+    @cached_property
+    def indicators(self) -> NDArray[np.float32]:
+        """A row for each value of each variable, with a 1 wherever it has that value."""
+        own = zip(self.codes, self.levels, strict=True)
+        return np.concatenate([row == np.arange(n)[:, None] for row, n in own], dtype=np.float32)
 
     @property
     def penalty(self) -> float:
@@ -119,6 +126,27 @@ class FamilyFits:
                 tables = _tables(rows, levels, batch, cells_of)
                 known.update(zip(batch, _fits(tables, levels[child], cells_of), strict=True))
         return [known[parents] for parents in parent_sets]
+
+    def can_screen(self, child: int, parents: Mask) -> bool:
+        """Whether `with_each` has small enough tables to count."""
+        levels = self.sample.levels
+        return math.prod(levels[v] for v in (child, *members(parents))) <= _MOST_SCREENED_CELLS
+
+    def with_each(self, child: int, parents: Mask, others: Sequence[int]) -> list[FamilyFit]:
+        """For these parents and each of the others. One product of matrices counts them all."""
+        self.check()
+        sample, levels = self.sample, self.sample.levels
+        keys, cells = np.zeros(len(sample.counts), np.intp), 1
+        for variable in child, *members(parents):
+            keys, cells = keys + sample.codes[variable] * np.intp(cells), cells * levels[variable]
+        seen, kinds = np.unique(keys, return_inverse=True)
+        weights = np.zeros((len(keys), len(seen)), np.float32)
+        weights[np.arange(len(keys)), kinds] = sample.counts_for(child)
+        tables = np.zeros((sum(levels), cells))
+        tables[:, seen] = sample.indicators @ weights
+        sizes = np.array(levels) * cells
+        fits = list(_fits(tables.ravel(), levels[child], sizes))
+        return [fits[other] if sizes[other] <= self._most_cells else TOO_LARGE for other in others]
 
     def _rows(self, child: int, columns: Mask, families: int) -> _Rows:
         sample, merged = self.sample, self._merged
