@@ -2,7 +2,7 @@
 
     python benchmarks/evidence.py [errors] [alarms] [speed] [scale] [--seeds N] [--networks ...]
 
-It needs CAUSELOG_CORPUS and the `compare` extra. Times are processor time. The decisive rule was
+It needs CAUSELOG_CORPUS and the `compare` extra. Times are processor time. The rule and the search were
 chosen on the networks in `TUNED_ON`, with seeds below those that are used here.
 """
 
@@ -34,8 +34,8 @@ from causelog.analysis.disk import overlaid
 from causelog.fitting.structure.equivalence import compelled
 from causelog.fitting.structure.masks import ancestors, edges_of, members
 
-TUNED_ON = "asia", "sachs", "child", "alarm", "hailfinder"
-FIRST_SEED = 300
+TUNED_ON = "asia", "sachs", "child", "alarm", "hailfinder", "andes", "pathfinder", "munin1"
+FIRST_SEED = 400
 SIZES = 1_000, 10_000
 BOOTSTRAPS = 20
 

@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from causelog.fitting.structure.candidates import Candidates
 from causelog.fitting.structure.contest import Contest
 from causelog.fitting.structure.scores import FamilyFits, Sample
 from causelog.fitting.structure.space import GraphSpace
@@ -120,3 +121,22 @@ def test_a_collider_is_undermined_by_a_dependence_too_costly_for_an_edge(share_c
     margins, *_ = Contest(FamilyFits(sample), GraphSpace.unrestricted(3)).margins()
     assert margins.best.graph == (0, 0, 0b011)
     assert set(margins.undermined) == ({(0, 2), (1, 2)} if share_copied else set())
+
+
+@pytest.mark.parametrize("seed", seeds(10))
+def test_screening_all_columns_at_once_gives_the_fit_of_each_family(seed):
+    draw = np.random.default_rng(seed)
+    codes = np.array([draw.integers(levels, size=300) for levels in (2, 3, 2, 5, 4, 2)], np.int8)
+    counts = draw.integers(1, 9, 300).astype(float)
+    fits = FamilyFits(Sample(codes, counts, {1: draw.random(300) < 0.7}))
+    for child, parents, others in (0, 0, [1, 2, 3]), (1, 0b1001, [2, 4, 5]), (3, 0b10, [0, 4]):
+        each = fits.of(child, [parents | 1 << other for other in others])
+        assert np.allclose(fits.with_each(child, parents, others), each)
+
+
+def test_a_weak_parent_among_many_columns_is_a_candidate():
+    draw = np.random.default_rng(0)
+    codes = draw.random((250, 10_000)) < 0.5
+    codes[0] = draw.random(10_000) < 0.4 + 0.05 * codes[1:5].sum(axis=0)
+    fits = FamilyFits(Sample(codes.astype(np.int8), np.ones(10_000)))
+    assert 0b11110 in Candidates(fits, GraphSpace.unrestricted(250)).families[0]
