@@ -2,8 +2,8 @@
 
     python benchmarks/evidence.py [errors] [alarms] [speed] [scale] [--seeds N] [--networks ...]
 
-It needs CAUSELOG_CORPUS and the `compare` extra. Times are processor time. The rule and the search were
-chosen on the networks in `TUNED_ON`, with seeds below those that are used here.
+It needs CAUSELOG_CORPUS and the `compare` extra. Times are processor time. The rule and the search
+were chosen on the networks in `TUNED_ON`, with seeds below those that are used here.
 """
 
 import argparse
