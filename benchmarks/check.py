@@ -49,18 +49,19 @@ def main():
     small, large = (check(saved("program.pl", full_table(rows)))[0] for rows in (128, 1024))
     row(small, large, large.seconds / small.seconds)
 
+    limits = "seconds = 120, rounds = 2000000, ground_size = 9000000"
+    limits += ", file_megabytes = 64, clauses = 3000000"
+    saved("causelog.toml", f"limits = {{{limits}}}")
+
     table("A million facts, as text", "Kind", "Time", "Times plain facts", "Peak memory (MiB)")
     plain = None
     for workload in plain_facts, probabilistic_facts, evidence_facts:
-        timing = timed([tool("causelog"), "check", written(workload, 999_990)], runs=2)
+        timing = timed([tool("causelog"), "check", written(workload, 1_000_000)], runs=2)
         assert timing.finished, timing.output
         plain = plain or timing
         row(workload.__name__, timing, timing.seconds / plain.seconds, round(timing.megabytes))
 
     table("Growth", "Workload", "1e5 edges", "1e6 edges", "Ratio", "Peak memory (MiB)")
-    limits = "seconds = 120, rounds = 2000000, ground_size = 9000000"
-    limits += ", file_megabytes = 64, clauses = 3000000"
-    saved("causelog.toml", f"limits = {{{limits}}}")
     for workload in trade, reachability, chain, skewed, symmetric:
         small, large = (check(written(workload, n))[0] for n in (100_000, 1_000_000))
         row(workload.__name__, small, large, large.seconds / small.seconds, round(large.megabytes))

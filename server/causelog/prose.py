@@ -15,7 +15,9 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 def code(text: object) -> Prose:
     """Mark program text. It cannot forge a mark, because control characters are dropped."""
-    return _MARK + _CONTROL.sub(" ", _LAYOUT.sub(" ", str(text))) + _MARK
+    if not (shown := str(text)).isprintable():
+        shown = _CONTROL.sub(" ", _LAYOUT.sub(" ", shown))
+    return _MARK + shown + _MARK
 
 
 def pieces(prose: Prose) -> Iterator[tuple[str, bool]]:

@@ -129,8 +129,7 @@ _NAMED_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 def show(value: Value) -> str:
     """Prolog text without spaces, which reads back as the same value."""
     if type(value) is str:
-        bare = _BARE_NAME.fullmatch(value) and not value[0].isupper()
-        return value if bare else _quoted(value, "'")
+        return _shown_name(value)
     if type(value) is not tuple:
         return repr(value)
     if value[0] is STRING:
@@ -139,6 +138,11 @@ def show(value: Value) -> str:
         return _infix(*value)
     arguments = ",".join(map(show, value[1:]))
     return f"[{arguments}]" if value[0] is LIST else f"{show(value[0])}({arguments})"
+
+
+@lru_cache(maxsize=1 << 14)
+def _shown_name(name: str) -> str:
+    return name if _BARE_NAME.fullmatch(name) and not name[0].isupper() else _quoted(name, "'")
 
 
 def _operator_of(value: Value) -> str | None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import lru_cache
 
 from causelog.analysis import Snapshot
 from causelog.diagnostics import Diagnostic
@@ -14,7 +15,7 @@ def print_json(document: object) -> None:
 
 
 def report_as_json(snapshot: Snapshot) -> dict[str, object]:
-    report = snapshot.report
+    report, as_text = snapshot.report, lru_cache(maxsize=16)(str)  # Many clauses share their words.
     return {
         "path": snapshot.path,
         "verdict": report.verdict,
@@ -28,7 +29,7 @@ def report_as_json(snapshot: Snapshot) -> dict[str, object]:
                 "status": clause.status,
                 "edges": clause.edges,
                 "forced": clause.forced,
-                "explanation": str(clause.explanation),
+                "explanation": as_text(clause.explanation),
                 "evidence": clause.evidence,
             }
             for clause in report.clauses

@@ -16,17 +16,16 @@ _MOST_SIBLINGS = 50
 def branch_causes(model: CausalModel, clause: int) -> Iterator[Prose]:
     """For the first instance of the clause."""
     own = model.instances.of_clause(clause)
-    if own.start == own.stop:
+    if own.start == own.stop or not _may_branch(model, clause):
         return
     instance = model.instances[own.start]
     effect, predicates = atom_of(instance.head), model.atoms.predicates
-    if not instance.causes[1:] or not _may_branch(model, clause):
+    if not instance.causes[1:]:
         return
     siblings = model.instances_of(effect)[:_MOST_SIBLINGS]
     behind: dict[GroundLiteral, list[Prose]] = {}
     guards = [c for c in instance.causes if not predicates[atom_of(c)].name.startswith(LAW)]
-    elsewhere = {cause for s in siblings if s != instance for cause in s.causes}
-    for cause in dict.fromkeys(map(atom_of, instance.causes)) if elsewhere else ():
+    for cause in dict.fromkeys(map(atom_of, instance.causes)):
         node = model.node_of(cause)
         readers = [s for s in siblings if node in model.nodes_read(s)]
         others = {literal for s in siblings if s not in readers for literal in s.causes}
@@ -58,8 +57,10 @@ def _exclude(model: CausalModel, first: GroundLiteral, second: GroundLiteral) ->
 def _may_branch(model: CausalModel, clause: int) -> bool:
     """Told from the rules, which spares a pass over a large graph."""
     program = model.program
-    own = program.clauses_of[program.clauses[clause].heads[0].predicate][:_MOST_SIBLINGS]
-    negated = (lit.predicate for i in own for lit in program.clauses[i].body if lit.negated)
-    return len(own) > 1 and bool(
-        model.members or model.definitions or any(map(program.can_vary, negated))
-    )
+    predicate = program.clauses[clause].heads[0].predicate
+    own = program.clauses_of[predicate][:_MOST_SIBLINGS]
+    bodies = [body for index in own if (body := program.clauses[index].body)]
+    if len(bodies if predicate in program.propositional else own) < 2:
+        return False
+    negated = (literal.predicate for body in bodies for literal in body if literal.negated)
+    return bool(model.members or model.definitions or any(map(program.can_vary, negated)))

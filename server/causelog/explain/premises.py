@@ -36,7 +36,8 @@ class Premises:
 
     def of(self, clause: int) -> tuple[Span, ...]:
         """For a clause index or `WHOLE_PROGRAM`, whose edges are all forced."""
-        needed = frozenset(self._pragmas)
+        if not (needed := frozenset(self._pragmas)):
+            return ()
         try:
             if clause not in self._open_under(frozenset()):
                 return ()

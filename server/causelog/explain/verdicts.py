@@ -248,7 +248,7 @@ class Verdicts:
             clause.span, status, True, tally.edges, tally.forced, explanation, focus, has_rival
         )
         beliefs = self._remedies.beliefs(shown, self._sources) if tally.first_open else ()
-        return report._replace(beliefs=beliefs, given=pragmas)
+        return report._replace(beliefs=beliefs, given=pragmas) if beliefs or pragmas else report
 
     def _why_judged(self, index: int, tally: Tally, shown: Example) -> Explanation:
         reasons, model = [], shown.verification.model

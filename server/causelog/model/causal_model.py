@@ -350,16 +350,20 @@ class CausalModel:
     def instances_into(self, effect: Node, clause: int | None = None) -> Iterator[Instance]:
         """Those of a vertex's atoms, in one clause if that is named."""
         atoms = self.atoms_of(effect)
-        instances: Iterator[Instance] = chain.from_iterable(map(self.instances_of, atoms))
+        own = None if clause is None else self.instances.of_clause(clause)
+        if own and own.stop - own.start <= len(atoms):  # A row of a table has one for each value.
+            instances: Iterator[Instance] = map(
+                self.instances.__getitem__, range(own.start, own.stop)
+            )
+        else:
+            instances = chain.from_iterable(map(self.instances_of, atoms))
         if clause is None:
             return instances
-        own = self.instances.of_clause(clause)
-        if own.stop - own.start <= len(atoms):  # A row of a table has one for each value.
-            instances = map(self.instances.__getitem__, range(own.start, own.stop))
         return (i for i in instances if i.clause == clause and atom_of(i.head) in atoms)
 
     def nodes_read(self, instance: Instance) -> list[Node]:
-        return [self.node_of(atom_of(cause)) for cause in instance.causes]
+        atoms = list(map(atom_of, instance.causes))
+        return list(map(self.node_of, atoms)) if self.members else atoms
 
     def links(self, cause: Node, effect: Node, clause: int | None = None) -> Iterator[Link]:
         """What gives an edge of the wiring, in one clause if that is named."""
@@ -399,7 +403,11 @@ class CausalModel:
             row = self.atoms.arguments[atom]
             return same_kind and same_sign and match_all(literal.arguments, row, bindings)
 
-        for head, literal in product(clause.heads, clause.body):
+        predicate = self.atoms.predicates[atom_of(cause)]
+        named = [literal for literal in clause.body if literal.predicate == predicate]
+        if len(named) == 1:
+            return named[0]
+        for head, literal in product(clause.heads, named):
             bindings: dict[Var, Value] = {}
             if fits(head, instance.head, bindings) and fits(literal, cause, bindings):
                 return literal

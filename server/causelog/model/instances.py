@@ -56,7 +56,8 @@ class Instances:
         return map(_instance, zip(*self._columns, strict=True))
 
     def __getitem__(self, n: int) -> Instance:
-        return _instance([column[n] for column in self._columns])
+        row = self.clauses[n], self.heads[n], self.causes[n], self.probabilities[n]
+        return _instance((*row, self.coins[n], self.parameters[n]))
 
     @property
     def has_inhibitors(self) -> bool:
