@@ -64,9 +64,15 @@ describe("the commands", { skip: missing }, () => {
 
   it("import a network, with one hint for each table, and export it", async () => {
     await code.open("notes.txt", "", TALL);
-    await code.explorerItem("garden.bif").click({ button: "right" });
+    const item = code.page.getByRole("menuitem", { name: /Import BIF/ });
+    // A menu that opens before the extension has loaded never gains its items.
+    await eventually(async () => {
+      await code.page.keyboard.press("Escape");
+      await code.explorerItem("garden.bif").click({ button: "right" });
+      await item.waitFor({ timeout: 2000 });
+    });
     // The menu ignores a click that comes just as it opens.
-    await code.page.getByRole("menuitem", { name: /Import BIF/ }).click({ delay: 300 });
+    await item.click({ delay: 300 });
     await code.hintsBecome("verified");
     await code.command("Causelog: Export as");
     await code.pick("Export as", "DAGitty");
