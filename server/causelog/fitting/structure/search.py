@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causelog.fitting.structure.candidates import Candidates
-from causelog.fitting.structure.masks import Dag, Mask, mask_of, members, union
+from causelog.fitting.structure.masks import Dag, Mask, children_in, mask_of, members, union
 from causelog.fitting.structure.scores import FamilyFit
 from causelog.fitting.structure.windows import Options, Window
 
@@ -52,8 +52,8 @@ class _Links(NamedTuple):
     """The edges of a graph between orbits, from the side of the causes."""
 
     graph: Families
-    children: list[list[int]]
-    followers: list[list[int]]
+    children: list[tuple[int, ...]]
+    followers: list[tuple[int, ...]]
     """The children, and the orbits that a pragma puts later."""
 
 
@@ -190,10 +190,11 @@ class GraphSearch:
     def _links_of(self, graph: Families) -> _Links:
         """Thousands of windows in a row look at one graph."""
         if graph is not self._links.graph:
-            parents = list(map(self._orbits_in, graph))
-            children = followers = _by_cause(parents)
+            parents = tuple(map(self._orbits_in, graph))
+            children = followers = list(map(members, children_in(parents)))
             if any(self._earlier):
-                followers = _by_cause(list(map(or_, parents, self._earlier, strict=True)))
+                sources = tuple(map(or_, parents, self._earlier, strict=True))
+                followers = list(map(members, children_in(sources)))
             self._links = _Links(graph, children, followers)
         return self._links
 
@@ -213,14 +214,6 @@ class GraphSearch:
         if not self.space.symmetries:
             return variables
         return mask_of(self.space.orbit_of[variable] for variable in members(variables))
-
-
-def _by_cause(parents: list[Mask]) -> list[list[int]]:
-    children: list[list[int]] = [[] for _ in parents]
-    for effect, causes in enumerate(parents):
-        for cause in members(causes):
-            children[cause].append(effect)
-    return children
 
 
 def _replaced(graph: Dag, orbits: list[int], chosen: list[Mask]) -> Families:
