@@ -5,7 +5,6 @@
 Each public network is imported, sampled, and checked against its samples. There is no peer.
 """
 
-import asyncio
 import os
 import subprocess
 import sys
@@ -105,16 +104,15 @@ async def in_the_editor(case):
     return times.items()
 
 
-INTERFACES = {
-    "command line": on_the_command_line,
-    "Python": in_python,
-    "editor": lambda case: asyncio.run(in_the_editor(case)),
-}
-
-
 def main(names):
     cases = ((name, case_of(*name.split(":"))) for name in names)
-    time_features("Seconds for each network and number of rows", cases, INTERFACES)
+    time_features(
+        "Seconds for each network and number of rows",
+        cases,
+        on_the_command_line,
+        in_python,
+        in_the_editor,
+    )
 
 
 if __name__ == "__main__":

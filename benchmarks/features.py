@@ -3,7 +3,6 @@
 Nothing is tuned to these runs. They have no peer, and serve to find the slowest feature.
 """
 
-import asyncio
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -101,17 +100,16 @@ async def in_the_editor(case):
     return times.items()
 
 
-INTERFACES = {
-    "command line": on_the_command_line,
-    "Python": in_python,
-    "editor": lambda case: asyncio.run(in_the_editor(case)),
-}
-
-
 def main(sizes):
     for edges in sizes:
         cases = ((workload.__name__, case_of(workload, edges)) for workload in WORKLOADS)
-        time_features(f"Seconds at about {edges:,} edges", cases, INTERFACES)
+        time_features(
+            f"Seconds at about {edges:,} edges",
+            cases,
+            on_the_command_line,
+            in_python,
+            in_the_editor,
+        )
 
 
 if __name__ == "__main__":

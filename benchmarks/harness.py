@@ -1,5 +1,6 @@
 """Times whole processes side by side, and prints the rows of a Markdown table."""
 
+import asyncio
 import compileall
 import math
 import multiprocessing
@@ -75,8 +76,13 @@ def table(title, *columns):
     row(*["---"] * len(columns))
 
 
-def time_features(title, cases, interfaces):
+def time_features(title, cases, command_line, python, editor):
     """A column for each named case. An interface gives the seconds for each of its features."""
+    interfaces = {
+        "command line": command_line,
+        "Python": python,
+        "editor": lambda case: asyncio.run(editor(case)),
+    }
     names, times = [], defaultdict(list)
     for name, case in cases:
         names.append(name)
